@@ -1,0 +1,25 @@
+project('cadre', 'c', 'cpp', version: '0.1.0', meson_version: '>=0.61',
+        default_options: ['c_std=gnu17', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DCADRE_VERSION="@0@"'.format(meson.project_version()),
+                      '-DGETTEXT_PACKAGE="cadre"',
+                      '-DCADRE_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+                      '-Wshadow', '-Wformat=2', '-Wno-format-nonliteral', language: ['c', 'cpp'])
+add_project_arguments('-Wmissing-prototypes', language: 'c')
+
+# Each folder adds its own sources and the libraries that they need.
+sources = []
+libraries = [cc.find_library('m')]
+subdir('prompts')
+foreach folder : ['base', 'config', 'journal', 'documents', 'model', 'tools', 'agent', 'board']
+  subdir('src' / folder)
+endforeach
+
+includes = include_directories('src')
+core = declare_dependency(
+  link_whole: static_library('cadre', sources, include_directories: includes, dependencies: libraries),
+  include_directories: includes,
+  dependencies: libraries)
+
+subdir('tests/unit')

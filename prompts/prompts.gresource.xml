@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/cadre/prompts">
+    <file>en/turn.txt</file>
+    <file>zh/turn.txt</file>
+  </gresource>
+</gresources>

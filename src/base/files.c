@@ -1,0 +1,117 @@
+#include "base/files.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/sendfile.h>
+
+gboolean files_make_folder(const char *path, int mode, GError **error)
+{
+    return g_mkdir_with_parents(path, mode) == 0 || fail_errno(error, path);
+}
+
+gboolean files_write_all(int fd, const char *data, gsize size)
+{
+    while (size) {
+        ssize_t written = write(fd, data, size);
+        if (written < 0 && errno != EINTR)
+            return FALSE;
+        data += MAX(written, 0);
+        size -= (gsize)MAX(written, 0);
+    }
+    return TRUE;
+}
+
+/* Opens a hidden file beside `path`, to be renamed over it by finish_draft. */
+static int open_draft(const char *path, char **draft)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    *draft = g_build_filename(folder, ".cadre-XXXXXX", NULL);
+    return g_mkdir_with_parents(folder, 0777) ? -1 : g_mkstemp_full(*draft, O_WRONLY | O_CLOEXEC, 0666);
+}
+
+static gboolean finish_draft(gboolean filled, const char *draft, const char *path, GError **error)
+{
+    if (filled && rename(draft, path) == 0)
+        return TRUE;
+    fail_errno(error, path);
+    unlink(draft);
+    return FALSE;
+}
+
+gboolean files_write(const char *path, const char *data, gssize size, GError **error)
+{
+    g_autofree char *draft = NULL;
+    g_auto(Fd) fd = open_draft(path, &draft);
+    gboolean filled = fd >= 0 && files_write_all(fd, data, size < 0 ? strlen(data) : (gsize)size);
+    return finish_draft(filled, draft, path, error);
+}
+
+gboolean files_copy(const char *from, const char *path, GError **error)
+{
+    g_auto(Fd) source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return fail_errno(error, from);
+    g_autofree char *draft = NULL;
+    g_auto(Fd) fd = open_draft(path, &draft);
+    ssize_t copied = fd < 0 ? -1 : 1;
+    while (copied > 0)
+        copied = sendfile(fd, source, NULL, 1 << 30);
+    return finish_draft(copied == 0, draft, path, error);
+}
+
+static void list_into(GPtrArray *paths, const char *root, const char *relative)
+{
+    g_autofree char *folder = g_build_filename(root, relative, NULL);
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(relative, name, NULL);
+        g_autofree char *full = g_build_filename(root, path, NULL);
+        GStatBuf status;
+        if (g_lstat(full, &status))
+            continue;
+        if (S_ISDIR(status.st_mode))
+            list_into(paths, root, path);
+        else if (S_ISREG(status.st_mode))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+}
+
+static int compare_paths(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *files_list(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    list_into(paths, folder, "");
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+gboolean files_remove(const char *path, GError **error)
+{
+    if (unlink(path) == 0 || errno == ENOENT)
+        return TRUE;
+    if (errno != EISDIR)
+        return fail_errno(error, path);
+    /* Generated code may have taken the folder's permissions away. */
+    chmod(path, 0700);
+    g_autoptr(GDir) dir = g_dir_open(path, 0, error);
+    if (!dir)
+        return FALSE;
+    for (const char *name; (name = g_dir_read_name(dir));) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        if (!files_remove(child, error))
+            return FALSE;
+    }
+    return rmdir(path) == 0 || fail_errno(error, path);
+}
+
+gboolean files_sync(int fd)
+{
+    return syncfs(fd) == 0;
+}

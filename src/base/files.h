@@ -1,0 +1,27 @@
+/* Files that Cadre itself names. Paths that a model names go through base/mounts.h first. */
+#pragma once
+
+#include <glib.h>
+#include <unistd.h>
+
+/* `g_auto(Fd) fd = open(...)` closes itself. */
+typedef int Fd;
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Fd, close, -1)
+
+gboolean files_make_folder(const char *path, int mode, GError **error);
+
+/* Both replace `path` at once, whole or not at all, and make its folders. A size of -1 means a string. */
+gboolean files_write(const char *path, const char *data, gssize size, GError **error);
+gboolean files_copy(const char *from, const char *path, GError **error);
+
+gboolean files_write_all(int fd, const char *data, gsize size);
+
+/* The regular files under `folder`, as sorted relative paths that the array owns. Links are neither
+ * followed nor listed. A missing folder is empty. */
+GPtrArray *files_list(const char *folder);
+
+/* Removes a file or a whole folder, without following links. A missing one is no error. */
+gboolean files_remove(const char *path, GError **error);
+
+/* Makes all that was written on the file system of `fd` durable, in one call. */
+gboolean files_sync(int fd);

@@ -1,0 +1,14 @@
+libraries += [
+  dependency('gio-unix-2.0', version: '>=2.72', include_type: 'system'),
+  dependency('jansson', include_type: 'system'),
+  dependency('libsodium', include_type: 'system'),
+]
+sources += files(
+  'error.c',
+  'files.c',
+  'hash.c',
+  'json.c',
+  'phrases.c',
+  'secrets.c',
+  'text.c',
+)

@@ -1,0 +1,30 @@
+/* The folders that a step can see, each under a name such as "inbox" or "from/task-001". A path that a
+ * model gives is only ever opened after mounts_resolve has confined it. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *name;
+    char *folder; /* absolute */
+    gboolean writable;
+} Mount;
+
+/* An array of Mount *, which it owns. */
+typedef GPtrArray Mounts;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mounts, g_ptr_array_unref)
+
+Mounts *mounts_new(void);
+void mounts_add(Mounts *mounts, const char *name, const char *folder, gboolean writable);
+
+typedef enum {
+    ACCESS_READ,  /* the file or folder must exist */
+    ACCESS_WRITE, /* it need not, and the mount must be writable */
+} Access;
+
+/* The real path of "inbox/a.csv", owned by the caller. Refuses whatever leaves its mount, by "..", an
+ * absolute path or a link, and anything but a regular file or a folder. The error is for the model. */
+char *mounts_resolve(const Mounts *mounts, const char *path, Access access, GError **error);
+
+/* Every visible file as a mounted path, sorted within its mount. The array owns the strings. */
+GPtrArray *mounts_list(const Mounts *mounts);

@@ -1,0 +1,9 @@
+/* A task's request.md: optional YAML front matter, then the request in the user's words. */
+#pragma once
+
+#include "base/json.h"
+
+/* Returns, owned by the caller: {"text": the request, "after": [task names], "private": bool,
+ * "confirm": bool, "reading": {...}}. Only "text" is always there. `path` is for messages, which give the
+ * line of a mistake. An empty request is an error. */
+json_t *request_parse(const char *markdown, const char *path, GError **error);

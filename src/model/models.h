@@ -1,0 +1,56 @@
+/* Every chat model of a workspace, behind one client. The local engine starts on first use and stops with
+ * models_free. All calls are safe from any thread, and wait their turn where the model is busy. */
+#pragma once
+
+#include "config/config.h"
+
+#include <gio/gio.h>
+
+typedef struct Models Models;
+
+/* `config` must outlive the result. Starts nothing. */
+Models *models_new(const Config *config);
+void models_free(Models *models);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Models, models_free)
+
+/* Who is asked. All members are borrowed. */
+typedef struct {
+    const char *model;   /* a name from the config, or ENGINE_MODEL */
+    gboolean is_private; /* never a cloud model, even with the cloud on */
+    GCancellable *cancel;
+} Route;
+
+typedef struct {
+    gsize window;   /* the context length in force */
+    gboolean small; /* too weak to be trusted with open questions */
+} ModelTraits;
+
+/* A missing or corrupt model file, or a model that may not be used, is CADRE_ERROR_INPUT. */
+gboolean models_traits(Models *models, const Route *route, ModelTraits *traits, GError **error);
+
+/* How many steps should run at once on this hardware, unless the config says. */
+guint models_parallel_steps(const Models *models);
+
+/* All members are borrowed. */
+typedef struct {
+    /* {"role": "system" | "user", "content"}, {"role": "assistant", "content", "reasoning"?, "calls"?}
+     * with calls as in a reply, and {"role": "tool", "id", "content"}. */
+    const json_t *messages;
+    const json_t *tools;  /* [{"name", "description", "parameters"}]; NULL for none */
+    const json_t *schema; /* instead of tools: the reply's content must be JSON that fits this */
+    gsize max_tokens;
+    double temperature;
+    gint64 time_limit_ms; /* counted from when the model takes the request; 0: only stalls are cut off */
+    void (*progress)(gsize read, gsize written, gpointer data); /* tokens so far; may be NULL */
+    gpointer progress_data;
+} Chat;
+
+/* The prompt's size in the model's own tokens where the server can count, else a high estimate. */
+gboolean models_count(Models *models, const Route *route, const Chat *chat, gsize *tokens, GError **error);
+
+/* Returns a whole reply, owned by the caller, after retrying what was interrupted:
+ *   {"content", "reasoning"?, "calls": [{"id", "name", "arguments": unparsed text}], "cut": bool, "model",
+ *    "usage": {"prompt", "cached", "generated"}, "ms"}
+ * "cut" means that max_tokens ended it. "prompt" includes "cached". "ms" leaves out time in the queue.
+ * Calls come back the same way when the model's template has no tools, or when it wrote them as text. */
+json_t *models_chat(Models *models, const Route *route, const Chat *chat, GError **error);

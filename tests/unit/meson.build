@@ -1,0 +1,6 @@
+foreach name : [
+  'text',
+]
+  test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: core),
+       env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', timeout: 120)
+endforeach
