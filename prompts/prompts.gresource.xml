@@ -1,7 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/cadre/prompts">
+    <file>en/profile.txt</file>
     <file>en/turn.txt</file>
+    <file>zh/profile.txt</file>
     <file>zh/turn.txt</file>
   </gresource>
 </gresources>

@@ -9,6 +9,11 @@
 
 #include <gio/gio.h>
 
+/* Only the first this many distinct values of a column are counted and compared. */
+enum {
+    MOST_DISTINCT = 10000
+};
+
 typedef enum {
     COLUMN_TEXT, /* ids with leading zeros or letters too */
     COLUMN_INTEGER,
@@ -29,6 +34,7 @@ typedef struct {
     json_t *variants;  /* text: {spelling: the commonest one that differs only in case, width or spaces} */
     json_t *prefixes;  /* text: {letters: count} for ids such as C1024, where most cells are digits */
     json_t *bad_cells; /* the first ten unparsed cells, as [{"row": rowid, "text"}] */
+    json_t *units;     /* the currencies or "%" in the cells, or "UTC". Mixed units make a column text. */
 } Column;
 
 typedef struct {
@@ -37,6 +43,7 @@ typedef struct {
     gint64 rows;
     gint64 duplicates;  /* rows that equal an earlier one after parsing */
     GPtrArray *columns; /* Column * */
+    json_t *asides;     /* the first titles, totals and notes, which are not rows, as [{"line", "text"}] */
 } Table;
 
 typedef struct Tables Tables;
@@ -54,7 +61,8 @@ gboolean tables_add(Tables *tables, const char *path, const char *name, GError *
 /* Table *, in the order of adding. */
 const GPtrArray *tables_list(const Tables *tables);
 
-/* One statement that may only read. All members are borrowed. */
+/* One statement that may only read. All members are borrowed. sum, avg and the statistics fail on a cell that
+ * is not a number, where SQLite's own would count it as zero. */
 typedef struct {
     const char *sql;
     const json_t *parameters; /* an array for ?1, ?2...; may be NULL */

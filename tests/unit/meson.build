@@ -1,4 +1,6 @@
 foreach name : [
+  'cells',
+  'tables',
   'text',
 ]
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: core),

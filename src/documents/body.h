@@ -1,0 +1,10 @@
+/* A sheet's data rows. Empty rows are passed over. Titles, repeated headers, totals and the notes under them
+ * are set aside, so that nothing is counted twice. */
+#pragma once
+
+#include "documents/header.h"
+
+/* Hands on rows that start at the header's first column and are no wider than it. Appends the first rows that
+ * were set aside to the array `asides`, as {"line", "text"}. */
+gboolean body_read(const Sheet *sheet, const Header *header, json_t *asides, RowFunc take, gpointer data,
+                   GError **error);

@@ -1,0 +1,168 @@
+/* CSV and TSV, streamed through libcsv. The delimiter is the one that gives the most rows of one width. */
+#include "documents/lines.h"
+#include "documents/sheet.h"
+
+#include <csv.h>
+
+enum {
+    SAMPLE_ROWS = 50
+};
+
+typedef struct {
+    const Source *source;
+    struct csv_parser csv;
+    RowFunc take;
+    gpointer data;
+    char *text; /* the row's cells, end to end */
+    gsize size, room;
+    Cell cells[MOST_COLUMNS];
+    guint count, last_count;
+    gint64 first_line, line;
+    gboolean stopped;
+    GError *error;
+} Parser;
+
+gboolean starts_like_formula(const char *text)
+{
+    text += strspn(text, "'");
+    return *text && strchr("=+-@\t\r", *text);
+}
+
+static void take_cell(void *text, size_t size, void *data)
+{
+    Parser *parser = data;
+    if (size && *(char *)text == '\'' && starts_like_formula(text)) {
+        text = (char *)text + 1;
+        size--;
+    }
+    if (parser->count++ >= MOST_COLUMNS)
+        return;
+    if (parser->size + size >= parser->room)
+        parser->text = g_realloc(parser->text, parser->room = 2 * (parser->size + size) + 1);
+    memcpy(parser->text + parser->size, text, size);
+    parser->size += size;
+    parser->cells[parser->count - 1].size = size;
+}
+
+static gboolean fail_quote(Parser *parser)
+{
+    return fail(&parser->error, CADRE_ERROR_INPUT,
+                _("%s, line %ld: a quotation mark is not closed. Close it, or remove it."),
+                parser->source->name, (long)parser->first_line);
+}
+
+static gboolean hand_on_row(Parser *parser)
+{
+    if (parser->count > MOST_COLUMNS)
+        return fail(&parser->error, CADRE_ERROR_INPUT,
+                    _("%s, line %ld: the row is over the limit of %d columns."), parser->source->name,
+                    (long)parser->first_line, MOST_COLUMNS);
+    /* A stray quotation mark swallows lines up to the next one, which seldom leaves the row its width. */
+    if (parser->line > parser->first_line && parser->count < parser->last_count)
+        return fail_quote(parser);
+    const char *text = parser->text;
+    for (guint i = 0; i < parser->count; text += parser->cells[i++].size)
+        parser->cells[i].text = text;
+    parser->last_count = parser->count;
+    return parser->take(&(Row){parser->cells, parser->count, parser->first_line}, parser->data,
+                        &parser->error);
+}
+
+static void take_row(G_GNUC_UNUSED int terminator, void *data)
+{
+    Parser *parser = data;
+    parser->stopped = parser->stopped || (parser->count && !hand_on_row(parser));
+    parser->first_line = parser->line + 1;
+    parser->size = parser->count = 0;
+}
+
+static gboolean is_separator_line(const char *text, gsize size)
+{
+    return size == strlen("sep=;\n") && g_ascii_strncasecmp(text, "sep=", 4) == 0;
+}
+
+static gboolean take_line(const char *text, gsize size, gint64 number, gpointer data,
+                          G_GNUC_UNUSED GError **error)
+{
+    Parser *parser = data;
+    parser->line = number;
+    if (number == 1 && is_separator_line(text, size))
+        take_row('\n', parser);
+    else if (csv_parse(&parser->csv, text, size, take_cell, take_row, parser) < size ||
+             parser->size + csv_get_buffer_size(&parser->csv) > (gsize)2 * MOST_LINE_MIB * MEBIBYTE)
+        parser->stopped = parser->stopped || !fail_quote(parser);
+    return !parser->stopped;
+}
+
+gboolean delimited_read(const Source *source, char delimiter, RowFunc take, gpointer data, GError **error)
+{
+    g_autofree Parser *parser = g_new(Parser, 1);
+    *parser = (Parser){source, .take = take, .data = data, .first_line = 1};
+    csv_init(&parser->csv, CSV_REPALL_NL | CSV_APPEND_NULL | CSV_STRICT_FINI);
+    csv_set_delim(&parser->csv, delimiter);
+    csv_set_blk_size(&parser->csv, MEBIBYTE);
+    gboolean read = lines_read(source, take_line, parser, error);
+    /* Strictness from here on only makes an open quotation an error. */
+    csv_set_opts(&parser->csv, csv_get_opts(&parser->csv) | CSV_STRICT);
+    if (read && !parser->stopped && csv_fini(&parser->csv, take_cell, take_row, parser))
+        fail_quote(parser);
+    csv_free(&parser->csv);
+    g_free(parser->text);
+    if (parser->error)
+        g_propagate_error(error, parser->error);
+    return read && !parser->error;
+}
+
+typedef struct {
+    guint widths[SAMPLE_ROWS];
+    guint count;
+} Sample;
+
+static gboolean sample_row(const Row *row, gpointer data, G_GNUC_UNUSED GError **error)
+{
+    Sample *sample = data;
+    sample->widths[sample->count++] = row->count;
+    return sample->count < SAMPLE_ROWS;
+}
+
+/* The share of rows that have the commonest width above one, with that width to break ties. */
+static double fitness(const Source *source, char delimiter)
+{
+    Sample sample = {0};
+    delimited_read(source, delimiter, sample_row, &sample, NULL);
+    double best = 0;
+    for (guint i = 0; i < sample.count; i++) {
+        guint alike = 0;
+        for (guint j = 0; j < sample.count; j++)
+            alike += sample.widths[j] == sample.widths[i];
+        if (sample.widths[i] > 1 && (2 * alike > sample.count || i == 0 || alike > 1))
+            best = MAX(best, (double)alike / sample.count + sample.widths[i] * 1e-6);
+    }
+    return best;
+}
+
+static char choose_delimiter(const Source *source)
+{
+    const char *setting = source_setting(source, "delimiter");
+    if (setting && *setting)
+        return (char)(g_str_equal(setting, "\\t") || g_str_equal(setting, "tab") ? '\t' : *setting);
+    const char *candidates = has_extension(source->name, "csv") ? ",;\t|" : "\t;,|";
+    char chosen = *candidates;
+    double best = 0;
+    for (; *candidates; candidates++) {
+        double score = fitness(source, *candidates);
+        if (score > best) {
+            best = score;
+            chosen = *candidates;
+        }
+    }
+    return chosen;
+}
+
+gboolean delimited_sheets(const Source *source, GPtrArray *sheets, GError **error)
+{
+    Sheet *sheet = sheet_add(sheets, source, NULL, error);
+    if (sheet)
+        sheet->delimiter = choose_delimiter(source);
+    return sheet != NULL;
+}

@@ -1,0 +1,132 @@
+#include "documents/encoding.h"
+
+#include <unicode/ucsdet.h>
+#include <unistd.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(UCharsetDetector, ucsdet_close)
+
+enum {
+    SAMPLE_SIZE = 1 << 16,
+    LEAST_CONFIDENCE = 20, /* of ICU's 100; it gives 10 to whatever is merely possible */
+    LEAST_LEAD = 10,
+};
+
+typedef struct {
+    char bytes[SAMPLE_SIZE];
+    gssize size;
+} Sample;
+
+static UConverter *open_strict(const char *name)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    UConverter *converter = ucnv_open(name, &status);
+    ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    return converter;
+}
+
+static gboolean is_ascii(const Sample *sample)
+{
+    guint64 bits = 0;
+    for (gssize at = 0; at < SAMPLE_SIZE; at += sizeof bits) {
+        guint64 word;
+        memcpy(&word, sample->bytes + at, sizeof word);
+        bits |= word;
+    }
+    return !(bits & 0x8080808080808080) && !memchr(sample->bytes, 0, sample->size);
+}
+
+static void read_sample(int fd, off_t start, Sample *sample)
+{
+    memset(sample->bytes, 0, SAMPLE_SIZE);
+    sample->size = pread(fd, sample->bytes, SAMPLE_SIZE, start);
+    sample->size = MAX(sample->size, 0);
+}
+
+/* Moves on to the first stretch that is not ASCII, which alone tells encodings apart. */
+static void find_sample(int fd, Sample *sample)
+{
+    off_t start = 0;
+    while (sample->size && is_ascii(sample))
+        read_sample(fd, start += SAMPLE_SIZE, sample);
+    gssize plain = 0;
+    while (plain < sample->size && (signed char)sample->bytes[plain] > 0)
+        plain++;
+    if (plain > SAMPLE_SIZE / 2)
+        read_sample(fd, start + (plain & ~3), sample);
+}
+
+/* NULL where the sample is not text in that encoding. It may end within a character. */
+static GBytes *decode(const Sample *sample, const char *name)
+{
+    g_autoptr(UConverter) converter = open_strict(name);
+    g_autofree UChar *text = g_new(UChar, 2 * (gsize)SAMPLE_SIZE);
+    UChar *end = text;
+    const char *from = sample->bytes;
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUnicode(converter, &end, text + 2 * (gsize)SAMPLE_SIZE, &from, from + sample->size, NULL,
+                   sample->size < SAMPLE_SIZE, &status);
+    for (const UChar *at = text; at < end; at++)
+        if (!*at)
+            return NULL;
+    return U_SUCCESS(status) ? g_bytes_new(text, (end - text) * sizeof *text) : NULL;
+}
+
+/* ICU's best match among those that decode, unless one that gives other text comes close. */
+static char *detect(const Sample *sample)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    g_autoptr(UCharsetDetector) detector = ucsdet_open(&status);
+    ucsdet_setText(detector, sample->bytes, (int)sample->size, &status);
+    int count = 0;
+    const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, &status);
+    g_autoptr(GBytes) best_text = NULL;
+    const UCharsetMatch *best = NULL;
+    for (int i = 0; i < count; i++) {
+        int confidence = ucsdet_getConfidence(matches[i], &status);
+        if (best && confidence + LEAST_LEAD <= ucsdet_getConfidence(best, &status))
+            break;
+        g_autoptr(GBytes) text = decode(sample, ucsdet_getName(matches[i], &status));
+        if (text && (best ? !g_bytes_equal(text, best_text) : confidence < LEAST_CONFIDENCE))
+            return NULL;
+        if (text && !best) {
+            best = matches[i];
+            best_text = g_steal_pointer(&text);
+        }
+    }
+    return best ? g_strdup(ucsdet_getName(best, &status)) : NULL;
+}
+
+static char *choose(const Source *source, int fd, GError **error)
+{
+    g_autofree Sample *sample = g_new(Sample, 1);
+    read_sample(fd, 0, sample);
+    UErrorCode status = U_ZERO_ERROR;
+    const char *marked = ucnv_detectUnicodeSignature(sample->bytes, (int)sample->size, NULL, &status);
+    if (marked && !g_str_equal(marked, "UTF-7"))
+        return g_strdup(marked);
+    find_sample(fd, sample);
+    g_autoptr(GBytes) utf8 = decode(sample, "UTF-8");
+    const char *setting = source_setting(source, "encoding");
+    char *name = utf8 ? g_strdup("UTF-8") : setting ? g_strdup(setting) : detect(sample);
+    if (!name && memchr(sample->bytes, 0, sample->size))
+        fail(error, CADRE_ERROR_INPUT, _("%s is neither text nor a kind of file that Cadre reads."),
+             source->name);
+    else if (!name)
+        fail(error, CADRE_ERROR_INPUT,
+             _("%s is not UTF-8, and its encoding is unclear. Save it as UTF-8, or set `encoding` under "
+               "[reading] in config.toml, such as \"GB18030\" or \"windows-1252\"."),
+             source->name);
+    return name;
+}
+
+UConverter *encoding_open(const Source *source, int fd, GError **error)
+{
+    g_autofree char *name = choose(source, fd, error);
+    UConverter *converter = name ? open_strict(name) : NULL;
+    if (name && !converter)
+        fail(error, CADRE_ERROR_INPUT,
+             _("The `encoding` setting \"%s\" is unknown. Use a name such as \"GB18030\" or "
+               "\"windows-1252\"."),
+             name);
+    return converter;
+}

@@ -1,0 +1,46 @@
+#include "documents/source.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+
+#include <glib/gstdio.h>
+
+/* Raise this whenever a file would be read differently. */
+#define CACHE_FORMAT 1
+
+const char *source_setting(const Source *source, const char *key)
+{
+    return json_text(source->reading->settings, key);
+}
+
+gboolean source_fits(const Source *source, int mebibytes, GError **error)
+{
+    GStatBuf status;
+    if (g_stat(source->path, &status))
+        return fail_errno(error, source->name);
+    if (!S_ISREG(status.st_mode))
+        return fail(error, CADRE_ERROR_INPUT, _("%s is not a file."), source->name);
+    return status.st_size <= (gint64)mebibytes * MEBIBYTE ||
+           fail(error, CADRE_ERROR_INPUT, _("%s is over the limit of %d MiB. Split it into smaller files."),
+                source->name, mebibytes);
+}
+
+char *source_cache_path(const Source *source, const char *extension, GError **error)
+{
+    g_autofree char *content = hash_file(source->path, error);
+    if (!content || !files_make_folder(source->reading->cache, 0700, error))
+        return NULL;
+    g_autofree char *settings = source->reading->settings ? json_to_text(source->reading->settings) : NULL;
+    g_autofree char *base = g_path_get_basename(source->name);
+    g_autofree char *all = g_strdup_printf("%d %s %s %s", CACHE_FORMAT, content, settings ?: "{}", base);
+    g_autofree char *key = hash_text(all);
+    return g_strdup_printf("%s/%s.%s", source->reading->cache, key, extension);
+}
+
+gboolean has_extension(const char *name, const char *extensions)
+{
+    const char *dot = strrchr(name, '.');
+    g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
+    g_auto(GStrv) known = g_strsplit(extensions, " ", -1);
+    return g_strv_contains((const char *const *)known, extension);
+}
