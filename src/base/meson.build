@@ -8,7 +8,10 @@ sources += files(
   'files.c',
   'hash.c',
   'json.c',
+  'json5.c',
+  'mounts.c',
   'phrases.c',
+  'process.c',
   'secrets.c',
   'text.c',
 )

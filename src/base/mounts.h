@@ -26,5 +26,9 @@ typedef enum {
  * absolute path or a link, and anything but a regular file or a folder. The error is for the model. */
 char *mounts_resolve(const Mounts *mounts, const char *path, Access access, GError **error);
 
+/* The same, but returns the path as it should be spelled. Where there is one reading, "./inbox/a.csv" and
+ * "a.csv" both mean "inbox/a.csv", and a bare name to write is in the writable one. */
+char *mounts_name(const Mounts *mounts, const char *path, Access access, GError **error);
+
 /* Every visible file as a mounted path, sorted within its mount. The array owns the strings. */
 GPtrArray *mounts_list(const Mounts *mounts);

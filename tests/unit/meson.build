@@ -1,5 +1,6 @@
 foreach name : [
   'cells',
+  'process',
   'tables',
   'text',
 ]
