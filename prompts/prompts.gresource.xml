@@ -2,8 +2,10 @@
 <gresources>
   <gresource prefix="/cadre/prompts">
     <file>en/profile.txt</file>
+    <file>en/roles.txt</file>
     <file>en/turn.txt</file>
     <file>zh/profile.txt</file>
+    <file>zh/roles.txt</file>
     <file>zh/turn.txt</file>
   </gresource>
 </gresources>

@@ -12,6 +12,11 @@ sources += files(
   'mounts.c',
   'phrases.c',
   'process.c',
+  'schema.c',
+  'schema_members.c',
+  'schema_normalise.c',
+  'schema_simplify.c',
+  'schema_values.c',
   'secrets.c',
   'text.c',
 )

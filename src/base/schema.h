@@ -1,5 +1,7 @@
-/* JSON Schema (2020-12, with local references only): the one validator for settings, plans, forms and
- * tool calls. Arguments are borrowed, and the caller owns each result. */
+/* JSON Schema (2020-12): the one validator for settings, plans, forms and tool calls. A schema that needs
+ * what is not here (references other than "#/...", an inner $id, $dynamicRef, unevaluated*) refuses every
+ * value that reaches that part. As the standard says, `format` is not checked. Arguments are borrowed, and
+ * the caller owns each result. */
 #pragma once
 
 #include "base/json.h"
@@ -14,3 +16,6 @@ json_t *schema_normalise(const json_t *schema, const json_t *value);
 
 /* A looser copy that servers can turn into a grammar. Callers still validate against the original. */
 json_t *schema_simplify(const json_t *schema);
+
+/* Adds one step to a JSON Pointer. */
+void pointer_append(GString *pointer, const char *key);

@@ -1,0 +1,118 @@
+#include "config/config.h"
+
+#include "config/keys.h"
+#include "config/roles.h"
+#include "config/settings.h"
+
+static Setting setting_from(const json_t *table, const char *key)
+{
+    if (!json_object_get(table, key))
+        return SETTING_AUTO;
+    return json_flag(table, key) ? SETTING_ON : SETTING_OFF;
+}
+
+static char *absolute_path(const char *path, const char *workspace)
+{
+    if (path && g_str_has_prefix(path, "~/"))
+        return g_build_filename(g_get_home_dir(), path + 2, NULL);
+    return path ? g_canonicalize_filename(path, workspace) : NULL;
+}
+
+static EngineConfig engine_from(const json_t *table, const char *workspace)
+{
+    return (EngineConfig){
+        .model_path = absolute_path(json_text(table, "model_path"), workspace),
+        .server_path = absolute_path(json_text(table, "server_path"), workspace),
+        .context_length = setting_int(table, "context_length", 8192),
+        .gpu_layers = setting_int(table, "gpu_layers", -1),
+        .threads = setting_int(table, "threads", 0),
+        .small = setting_from(table, "small"),
+    };
+}
+
+static SandboxConfig sandbox_from(const json_t *table)
+{
+    return (SandboxConfig){
+        .timeout = setting_int(table, "timeout", 60),
+        .memory_mb = setting_int(table, "memory_mb", 2048),
+        .output_mb = setting_int(table, "output_mb", 256),
+    };
+}
+
+static void model_free(gpointer data)
+{
+    ModelConfig *model = data;
+    g_free(model->name);
+    g_free(model->base_url);
+    g_free(model->model);
+    g_free(model->api_key);
+    g_strfreev(model->fallbacks);
+    g_free(model);
+}
+
+static GPtrArray *models_from(json_t *tables, const json_t *keys)
+{
+    GPtrArray *models = g_ptr_array_new_with_free_func(model_free);
+    const char *name;
+    json_t *table;
+    json_object_foreach (tables, name, table) {
+        ModelConfig model = {
+            .name = g_strdup(name),
+            .base_url = g_strdup(json_text(table, "base_url")),
+            .model = g_strdup(json_text(table, "model")),
+            .api_key = keys_find(keys, json_text(table, "api_key_env")),
+            .fallbacks = strv_from_json(json_object_get(table, "fallbacks")),
+            .cloud = setting_from(table, "cloud"),
+            .context_length = setting_int(table, "context_length", 0),
+            .small = setting_from(table, "small"),
+        };
+        g_ptr_array_add(models, g_memdup2(&model, sizeof model));
+    }
+    return models;
+}
+
+static Config *config_from(const char *workspace, const json_t *settings, const json_t *keys)
+{
+    const json_t *team = json_object_get(settings, "team");
+    const char *default_role = json_text(team, "default_role");
+    json_t *reading = json_object_get(settings, "reading");
+    Config config = {
+        .workspace = g_strdup(workspace),
+        .engine = engine_from(json_object_get(settings, "engine"), workspace),
+        .sandbox = sandbox_from(json_object_get(settings, "sandbox")),
+        .models = models_from(json_object_get(settings, "model"), keys),
+        .roles = roles_from_settings(settings),
+        .default_role = g_strdup(default_role ? default_role : built_in_roles[0]),
+        .task_timeout = setting_int(team, "task_timeout", 0),
+        .parallel_tasks = setting_int(team, "parallel_tasks", 0),
+        .review_rounds = setting_int(team, "review_rounds", 2),
+        .confirm_delivery = json_flag(team, "confirm_delivery"),
+        .cloud_enabled = json_flag(json_object_get(settings, "cloud"), "enabled"),
+        .reading = reading ? json_incref(reading) : json_object(),
+    };
+    return g_memdup2(&config, sizeof config);
+}
+
+Config *config_load(const char *workspace, const char *const *tools, GError **error)
+{
+    g_autofree char *folder = g_canonicalize_filename(workspace, NULL);
+    g_autofree char *path = g_build_filename(folder, "config.toml", NULL);
+    g_autoptr(json_t) lines = json_object();
+    g_autoptr(json_t) settings = settings_load(&(Origin){path, lines}, tools, error);
+    g_autoptr(json_t) keys = settings ? keys_load(folder, error) : NULL;
+    return keys ? config_from(folder, settings, keys) : NULL;
+}
+
+void config_free(Config *config)
+{
+    if (!config)
+        return;
+    g_free(config->workspace);
+    g_free(config->engine.model_path);
+    g_free(config->engine.server_path);
+    g_ptr_array_unref(config->models);
+    g_ptr_array_unref(config->roles);
+    g_free(config->default_role);
+    json_decref(config->reading);
+    g_free(config);
+}

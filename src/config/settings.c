@@ -1,0 +1,155 @@
+#include "config/settings.h"
+
+#include "base/error.h"
+#include "base/json5.h"
+#include "base/schema.h"
+#include "config/roles.h"
+#include "config/toml.h"
+
+#define TABLE(keys) "{type: 'object', additionalProperties: false, properties: {" keys "}"
+#define WHOLE(least) "{type: 'integer', minimum: " #least ", maximum: 100000000}"
+#define TEXT "{type: 'string', minLength: 1}"
+#define FLAG "{type: 'boolean'}"
+#define NAME_OF(kind) "{$ref: '#/$defs/" kind "'}"
+
+// clang-format off
+static const char schema_text[] = TABLE(
+    "engine: " TABLE(
+        "model_path: " TEXT ", server_path: " TEXT ", context_length: " WHOLE(512) ","
+        "gpu_layers: " WHOLE(-1) ", threads: " WHOLE(1) ", small: " FLAG) "},"
+    "team: " TABLE(
+        "default_role: " NAME_OF("role") ", model: " NAME_OF("model") ", task_timeout: " WHOLE(1) ","
+        "parallel_tasks: " WHOLE(1) ", review_rounds: " WHOLE(0) ", confirm_delivery: " FLAG ","
+        "max_steps: " WHOLE(1)) "},"
+    "cloud: " TABLE("enabled: " FLAG) "},"
+    "model: {type: 'object', additionalProperties: " TABLE(
+        "base_url: {type: 'string', pattern: '^https?://[^ /][^ ]*$', examples: ['http://127.0.0.1:11434/v1']},"
+        "model: " TEXT ","
+        "api_key_env: {type: 'string', pattern: '^[A-Za-z_][A-Za-z0-9_]*$', examples: ['LAN_KEY']},"
+        "fallbacks: {type: 'array', uniqueItems: true, items: " NAME_OF("model") "},"
+        "cloud: " FLAG ", context_length: " WHOLE(512) ", small: " FLAG) ", required: ['base_url']}},"
+    "role: {type: 'object',"
+        "propertyNames: {pattern: '^[\\p{L}\\p{N}_-]{1,64}$', examples: ['data_analyst']},"
+        "additionalProperties: " TABLE(
+            "system_prompt: " TEXT ", contract: {type: 'string'},"
+            "tools: {type: 'array', uniqueItems: true, items: " NAME_OF("tool") "},"
+            "model: " NAME_OF("model") ", max_steps: " WHOLE(1)) "}},"
+    "sandbox: " TABLE("timeout: " WHOLE(1) ", memory_mb: " WHOLE(32) ", output_mb: " WHOLE(1)) "},"
+    "reading: " READING_SCHEMA) "}";
+// clang-format on
+
+json_t *settings_schema(json_t *tools, json_t *roles, json_t *models)
+{
+    json_t *schema = json5_parse(schema_text, NULL, NULL);
+    json_object_set_new(schema, "$defs",
+                        json_pack("{s{so}s{so}s{so}}", "tool", "enum", tools, "role", "enum", roles, "model",
+                                  "enum", models));
+    return schema;
+}
+
+/* The first that matches a bad line, with its strings emptied and its comment gone, says what is wrong. */
+static const struct {
+    const char *pattern, *advice;
+} slips[] = {
+    {"[“”‘’＂＇「」]", N_("This line has curly or full-width quotes. Use plain ones: \"like this\".")},
+    {"^\\s*[\\w.-]+(\\s*[:：]|\\s+[^=＝\\s]|\\s*$)", N_("This line has no \"=\". Write it as: key = value")},
+    {"[＝，［］【】＃。　\u00a0]", N_("This line has a full-width sign or space. Use plain ones: = , [ ] #")},
+    {"=\\s*\\[?\\s*(?!true\\b|false\\b)[\\pL/~.]", N_("Text must be in quotes: key = \"like this\"")},
+    {"^\\s*\\[.*[^[:ascii:]]", N_("A name that is not in ASCII must be in quotes: [role.\"名称\"]")},
+};
+
+static const char *advice_for(const char *text, int number)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    if (number < 1 || (guint)number > g_strv_length(lines))
+        return NULL;
+    g_autoptr(GRegex) strings = g_regex_new("([\"'])(?:(?!\\1).)*\\1|#.*", 0, 0, NULL);
+    g_autofree char *bare = g_regex_replace(strings, lines[number - 1], -1, 0, "\\1\\1", 0, NULL);
+    for (gsize i = 0; bare && i < G_N_ELEMENTS(slips); i++)
+        if (g_regex_match_simple(slips[i].pattern, bare, 0, 0))
+            return _(slips[i].advice);
+    return NULL;
+}
+
+static json_t *parse(const Origin *origin, GError **error)
+{
+    g_autofree char *text = typed_file(origin->path, error);
+    if (!text)
+        return NULL;
+    int line;
+    g_autofree char *problem = NULL;
+    json_t *document = toml_parse(text, origin->lines, &line, &problem);
+    if (document)
+        return document;
+    const char *advice = advice_for(text, line);
+    fail_at(error, origin->path, line, advice ? "%s" : _("This is not valid TOML. %s"),
+            advice ? advice : problem);
+    return NULL;
+}
+
+/* Whether one letter was added, dropped, changed or swapped. A digit makes a new name, as in "writer2". */
+static gboolean is_slip_of(const char *name, const char *known)
+{
+    while (*name && g_ascii_tolower(*name) == *known)
+        name++, known++;
+    gsize left = strlen(name), known_left = strlen(known);
+    while (left && known_left && g_ascii_tolower(name[left - 1]) == known[known_left - 1])
+        left--, known_left--;
+    gboolean swapped = left == 2 && known_left == 2 && name[0] == known[1] && name[1] == known[0];
+    return swapped || (MAX(left, known_left) == 1 && !g_ascii_isdigit(*name));
+}
+
+static int line_of_table(const Origin *origin, const char *group, const char *name)
+{
+    g_autoptr(GString) pointer = g_string_new(group);
+    pointer_append(pointer, name);
+    return origin_line(origin, pointer->str);
+}
+
+/* Adds the new roles to `names`. A misspelt one would otherwise leave the real role silently unchanged. */
+static gboolean add_role_names(const Origin *origin, json_t *tables, json_t *names, GError **error)
+{
+    g_autoptr(json_t) seen = json_array();
+    const char *name;
+    json_t *table;
+    json_object_foreach (tables, name, table) {
+        const char *nearest = text_nearest(name, built_in_roles);
+        g_autofree char *lower = g_ascii_strdown(name, -1);
+        int line = line_of_table(origin, "/role", name);
+        if (is_slip_of(name, nearest))
+            return fail_at(error, origin->path, line,
+                           _("Did you mean the role \"%s\"? A new role needs a name that differs more."),
+                           nearest);
+        if (json_has_text(seen, lower))
+            return fail_at(error, origin->path, line, _("The role \"%s\" is given twice."), lower);
+        json_append_text(seen, lower);
+        if (!g_str_equal(lower, nearest))
+            json_append_text(names, name);
+    }
+    return TRUE;
+}
+
+static gboolean add_model_names(const Origin *origin, json_t *tables, json_t *names, GError **error)
+{
+    const char *name;
+    json_t *table;
+    json_object_foreach (tables, name, table) {
+        if (g_str_equal(name, ENGINE_MODEL))
+            return fail_at(error, origin->path, line_of_table(origin, "/model", name),
+                           _("\"engine\" is the local model, which [engine] sets up. Choose another name."));
+        json_append_text(names, name);
+    }
+    return TRUE;
+}
+
+json_t *settings_load(const Origin *origin, const char *const *tools, GError **error)
+{
+    g_autoptr(json_t) document = parse(origin, error);
+    json_t *roles = json_from_strv(built_in_roles);
+    json_t *models = json_pack("[s]", ENGINE_MODEL);
+    g_autoptr(json_t) schema = settings_schema(json_from_strv(tools), roles, models);
+    if (!document || !add_role_names(origin, json_object_get(document, "role"), roles, error) ||
+        !add_model_names(origin, json_object_get(document, "model"), models, error))
+        return NULL;
+    return origin_check(origin, schema, document, error);
+}
