@@ -111,7 +111,28 @@ gboolean files_remove(const char *path, GError **error)
     return rmdir(path) == 0 || fail_errno(error, path);
 }
 
-gboolean files_sync(int fd)
+static gboolean sync_one(const char *path, GError **error)
 {
-    return syncfs(fd) == 0;
+    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    return (fd >= 0 && fsync(fd) == 0) || fail_errno(error, path);
+}
+
+gboolean files_sync(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return sync_one(path, error) && sync_one(folder, error);
+}
+
+char *files_socket_path(const char *path, Fd *folder)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    *folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return g_strdup_printf("/proc/self/fd/%d/%s", *folder, name);
+}
+
+char *files_own_program(void)
+{
+    char *path = g_file_read_link("/proc/self/exe", NULL);
+    return path ? path : g_strdup(".");
 }

@@ -23,5 +23,12 @@ GPtrArray *files_list(const char *folder);
 /* Removes a file or a whole folder, without following links. A missing one is no error. */
 gboolean files_remove(const char *path, GError **error);
 
-/* Makes all that was written on the file system of `fd` durable, in one call. */
-gboolean files_sync(int fd);
+/* Makes a file, and its name in its folder, survive a power cut. */
+gboolean files_sync(const char *path, GError **error);
+
+/* A name for `path` that fits in a Unix socket's address, owned by the caller. It lasts while *folder, which
+ * the caller closes, is open. */
+char *files_socket_path(const char *path, Fd *folder);
+
+/* The path of the running program, owned by the caller. */
+char *files_own_program(void);

@@ -4,6 +4,7 @@ libraries += [
   dependency('libsodium', include_type: 'system'),
 ]
 sources += files(
+  'channel.c',
   'error.c',
   'files.c',
   'hash.c',

@@ -1,2 +1,4 @@
 sources += files(
+  'journal.c',
+  'store.c',
 )

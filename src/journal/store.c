@@ -1,0 +1,95 @@
+#include "journal/store.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/hash.h"
+
+char *store_path(const char *store, const char *hash)
+{
+    return g_build_filename(store, hash, NULL);
+}
+
+static gboolean add_file(json_t *manifest, const char *folder, const char *path, GError **error)
+{
+    g_autofree char *full = g_build_filename(folder, path, NULL);
+    if (!g_utf8_validate(path, -1, NULL)) {
+        g_autofree char *shown = g_filename_display_name(full);
+        return fail(error, CADRE_ERROR_INPUT, _("The name of %s is not UTF-8. Rename the file."), shown);
+    }
+    g_autofree char *hash = hash_file(full, error);
+    manifest_set(manifest, path, hash);
+    return hash != NULL;
+}
+
+json_t *manifest_of(const char *folder, GError **error)
+{
+    g_autoptr(json_t) manifest = json_object();
+    g_autoptr(GPtrArray) paths = files_list(folder);
+    for (guint i = 0; i < paths->len; i++)
+        if (!add_file(manifest, folder, paths->pdata[i], error))
+            return NULL;
+    return g_steal_pointer(&manifest);
+}
+
+json_t *manifest_changes(const json_t *before, const json_t *after)
+{
+    json_t *changes = json_array();
+    const char *path;
+    json_t *hash;
+    json_object_foreach ((json_t *)after, path, hash)
+        if (!json_equal(hash, json_object_get(before, path)))
+            json_array_append_new(
+                changes, json_pack("{ss ss* sO}", "path", path, "old", json_text(before, path), "new", hash));
+    json_object_foreach ((json_t *)before, path, hash)
+        if (!json_object_get(after, path))
+            json_array_append_new(changes, json_pack("{ss sO}", "path", path, "old", hash));
+    return changes;
+}
+
+void manifest_set(json_t *manifest, const char *path, const char *hash)
+{
+    if (hash)
+        json_set_text(manifest, path, hash);
+    else
+        json_object_del(manifest, path);
+}
+
+void manifest_apply(json_t *manifest, const json_t *changes)
+{
+    json_each (change, changes)
+        manifest_set(manifest, json_text(change, "path"), json_text(change, "new"));
+}
+
+gboolean store_keep(const char *store, const char *folder, const json_t *changes, GError **error)
+{
+    json_each (change, changes) {
+        if (!json_text(change, "new"))
+            continue;
+        g_autofree char *source = g_build_filename(folder, json_text(change, "path"), NULL);
+        g_autofree char *stored = store_path(store, json_text(change, "new"));
+        if (!files_copy(source, stored, error) || !files_sync(stored, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean store_fetch(const char *store, const char *hash, const char *folder, const char *path,
+                     GError **error)
+{
+    g_autofree char *stored = store_path(store, hash);
+    g_autofree char *target = g_build_filename(folder, path, NULL);
+    return files_copy(stored, target, error);
+}
+
+gboolean store_checkout(const char *store, const json_t *manifest, const char *folder, GError **error)
+{
+    /* Starting from nothing also removes any link that generated code left for us to write through. */
+    if (!files_remove(folder, error) || !files_make_folder(folder, 0777, error))
+        return FALSE;
+    const char *path;
+    json_t *hash;
+    json_object_foreach ((json_t *)manifest, path, hash)
+        if (!store_fetch(store, json_string_value(hash), folder, path, error))
+            return FALSE;
+    return TRUE;
+}
