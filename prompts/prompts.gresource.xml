@@ -1,9 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/cadre/prompts">
+    <file>en/model.txt</file>
     <file>en/profile.txt</file>
     <file>en/roles.txt</file>
     <file>en/turn.txt</file>
+    <file>zh/model.txt</file>
     <file>zh/profile.txt</file>
     <file>zh/roles.txt</file>
     <file>zh/turn.txt</file>

@@ -1,13 +1,16 @@
 libraries += [
   dependency('gio-unix-2.0', version: '>=2.72', include_type: 'system'),
   dependency('jansson', include_type: 'system'),
+  dependency('libcurl', include_type: 'system'),
   dependency('libsodium', include_type: 'system'),
 ]
 sources += files(
   'channel.c',
   'error.c',
   'files.c',
+  'hardware.c',
   'hash.c',
+  'http.c',
   'json.c',
   'json5.c',
   'mounts.c',
@@ -19,5 +22,6 @@ sources += files(
   'schema_simplify.c',
   'schema_values.c',
   'secrets.c',
+  'sse.c',
   'text.c',
 )

@@ -1,2 +1,15 @@
 sources += files(
+  'attempt.c',
+  'body.c',
+  'drift.c',
+  'engine.c',
+  'gguf.c',
+  'grammar.c',
+  'history.c',
+  'installed.c',
+  'markers.c',
+  'models.c',
+  'queue.c',
+  'server.c',
+  'stream.c',
 )

@@ -34,7 +34,8 @@ guint models_parallel_steps(const Models *models);
 /* All members are borrowed. */
 typedef struct {
     /* {"role": "system" | "user", "content"}, {"role": "assistant", "content", "reasoning"?, "calls"?}
-     * with calls as in a reply, and {"role": "tool", "id", "content"}. */
+     * with calls as in a reply, and {"role": "tool", "id", "content"}. llama-server continues a last
+     * message of the assistant's, and the reply then holds only what it added. */
     const json_t *messages;
     const json_t *tools;  /* [{"name", "description", "parameters"}]; NULL for none */
     const json_t *schema; /* instead of tools: the reply's content must be JSON that fits this */
@@ -51,6 +52,7 @@ gboolean models_count(Models *models, const Route *route, const Chat *chat, gsiz
 /* Returns a whole reply, owned by the caller, after retrying what was interrupted:
  *   {"content", "reasoning"?, "calls": [{"id", "name", "arguments": unparsed text}], "cut": bool, "model",
  *    "usage": {"prompt", "cached", "generated"}, "ms"}
- * "cut" means that max_tokens ended it. "prompt" includes "cached". "ms" leaves out time in the queue.
+ * "cut" means that max_tokens, or the end of the window, ended it; a call that was cut is left out.
+ * "prompt" includes "cached". "ms" leaves out time in the queue. Ids are unique in the conversation.
  * Calls come back the same way when the model's template has no tools, or when it wrote them as text. */
 json_t *models_chat(Models *models, const Route *route, const Chat *chat, GError **error);

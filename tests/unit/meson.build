@@ -1,6 +1,9 @@
 foreach name : [
   'cells',
+  'models',
   'process',
+  'queue',
+  'sse',
   'tables',
   'text',
 ]

@@ -1,0 +1,25 @@
+/* One try at a chat request: its wait in the queue, its time limits, and what a failure calls for. */
+#pragma once
+
+#include "model/server.h"
+
+typedef enum {
+    REMEDY_NONE,     /* the request or the caller is at fault */
+    REMEDY_FALLBACK, /* this server will not do better soon */
+    REMEDY_RETRY,    /* after a pause */
+    REMEDY_RESHAPE,  /* at once, with the quirk that was added to the facts */
+} Remedy;
+
+/* Pointers are borrowed. The same Attempt is used for every try of a request on one server. */
+typedef struct {
+    Server *server;
+    const Route *route;
+    const Chat *chat;
+    ServerFacts facts;
+    gint64 spent_ms; /* with the server, over all tries */
+    Remedy remedy;   /* after a failure */
+    gint64 retry_after;
+} Attempt;
+
+/* A reply as models_chat gives it. */
+json_t *attempt_chat(Attempt *attempt, GError **error);

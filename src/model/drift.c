@@ -1,0 +1,151 @@
+#include "model/drift.h"
+
+#include "base/json5.h"
+
+/* Each try may read to the end of the text. */
+enum {
+    MOST_TRIES = 32
+};
+
+#define JSON_CALL "\\{\\s*[\"']?(?:name|tool|function|type|id|arguments|parameters)[\"']?\\s*:"
+#define TAG_CALL "<(?:function|invoke)(?:=|\\s+name=)[\"']?([\\w.-]+)[\"']?>"
+#define TAG_PARAMETER "\\s*<parameter(?:=|\\s+name=)[\"']?([\\w.-]+)[\"']?[^>]*>\\n?(.*?)\\n?</parameter>"
+#define TAG_END "\\s*</(?:function|invoke|tool_call)>"
+
+void drift_take_thinking(GString *content, GString *reasoning)
+{
+    const char *start = content->str + strspn(content->str, " \r\n");
+    /* Where the template itself opened the block, only its end shows, on a line of its own. */
+    gboolean opens = g_str_has_prefix(start, "<think>");
+    const char *end = strstr(start, opens ? "</think>" : "\n</think>\n");
+    if (!opens && (!end || g_strstr_len(start, end - start, "<think>")))
+        return;
+    start += opens ? strlen("<think>") : 0;
+    g_autofree char *thought = end ? g_strndup(start, (gsize)(end - start)) : g_strdup(start);
+    g_string_append(reasoning, g_strstrip(thought));
+    const char *rest = end ? strchr(end, '>') + 1 : content->str + content->len;
+    g_string_erase(content, 0, rest + strspn(rest, " \r\n") - content->str);
+}
+
+static const json_t *find_tool(const json_t *tools, const char *name)
+{
+    json_each (tool, tools)
+        if (name && json_text_is(tool, "name", name))
+            return tool;
+    return NULL;
+}
+
+static json_t *new_call(const char *name, const json_t *arguments)
+{
+    g_autofree char *text = json_to_text(arguments);
+    return json_pack("{ss ss}", "name", name, "arguments",
+                     json_is_string(arguments) ? json_string_value(arguments) : text);
+}
+
+static json_t *read_json_call(const char *text, const json_t *tools)
+{
+    const char *end = NULL;
+    g_autoptr(json_t) value = json5_parse(text, &end, NULL);
+    const json_t *function = json_object_get(value, "function");
+    const json_t *call = json_is_object(function) ? function : value;
+    const char *name = json_text(call, json_text(call, "name") ? "name" : "tool");
+    const json_t *arguments = json_object_get(call, "arguments");
+    /* With a description it is the tool's definition, quoted. */
+    if (!arguments && !json_object_get(call, "description"))
+        arguments = json_object_get(call, "parameters");
+    return arguments && find_tool(tools, name) ? new_call(name, arguments) : NULL;
+}
+
+/* Tags carry no types, so the tool's schema decides whether "12" is a number. */
+static void set_argument(json_t *arguments, const json_t *tool, const char *name, const char *text)
+{
+    const json_t *properties = json_object_get(json_object_get(tool, "parameters"), "properties");
+    gboolean is_text = json_text_is(json_object_get(properties, name), "type", "string");
+    json_t *value = is_text ? NULL : json5_parse(text, NULL, NULL);
+    json_object_set_new(arguments, name, value ? value : json_string(text));
+}
+
+static json_t *read_tag_call(const char *text, const json_t *tool)
+{
+    g_autoptr(GRegex) parameter = g_regex_new(TAG_PARAMETER, G_REGEX_ANCHORED | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(json_t) arguments = json_object();
+    g_autoptr(GMatchInfo) match = NULL;
+    int end = 0;
+    for (g_regex_match(parameter, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_autofree char *value = g_match_info_fetch(match, 2);
+        set_argument(arguments, tool, name, value);
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+    }
+    gboolean is_whole = g_regex_match_simple(TAG_END, text + end, G_REGEX_ANCHORED, 0);
+    return is_whole ? new_call(json_text(tool, "name"), arguments) : NULL;
+}
+
+static json_t *read_call(const GMatchInfo *match, const json_t *tools, int *start)
+{
+    const char *text = g_match_info_get_string(match);
+    int end = 0;
+    g_match_info_fetch_pos(match, 0, start, &end);
+    if (text[*start] == '{')
+        return read_json_call(text + *start, tools);
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    const json_t *tool = find_tool(tools, name);
+    return tool ? read_tag_call(text + end, tool) : NULL;
+}
+
+static gboolean drop_opener(GString *content)
+{
+    static const char *const openers[] = {
+        " ",
+        "\n",
+        "\r",
+        "[",
+        "```json",
+        "```xml",
+        "```",
+        "<tool_call>",
+        "[TOOL_CALLS]",
+        "<function_calls>",
+        "<minimax:tool_call>",
+        "<|python_tag|>",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(openers); i++) {
+        gsize length = strlen(openers[i]);
+        if (content->len >= length && g_str_equal(content->str + content->len - length, openers[i])) {
+            g_string_truncate(content, content->len - length);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+json_t *drift_take_call(GString *content, const json_t *tools)
+{
+    g_autoptr(GRegex) opening = g_regex_new(TAG_CALL "|" JSON_CALL, 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    json_t *call = NULL;
+    int start = 0;
+    g_regex_match(opening, content->str, 0, &match);
+    for (int tries = 0; !call && tries < MOST_TRIES && g_match_info_matches(match); tries++) {
+        call = read_call(match, tools, &start);
+        g_match_info_next(match, NULL);
+    }
+    if (!call)
+        return NULL;
+    g_string_truncate(content, (gsize)start);
+    while (drop_opener(content))
+        continue;
+    return call;
+}
+
+void drift_keep_json(GString *content)
+{
+    g_autoptr(json_t) whole = json5_parse(content->str, NULL, NULL);
+    const char *start = strpbrk(content->str, "{[");
+    const char *end = NULL;
+    g_autoptr(json_t) part = !whole && start ? json5_parse(start, &end, NULL) : NULL;
+    g_autofree char *text = json_to_text(part);
+    if (text)
+        g_string_assign(content, text);
+}

@@ -1,0 +1,15 @@
+/* Takes out of a reply's text what the model should have sent another way. */
+#pragma once
+
+#include "base/json.h"
+
+/* Moves an opening <think> block, closed or not, to `reasoning`. */
+void drift_take_thinking(GString *content, GString *reasoning);
+
+/* Finds the first call to one of `tools` that is written as JSON or as tags, and returns its name and
+ * arguments as a reply has them, owned by the caller; NULL if there is none. `content` keeps only the words
+ * before the call, since anything after it is made up. */
+json_t *drift_take_call(GString *content, const json_t *tools);
+
+/* Removes a fence or words around a JSON value. */
+void drift_keep_json(GString *content);

@@ -1,0 +1,27 @@
+/* The supervisor of the local llama-server. It listens only on a Unix socket in a private folder, and dies
+ * with this process. Safe from any thread. */
+#pragma once
+
+#include "config/config.h"
+
+#include <gio/gio.h>
+
+typedef struct Engine Engine;
+
+/* `config` must outlive the result. Starts nothing. */
+Engine *engine_new(const Config *config);
+void engine_free(Engine *engine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
+
+/* Borrowed, and the same across restarts. */
+const char *engine_socket(const Engine *engine);
+
+/* Returns once the engine is ready, starting it if it is not running. The result numbers this life of the
+ * process; 0 is failure. */
+guint engine_ensure(Engine *engine, GCancellable *cancel, GError **error);
+
+/* Stops a life that failed a request, unless another thread already has. */
+void engine_discard(Engine *engine, guint life);
+
+/* How many requests the engine serves at once. */
+guint engine_slots(const Config *config);
