@@ -144,7 +144,8 @@ class ScriptedServer:
         self.log = log
         self.llama = llama
         self.lock = threading.Lock()
-        self.routes = {"/health": (200, {"status": "ok"}), "/v1/models": (200, {"data": [{"id": "scripted"}]})}
+        self.routes = {"/health": (200, {"status": "ok"}),
+                       "/v1/models": (200, {"data": [{"id": "scripted"}]})}
         if llama:
             meta = {"n_ctx": window, "n_ctx_train": 131072, "n_params": n_params}
             self.routes["/v1/models"] = (200, {"data": [{"id": "scripted", "meta": meta}]})
@@ -233,8 +234,8 @@ def play_engine(folder, port, *arguments):
     if "--version" in arguments:
         print("version: 1 (scripted)")
         return
-    append_line(Path(folder) / "launches.jsonl",
-                {"pid": os.getpid(), "group": os.getpgrp(), "arguments": arguments, "environment": {**os.environ}})
+    launch = {"pid": os.getpid(), "group": os.getpgrp(), "arguments": arguments}
+    append_line(Path(folder) / "launches.jsonl", {**launch, "environment": dict(os.environ)})
     if b"broken" in Path(arguments[arguments.index("-m") + 1]).read_bytes():
         sys.exit("llama_model_load: error loading model: tensor data is not within the file bounds")
     listener = socket.create_server(arguments[arguments.index("--host") + 1], family=socket.AF_UNIX)

@@ -1,0 +1,318 @@
+#include "model/convert.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "model/gguf.h"
+
+#include <fcntl.h>
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+enum {
+    GGUF_VERSION = 3,
+    ALIGNMENT = 32,
+    TENSOR_F32 = 0,
+    TENSOR_BF16 = 30,
+    TOKEN_NORMAL = 1,
+    TOKEN_CONTROL = 3,
+    TOKEN_USER_DEFINED = 4,
+    BF16_SIZE = 2,
+};
+
+const char *const convert_inputs[] = {"config.json", "tokenizer.json", "tokenizer_config.json",
+                                      "model.safetensors", NULL};
+
+typedef struct {
+    const char *data; /* in the mapped file */
+    guint64 rows;     /* 0 for a vector, which the engine wants as 32-bit floats */
+    guint64 columns;
+    guint64 heads; /* not 0 where the rows are reordered for llama.cpp's rotary embedding */
+} Tensor;
+
+typedef struct {
+    const json_t *config;
+    GString *keys;
+    guint64 key_count;
+    GString *directory; /* each tensor's name, shape and place */
+    GArray *tensors;
+    guint64 data_size;
+} Conversion;
+
+static void put_u32(GString *out, guint32 number)
+{
+    g_string_append_len(out, (const char *)&number, sizeof number);
+}
+
+static void put_u64(GString *out, guint64 number)
+{
+    g_string_append_len(out, (const char *)&number, sizeof number);
+}
+
+static void put_text(GString *out, const char *text)
+{
+    put_u64(out, strlen(text));
+    g_string_append(out, text);
+}
+
+static GgufType type_of(const json_t *value)
+{
+    return json_is_array(value)     ? GGUF_ARRAY
+           : json_is_string(value)  ? GGUF_STRING
+           : json_is_boolean(value) ? GGUF_BOOL
+           : json_is_real(value)    ? GGUF_F32
+                                    : GGUF_U32;
+}
+
+static void put_value(GString *out, const json_t *value)
+{
+    float real = (float)json_real_value(value);
+    if (json_is_array(value)) {
+        put_u32(out, json_is_integer(json_array_get(value, 0)) ? GGUF_I32 : GGUF_STRING);
+        put_u64(out, json_array_size(value));
+        json_each (item, value)
+            put_value(out, item);
+    } else if (json_is_string(value)) {
+        put_text(out, json_string_value(value));
+    } else if (json_is_boolean(value)) {
+        g_string_append_c(out, json_is_true(value));
+    } else if (json_is_real(value)) {
+        g_string_append_len(out, (const char *)&real, sizeof real);
+    } else {
+        put_u32(out, (guint32)json_integer_value(value));
+    }
+}
+
+/* Takes over `value`. One that the model does not state is left to the engine's default. */
+static void put_key(Conversion *conversion, const char *key, json_t *value)
+{
+    if (!value || json_is_null(value))
+        return;
+    put_text(conversion->keys, key);
+    put_u32(conversion->keys, type_of(value));
+    put_value(conversion->keys, value);
+    conversion->key_count++;
+    json_decref(value);
+}
+
+static void put_settings(Conversion *conversion)
+{
+    static const struct {
+        const char *key, *source;
+        gboolean is_real;
+    } settings[] = {
+        {"general.architecture", "model_type", FALSE},
+        {"llama.vocab_size", "vocab_size", FALSE},
+        {"llama.context_length", "max_position_embeddings", FALSE},
+        {"llama.block_count", "num_hidden_layers", FALSE},
+        {"llama.embedding_length", "hidden_size", FALSE},
+        {"llama.feed_forward_length", "intermediate_size", FALSE},
+        {"llama.attention.head_count", "num_attention_heads", FALSE},
+        {"llama.attention.head_count_kv", "num_key_value_heads", FALSE},
+        {"llama.attention.layer_norm_rms_epsilon", "rms_norm_eps", TRUE},
+        {"llama.rope.freq_base", "rope_theta", TRUE},
+        {"tokenizer.ggml.bos_token_id", "bos_token_id", FALSE},
+        {"tokenizer.ggml.eos_token_id", "eos_token_id", FALSE},
+        {"tokenizer.ggml.padding_token_id", "pad_token_id", FALSE},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
+        json_t *value = json_object_get(conversion->config, settings[i].source);
+        put_key(conversion, settings[i].key,
+                value && settings[i].is_real ? json_real(json_number_value(value)) : json_incref(value));
+    }
+}
+
+static void put_vocabulary(Conversion *conversion, const json_t *tokenizer)
+{
+    json_t *tokens = json_array();
+    json_t *types = json_array();
+    json_t *vocabulary = json_object_get(json_object_get(tokenizer, "model"), "vocab");
+    for (gsize i = 0; i < json_object_size(vocabulary); i++) {
+        json_array_append_new(tokens, json_sprintf("[PAD%zu]", i));
+        json_array_append_new(types, json_integer(TOKEN_NORMAL));
+    }
+    const char *token;
+    json_t *id;
+    json_object_foreach (vocabulary, token, id)
+        json_array_set_new(tokens, (gsize)json_integer_value(id), json_string(token));
+    json_each (added, json_object_get(tokenizer, "added_tokens"))
+        json_array_set_new(types, (gsize)json_int(added, "id"),
+                           json_integer(json_flag(added, "special") ? TOKEN_CONTROL : TOKEN_USER_DEFINED));
+    put_key(conversion, "tokenizer.ggml.tokens", tokens);
+    put_key(conversion, "tokenizer.ggml.token_type", types);
+}
+
+static json_t *load_json(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return json_load_file(path, 0, NULL);
+}
+
+static gboolean put_tokenizer(Conversion *conversion, const char *folder, const char *pretokenizer)
+{
+    g_autoptr(json_t) tokenizer = load_json(folder, "tokenizer.json");
+    g_autoptr(json_t) settings = load_json(folder, "tokenizer_config.json");
+    json_t *merges = json_object_get(json_object_get(tokenizer, "model"), "merges");
+    put_key(conversion, "tokenizer.ggml.model", json_string("gpt2"));
+    put_key(conversion, "tokenizer.ggml.pre", json_string(pretokenizer));
+    put_key(conversion, "tokenizer.ggml.merges", json_incref(merges));
+    put_key(conversion, "tokenizer.ggml.add_bos_token", json_boolean(json_flag(settings, "add_bos_token")));
+    put_key(conversion, "tokenizer.chat_template", json_string(json_text(settings, "chat_template")));
+    put_vocabulary(conversion, tokenizer);
+    return json_is_string(json_array_get(merges, 0));
+}
+
+static char *rename_tensor(const char *name)
+{
+    static const char *const names[][2] = {
+        {"model.embed_tokens", "token_embd"},
+        {"model.norm", "output_norm"},
+        {"lm_head", "output"},
+        {"model.layers", "blk"},
+        {"input_layernorm", "attn_norm"},
+        {"post_attention_layernorm", "ffn_norm"},
+        {"self_attn.q_proj", "attn_q"},
+        {"self_attn.k_proj", "attn_k"},
+        {"self_attn.v_proj", "attn_v"},
+        {"self_attn.o_proj", "attn_output"},
+        {"mlp.gate_proj", "ffn_gate"},
+        {"mlp.up_proj", "ffn_up"},
+        {"mlp.down_proj", "ffn_down"},
+    };
+    GString *renamed = g_string_new(name);
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+        g_string_replace(renamed, names[i][0], names[i][1], 1);
+    return g_string_free(renamed, FALSE);
+}
+
+static guint64 aligned(guint64 size)
+{
+    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+static guint64 written_size(const Tensor *tensor)
+{
+    return tensor->columns * (tensor->rows ? tensor->rows * BF16_SIZE : sizeof(float));
+}
+
+static void list_tensor(Conversion *conversion, const char *name, const Tensor *tensor)
+{
+    g_autofree char *renamed = rename_tensor(name);
+    put_text(conversion->directory, renamed);
+    put_u32(conversion->directory, tensor->rows ? 2 : 1);
+    put_u64(conversion->directory, tensor->columns);
+    if (tensor->rows)
+        put_u64(conversion->directory, tensor->rows);
+    put_u32(conversion->directory, tensor->rows ? TENSOR_BF16 : TENSOR_F32);
+    put_u64(conversion->directory, conversion->data_size);
+    conversion->data_size += aligned(written_size(tensor));
+    g_array_append_vals(conversion->tensors, tensor, 1);
+}
+
+static gboolean add_tensor(Conversion *conversion, const char *name, const json_t *entry, const char *data,
+                           guint64 size)
+{
+    const json_t *shape = json_object_get(entry, "shape");
+    gsize rank = json_array_size(shape);
+    guint64 start = (guint64)json_integer_value(json_array_get(json_object_get(entry, "data_offsets"), 0));
+    Tensor tensor = {.rows = (guint64)json_integer_value(json_array_get(shape, rank - 2)),
+                     .columns = (guint64)json_integer_value(json_array_get(shape, rank - 1))};
+    if (strstr(name, "q_proj") || strstr(name, "k_proj"))
+        tensor.heads = (guint64)json_int(conversion->config, strstr(name, "q_proj") ? "num_attention_heads"
+                                                                                    : "num_key_value_heads");
+    if (!json_text_is(entry, "dtype", "BF16") || rank > 2 || start > size || !tensor.columns ||
+        tensor.columns > (size - start) / BF16_SIZE / MAX(tensor.rows, 1) ||
+        (tensor.heads && (tensor.heads > tensor.rows || tensor.rows % (2 * tensor.heads))))
+        return FALSE;
+    tensor.data = data + start;
+    list_tensor(conversion, name, &tensor);
+    return TRUE;
+}
+
+/* A safetensors file is the size of its JSON header, that header, and the data. */
+static gboolean add_tensors(Conversion *conversion, GMappedFile *weights)
+{
+    const char *bytes = g_mapped_file_get_contents(weights);
+    guint64 left = g_mapped_file_get_length(weights);
+    guint64 header_size;
+    if (left < sizeof header_size)
+        return FALSE;
+    memcpy(&header_size, bytes, sizeof header_size);
+    bytes += sizeof header_size;
+    left -= sizeof header_size;
+    g_autoptr(json_t) header = header_size <= left ? json_loadb(bytes, header_size, 0, NULL) : NULL;
+    json_object_del(header, "__metadata__");
+    const char *name;
+    json_t *entry;
+    json_object_foreach (header, name, entry)
+        if (!add_tensor(conversion, name, entry, bytes + header_size, left - header_size))
+            return FALSE;
+    return conversion->tensors->len > 0;
+}
+
+/* Hugging Face keeps the two halves of each rotated pair apart within a head; llama.cpp interleaves them. */
+static guint64 source_row(const Tensor *tensor, guint64 row)
+{
+    if (!tensor->heads)
+        return row;
+    guint64 head_size = tensor->rows / tensor->heads;
+    guint64 within = row % head_size;
+    return row - within + within % 2 * (head_size / 2) + within / 2;
+}
+
+static void put_tensor(GString *out, const Tensor *tensor)
+{
+    gsize row_size = tensor->columns * BF16_SIZE;
+    for (guint64 row = 0; row < tensor->rows; row++)
+        g_string_append_len(out, tensor->data + source_row(tensor, row) * row_size, (gssize)row_size);
+    /* A bfloat16 is the upper half of a float. */
+    for (guint64 i = 0; !tensor->rows && i < tensor->columns; i++) {
+        g_string_append_len(out, "\0", BF16_SIZE);
+        g_string_append_len(out, tensor->data + i * BF16_SIZE, BF16_SIZE);
+    }
+}
+
+static gboolean flush_aligned(int fd, GString *out)
+{
+    while (out->len % ALIGNMENT)
+        g_string_append_c(out, '\0');
+    gboolean written = files_write_all(fd, out->str, out->len);
+    g_string_truncate(out, 0);
+    return written;
+}
+
+static gboolean write_model(const Conversion *conversion, const char *path, GError **error)
+{
+    g_autoptr(GString) out = g_string_new(GGUF_MAGIC);
+    put_u32(out, GGUF_VERSION);
+    put_u64(out, conversion->tensors->len);
+    put_u64(out, conversion->key_count);
+    g_string_append_len(out, conversion->keys->str, (gssize)conversion->keys->len);
+    g_string_append_len(out, conversion->directory->str, (gssize)conversion->directory->len);
+    g_auto(Fd) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    gboolean written = fd >= 0 && flush_aligned(fd, out);
+    for (guint i = 0; written && i < conversion->tensors->len; i++) {
+        put_tensor(out, &g_array_index(conversion->tensors, Tensor, i));
+        written = flush_aligned(fd, out);
+    }
+    return written || fail_errno(error, path);
+}
+
+gboolean convert_model(const char *folder, const char *pretokenizer, const char *output, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "model.safetensors", NULL);
+    g_autoptr(GMappedFile) weights = g_mapped_file_new(path, FALSE, error);
+    if (!weights)
+        return FALSE;
+    g_autoptr(json_t) config = load_json(folder, "config.json");
+    g_autoptr(GString) keys = g_string_new(NULL);
+    g_autoptr(GString) directory = g_string_new(NULL);
+    g_autoptr(GArray) tensors = g_array_new(FALSE, FALSE, sizeof(Tensor));
+    Conversion conversion = {.config = config, .keys = keys, .directory = directory, .tensors = tensors};
+    put_settings(&conversion);
+    if (!json_text_is(config, "model_type", "llama") || !put_tokenizer(&conversion, folder, pretokenizer) ||
+        !add_tensors(&conversion, weights))
+        return fail(error, CADRE_ERROR_FAILED, _("The model in %s is not of a kind that Cadre can convert."),
+                    folder);
+    return write_model(&conversion, output, error);
+}
