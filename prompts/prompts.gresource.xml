@@ -4,10 +4,12 @@
     <file>en/model.txt</file>
     <file>en/profile.txt</file>
     <file>en/roles.txt</file>
+    <file>en/tools.txt</file>
     <file>en/turn.txt</file>
     <file>zh/model.txt</file>
     <file>zh/profile.txt</file>
     <file>zh/roles.txt</file>
+    <file>zh/tools.txt</file>
     <file>zh/turn.txt</file>
   </gresource>
 </gresources>

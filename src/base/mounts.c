@@ -59,14 +59,14 @@ static char *real_path(const Mount *mount, const char *name)
     return g_build_filename(mount->folder, name + strlen(mount->name), NULL);
 }
 
-/* The file's type, or that of the first thing on the way that is no folder; 0 when it is missing. */
+/* 0 when the file is missing. Whatever is on the way and is no folder counts as a link. */
 static mode_t type_of(const Mount *mount, const char *name)
 {
     g_autofree char *path = real_path(mount, name);
     GStatBuf status;
     for (char *slash = path + strlen(mount->folder); (slash = strchr(slash, '/')); slash++) {
         *slash = '\0';
-        if (g_lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
+        if (g_lstat(path, &status) == 0 && !S_ISDIR(status.st_mode))
             return S_IFLNK;
         *slash = '/';
     }
@@ -140,7 +140,8 @@ static gboolean check(const Mounts *mounts, const char *name, Access access, GEr
     const Mount *mount = mount_of(mounts, name);
     mode_t type = type_of(mount, name);
     if (type && type != S_IFREG && type != S_IFDIR)
-        return fail(error, CADRE_ERROR_INPUT, "%s is behind a link or is not a regular file.", name);
+        return fail(error, CADRE_ERROR_INPUT,
+                    "%s is not a regular file in a real folder. Links are not followed.", name);
     if (access == ACCESS_READ)
         return type || refuse_missing(mounts, name, error) != NULL;
     if (!mount->writable)

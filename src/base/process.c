@@ -15,6 +15,7 @@
 enum {
     DEFAULT_OUTPUT_CAP = 64 << 20,
     GRACE_MS = 2000,
+    WATCH_MS = 100,
 };
 
 struct Child {
@@ -155,13 +156,27 @@ static int milliseconds_until(gint64 deadline)
     return deadline ? (int)CLAMP((deadline - g_get_monotonic_time() + 999) / 1000, 0, G_MAXINT) : -1;
 }
 
+/* Calls the watcher when it is due, and returns how long to wait for the child after that. */
+static int keep_watch(const Process *process, GPid pid, gint64 *due)
+{
+    if (!process->watch)
+        return milliseconds_until(process->deadline);
+    if (!milliseconds_until(*due)) {
+        if (!process->watch(pid, process->watch_data))
+            kill(-pid, SIGKILL);
+        *due = g_get_monotonic_time() + WATCH_MS * G_TIME_SPAN_MILLISECOND;
+    }
+    return milliseconds_until(process->deadline ? MIN(process->deadline, *due) : *due);
+}
+
 /* Once the child has ended, only what it left in the pipes is read: a straggler may hold them open. */
 static ProcessEnd collect(const Process *process, Child *child, GPollFD watched[4], ProcessResult *result)
 {
     gsize cap = process->output_cap ? process->output_cap : DEFAULT_OUTPUT_CAP;
+    gint64 watch_due = g_get_monotonic_time();
     while (!g_cancellable_is_cancelled(process->cancel)) {
         gboolean ended = child_ended(child, 0, NULL);
-        if (g_poll(watched, 4, ended ? 0 : milliseconds_until(process->deadline)) < 0)
+        if (g_poll(watched, 4, ended ? 0 : keep_watch(process, child->pid, &watch_due)) < 0)
             continue;
         if (ended && !watched[0].revents && !watched[1].revents)
             break;
@@ -207,6 +222,8 @@ ProcessResult *process_run(const Process *process, GError **error)
     result->errors = g_string_new(NULL);
     result->end = collect(process, child, watched, result);
     g_cancellable_release_fd(process->cancel);
+    if (process->watch && child->pid)
+        process->watch(child->pid, process->watch_data);
     kill_and_reap(child);
     result->code = WIFSIGNALED(child->status) ? WTERMSIG(child->status) : WEXITSTATUS(child->status);
     return not_cancelled(process->cancel, error) ? g_steal_pointer(&result) : NULL;

@@ -23,6 +23,10 @@ typedef struct {
     GCancellable *cancel;
     gsize output_cap;      /* bytes for both streams together; 0: 64 MiB */
     gboolean merge_errors; /* standard error goes to `output` too */
+
+    /* Called ten times a second, and just before the child is killed. FALSE kills it. */
+    gboolean (*watch)(GPid pid, gpointer data);
+    gpointer watch_data;
 } Process;
 
 typedef enum {

@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
     int timeout; /* seconds for one tool call */
     int memory_mb;
-    int output_mb; /* for each file written, and for what is printed */
+    int output_mb; /* for all that one run writes and prints */
 } SandboxConfig;
 
 typedef struct {

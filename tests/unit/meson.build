@@ -3,9 +3,11 @@ foreach name : [
   'models',
   'process',
   'queue',
+  'sandbox',
   'sse',
   'tables',
   'text',
+  'tools',
 ]
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: core),
        env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', timeout: 120)
