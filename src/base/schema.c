@@ -157,11 +157,18 @@ static gboolean check_out_of_scope(const Clause *clause)
     return names_the_root || check_unsupported(clause->check, clause->keyword);
 }
 
+static gboolean check_dialect(const Clause *clause)
+{
+    return strstr(json_text_or_empty(clause->schema, "$schema"), "://json-schema.org/") ||
+           check_unsupported(clause->check, "$schema");
+}
+
 /* In the order that gives the most useful first failure. A row with no keyword reads several itself. */
 static const struct {
     const char *name;
     gboolean (*check)(const Clause *clause);
 } keywords[] = {
+    {"$schema", check_dialect},
     {"$id", check_out_of_scope},
     {"$dynamicRef", check_out_of_scope},
     {"unevaluatedItems", check_out_of_scope},

@@ -10,6 +10,19 @@ static gboolean fits(Check *check, const json_t *schema, const json_t *value)
     return check_place(check, schema, &(Place){.value = value});
 }
 
+static const json_t *branches_of(const json_t *schema)
+{
+    return json_object_get(schema, json_object_get(schema, "anyOf") ? "anyOf" : "oneOf");
+}
+
+static const json_t *fitting_branch(Check *check, const json_t *schema, const json_t *value)
+{
+    json_each (branch, branches_of(schema))
+        if (fits(check, branch, value))
+            return branch;
+    return NULL;
+}
+
 static char *fold(const char *text)
 {
     g_autofree char *narrow = g_utf8_normalize(text, -1, G_NORMALIZE_ALL_COMPOSE);
@@ -52,7 +65,7 @@ static void read_text(Check *check, const json_t *schema, json_t *readings, cons
 static json_t *other_readings(Check *check, const json_t *schema, const json_t *value)
 {
     json_t *readings = json_array();
-    json_each (branch, json_object_get(schema, json_object_get(schema, "anyOf") ? "anyOf" : "oneOf"))
+    json_each (branch, branches_of(schema))
         offer(check, schema, readings, normalise(check, branch, value));
     if (json_is_string(value))
         read_text(check, schema, readings, json_string_value(value));
@@ -113,8 +126,10 @@ static json_t *repair(Check *check, const json_t *schema, const json_t *value)
         copy = normalise_again(check, target, copy);
     json_each (part, json_object_get(schema, "allOf"))
         copy = normalise_again(check, part, copy);
-    if (fits(check, schema, copy))
-        return copy;
+    if (fits(check, schema, copy)) {
+        const json_t *branch = fitting_branch(check, schema, copy);
+        return branch ? normalise_again(check, branch, copy) : copy;
+    }
     g_autoptr(json_t) readings = other_readings(check, schema, copy);
     if (json_array_size(readings) != 1)
         return copy;

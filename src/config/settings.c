@@ -53,8 +53,8 @@ static const struct {
 } slips[] = {
     {"[“”‘’＂＇「」]", N_("This line has curly or full-width quotes. Use plain ones: \"like this\".")},
     {"^\\s*[\\w.-]+(\\s*[:：]|\\s+[^=＝\\s]|\\s*$)", N_("This line has no \"=\". Write it as: key = value")},
-    {"[＝，［］【】＃。　\u00a0]", N_("This line has a full-width sign or space. Use plain ones: = , [ ] #")},
     {"=\\s*\\[?\\s*(?!true\\b|false\\b)[\\pL/~.]", N_("Text must be in quotes: key = \"like this\"")},
+    {"[＝，［］【】＃。　\u00a0]", N_("This line has a full-width sign or space. Use plain ones: = , [ ] #")},
     {"^\\s*\\[.*[^[:ascii:]]", N_("A name that is not in ASCII must be in quotes: [role.\"名称\"]")},
 };
 
@@ -71,10 +71,24 @@ static const char *advice_for(const char *text, int number)
     return NULL;
 }
 
+/* toml++ bounds nested brackets but not dotted keys, and some thousands of those overflow its stack. */
+static gboolean is_shallow(const char *text, const char *path, GError **error)
+{
+    enum {
+        MOST_DOTS = 4000
+    };
+    int dots = 0;
+    for (const char *at = text; (at = strchr(at, '.')); at++)
+        if (++dots > MOST_DOTS)
+            return fail_at(error, path, line_at(text, at), _("The file has more than %d dots. Shorten it."),
+                           MOST_DOTS);
+    return TRUE;
+}
+
 static json_t *parse(const Origin *origin, GError **error)
 {
     g_autofree char *text = typed_file(origin->path, error);
-    if (!text)
+    if (!text || !is_shallow(text, origin->path, error))
         return NULL;
     int line;
     g_autofree char *problem = NULL;

@@ -1,9 +1,12 @@
 foreach name : [
   'cells',
+  'config',
+  'json5',
   'models',
   'process',
   'queue',
   'sandbox',
+  'schema',
   'sse',
   'tables',
   'text',
