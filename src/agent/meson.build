@@ -1,2 +1,6 @@
 sources += files(
+  'brief.c',
+  'context.c',
+  'transcript.c',
+  'turn.c',
 )

@@ -4,6 +4,7 @@ sources += files(
   'exec.c',
   'find.c',
   'finish.c',
+  'gate.c',
   'grep.c',
   'read.c',
   'registry.c',

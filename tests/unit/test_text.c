@@ -23,7 +23,7 @@ static void test_nearest(void)
 
 static void test_phrase_values_stay_text(void)
 {
-    g_autofree char *filled = phrase(LANGUAGE_EN, "turn.brief", "brief", "{other}", "other", "x", NULL);
+    g_autofree char *filled = phrase(LANGUAGE_EN, "turn.brief", "text", "{other}", "other", "x", NULL);
     g_assert_nonnull(strstr(filled, "{other}"));
 }
 

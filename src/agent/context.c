@@ -1,0 +1,174 @@
+#include "agent/context.h"
+
+#include "base/error.h"
+#include "base/phrases.h"
+#include "tools/registry.h"
+
+enum {
+    REPLY_TOKENS = 4096,      /* at most; doubled each time that a reply runs out */
+    SMALL_REPLY_TOKENS = 768, /* a small model that goes past this is nearly always repeating itself */
+    TEMPLATE_TOKENS = 512,    /* a generous bound on what a chat template adds */
+    DIGEST_PART_TOKENS = 60,
+    SMALLEST_CLIP = 64,
+};
+
+static json_t *describe_tools(const Turn *turn)
+{
+    json_t *described = json_array();
+    for (guint i = 0; i < turn->gate.tools->len; i++) {
+        const Tool *tool = turn->gate.tools->pdata[i];
+        g_autofree char *description = tool_description(tool, turn->gate.desk->language);
+        json_array_append_new(described,
+                              json_pack("{ss ss so}", "name", tool->name, "description", description,
+                                        "parameters", json_loads(tool->schema, 0, NULL)));
+    }
+    return described;
+}
+
+static gsize reply_tokens(const Turn *turn)
+{
+    if (turn->sheet)
+        return MIN(turn->sheet->max_tokens, turn->traits.window / 2);
+    return MIN(turn->traits.window / 4, turn->traits.small ? SMALL_REPLY_TOKENS : REPLY_TOKENS);
+}
+
+/* No token is shorter than a byte, so a short prompt needs no trip to the tokenizer. */
+static gboolean bound_prompt(const Turn *turn, const Chat *chat, gsize *tokens, GError **error)
+{
+    *tokens = TEMPLATE_TOKENS + json_dumpb(chat->messages, NULL, 0, 0) + json_dumpb(chat->tools, NULL, 0, 0);
+    return *tokens + chat->max_tokens <= turn->traits.window ||
+           models_count(turn->models, &turn->route, chat, tokens, error);
+}
+
+static void pass_progress(gsize read, gsize written, gpointer port)
+{
+    ((Port *)port)->progress(port, read, written);
+}
+
+static json_t *ask(const Turn *turn, Chat *chat, GError **error)
+{
+    Port *port = turn->gate.port;
+    gint64 budget = port->budget_ms(port);
+    chat->time_limit_ms = budget == BUDGET_UNLIMITED ? 0 : MAX(budget, 1);
+    chat->temperature = turn->temperature;
+    chat->progress = pass_progress;
+    chat->progress_data = port;
+    return models_chat(turn->models, &turn->route, chat, error);
+}
+
+static gboolean record_as(const Turn *turn, const char *type, json_t *body, GError **error)
+{
+    g_autoptr(json_t) event = json_pack("{ss}", "type", type);
+    json_object_update(event, body);
+    return turn->gate.port->record(turn->gate.port, event, error);
+}
+
+static void digest_event(GString *digest, const json_t *event)
+{
+    json_each (call, json_object_get(event, "calls")) {
+        g_autofree char *arguments = text_clip(json_text_or_empty(call, "arguments"), DIGEST_PART_TOKENS);
+        g_string_append_printf(digest, "- %s %s\n", json_text_or_empty(call, "name"), arguments);
+    }
+    if (json_text_is(event, "type", "result")) {
+        g_autofree char *text = text_clip(json_text_or_empty(event, "text"), DIGEST_PART_TOKENS);
+        g_string_append_printf(digest, "  %s: %s\n", json_text_or_empty(event, "status"),
+                               g_strdelimit(text, "\n", ' '));
+    }
+}
+
+/* The latest calls before `until`, a line each: what code can say without a model. */
+static char *digest_calls(const Transcript *transcript, gint64 until, gsize tokens)
+{
+    g_autoptr(GString) digest = g_string_new(NULL);
+    json_each (event, transcript->events)
+        if (json_int(event, "seq") < until)
+            digest_event(digest, event);
+    const char *start = digest->str;
+    while (text_tokens(start) > tokens)
+        start = strchr(start, '\n') + 1;
+    return g_strdup(start);
+}
+
+/* The prompt before the last reply fitted with room to spare, and is still in the server's cache. */
+static json_t *ask_for_notes(const Turn *turn, const Transcript *transcript, const json_t *tools,
+                             GError **error)
+{
+    g_autoptr(json_t) messages = transcript_messages(
+        transcript, turn, transcript_last(transcript, "compacted"), transcript->reply_seq);
+    g_autofree char *request = phrase(turn->gate.desk->language, "turn.take_notes", NULL);
+    json_array_append_new(messages, json_pack("{ss ss}", "role", "user", "content", request));
+    Chat chat = {.messages = messages, .tools = tools, .max_tokens = reply_tokens(turn) / 2};
+    return ask(turn, &chat, error);
+}
+
+/* Replaces all but the last exchange by a summary. A small model's own would not be trustworthy. */
+static json_t *summarise(const Turn *turn, const Transcript *transcript, const json_t *tools, GError **error)
+{
+    gboolean takes_notes = !turn->traits.small && transcript->replies > 1;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(json_t) notes = takes_notes ? ask_for_notes(turn, transcript, tools, &failure) : NULL;
+    if (failure && !g_error_matches(failure, CADRE_ERROR, CADRE_ERROR_OVERFLOW)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return NULL;
+    }
+    g_autofree char *digest = digest_calls(transcript, transcript->reply_seq, turn->traits.window / 16);
+    g_autofree char *summary =
+        g_strstrip(g_strconcat(digest, "\n", json_text_or_empty(notes, "content"), NULL));
+    return json_pack("{ss sI sO* sO* sO*}", "summary", summary, "from", (json_int_t)transcript->reply_seq,
+                     "model", json_object_get(notes, "model"), "usage", json_object_get(notes, "usage"), "ms",
+                     json_object_get(notes, "ms"));
+}
+
+/* The last exchange alone is too long: halve its results, and in the end keep only its digest. */
+static json_t *squeeze(const Turn *turn, const Transcript *transcript, const json_t *previous)
+{
+    gint64 last =
+        json_int(json_array_get(transcript->events, json_array_size(transcript->events) - 1), "seq");
+    gint64 clip = json_object_get(previous, "clip") ? json_int(previous, "clip") / 2
+                                                    : (gint64)turn->gate.desk->page_tokens / 2;
+    if (clip >= SMALLEST_CLIP)
+        return json_pack("{sO sO sI sI}", "summary", json_object_get(previous, "summary"), "from",
+                         json_object_get(previous, "from"), "clip", (json_int_t)clip, "clip_until",
+                         (json_int_t)last);
+    g_autofree char *digest = digest_calls(transcript, G_MAXINT64, turn->traits.window / 16);
+    return json_pack("{ss sI}", "summary", digest, "from", (json_int_t)last + 1);
+}
+
+static gboolean compact(const Turn *turn, const Transcript *transcript, const json_t *tools, GError **error)
+{
+    const json_t *previous = transcript_last(transcript, "compacted");
+    gint64 kept_from = json_int(previous, "from");
+    if (turn->sheet || !transcript->replies || kept_from > transcript->reply_seq)
+        return fail(error, CADRE_ERROR_OVERFLOW, "the opening messages alone fill the window");
+    g_autoptr(json_t) compaction = kept_from < transcript->reply_seq
+                                       ? summarise(turn, transcript, tools, error)
+                                       : squeeze(turn, transcript, previous);
+    return compaction && record_as(turn, "compacted", compaction, error);
+}
+
+gboolean context_ask(const Turn *turn, const Transcript *transcript, GError **error)
+{
+    g_autoptr(json_t) messages =
+        transcript_messages(transcript, turn, transcript_last(transcript, "compacted"), G_MAXINT64);
+    g_autoptr(json_t) tools = turn->sheet || transcript->last_words ? NULL : describe_tools(turn);
+    g_autoptr(json_t) schema = turn->sheet ? json_loads(turn->sheet->tool.schema, 0, NULL) : NULL;
+    Chat chat = {.messages = messages,
+                 .tools = tools,
+                 .schema = schema,
+                 .max_tokens = reply_tokens(turn) << MIN(transcript->cuts, 3)};
+    gsize prompt;
+    if (!bound_prompt(turn, &chat, &prompt, error))
+        return FALSE;
+    if (prompt + reply_tokens(turn) > turn->traits.window)
+        return compact(turn, transcript, tools, error);
+    chat.max_tokens = MIN(chat.max_tokens, turn->traits.window - prompt);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(json_t) reply = ask(turn, &chat, &failure);
+    if (reply)
+        return record_as(turn, "reply", reply, error);
+    /* A server that cannot count for us may know better than our estimate. */
+    if (g_error_matches(failure, CADRE_ERROR, CADRE_ERROR_OVERFLOW))
+        return compact(turn, transcript, tools, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+}

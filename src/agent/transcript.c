@@ -1,0 +1,194 @@
+#include "agent/transcript.h"
+
+#include "base/hash.h"
+#include "base/phrases.h"
+#include "journal/store.h"
+#include "tools/report.h"
+
+/* Tells a turn that is going round in circles from one that is getting somewhere. */
+typedef struct {
+    json_t *files;  /* what the turn has written so far */
+    json_t *counts; /* an outcome's hash, to how often it came about */
+} Outcomes;
+
+static void outcomes_clear(Outcomes *outcomes)
+{
+    json_decref(outcomes->files);
+    json_decref(outcomes->counts);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcomes, outcomes_clear)
+
+/* A failure is the same however it was asked for. Nothing is the same once the files differ. */
+static int count_outcome(Outcomes *outcomes, const json_t *call, const json_t *result)
+{
+    manifest_apply(outcomes->files, json_object_get(result, "files"));
+    gboolean done = json_text_is(result, "status", RESULT_DONE);
+    g_autoptr(json_t) outcome =
+        json_pack("[s? s? s? O]", json_text(result, "tool"), done ? json_text(call, "arguments") : NULL,
+                  json_text(result, "text"), outcomes->files);
+    g_autofree char *text = json_to_text(outcome);
+    g_autofree char *hash = hash_text(text);
+    gint64 count = json_int(outcomes->counts, hash) + 1;
+    json_object_set_new(outcomes->counts, hash, json_integer(count));
+    return (int)count;
+}
+
+static json_t *one_call(const char *name, const char *arguments)
+{
+    return json_pack("[{ss ss ss}]", "id", "call", "name", name, "arguments", arguments);
+}
+
+static gboolean can_finish(const Turn *turn)
+{
+    for (guint i = 0; i < turn->gate.tools->len; i++)
+        if (g_str_equal(((const Tool *)turn->gate.tools->pdata[i])->name, "finish"))
+            return TRUE;
+    return FALSE;
+}
+
+/* A form's reply is its call's arguments, and a plain answer is a way to finish. */
+static json_t *calls_of(const Turn *turn, const json_t *reply)
+{
+    const char *content = json_text_or_empty(reply, "content");
+    if (turn->sheet)
+        return one_call(turn->sheet->tool.name, content);
+    json_t *calls = json_object_get(reply, "calls");
+    if (json_array_size(calls) || text_is_blank(content) || json_flag(reply, "cut") || !can_finish(turn))
+        return json_incref(calls);
+    g_autoptr(json_t) arguments = json_pack("{ss}", "result", content);
+    g_autofree char *text = json_to_text(arguments);
+    return one_call("finish", text);
+}
+
+static void take_reply(Transcript *transcript, const Turn *turn, const json_t *reply)
+{
+    json_decref(transcript->calls);
+    transcript->calls = calls_of(turn, reply);
+    transcript->answered = 0;
+    transcript->reply_seq = json_int(reply, "seq");
+    transcript->unheeded = json_array_size(transcript->calls) == 0;
+    transcript->replies++;
+    transcript->cuts += json_flag(reply, "cut");
+    if (transcript->last_words && !transcript->report)
+        transcript->report = json_pack("{ss ss ss}", "status", REPORT_STUCK, "result",
+                                       json_text_or_empty(reply, "content"), "failed", transcript->problem);
+}
+
+static void take_result(Transcript *transcript, const Turn *turn, Outcomes *outcomes, const json_t *result)
+{
+    const json_t *call = json_array_get(transcript->calls, transcript->answered++);
+    gboolean mistake = turn->sheet || json_text_is(result, "status", RESULT_MALFORMED);
+    /* Several bad calls in one reply are one mistake: the model has not seen an error yet. */
+    transcript->mistakes = mistake ? MAX(transcript->mistakes + (transcript->answered == 1), 1) : 0;
+    transcript->repeats = mistake ? 0 : count_outcome(outcomes, call, result);
+    transcript->problem = json_text_or_empty(result, "text");
+    if (!transcript->report)
+        transcript->report = json_deep_copy(json_object_get(result, "report"));
+}
+
+static void take_notice(Transcript *transcript, const json_t *notice)
+{
+    transcript->unheeded = FALSE;
+    transcript->last_words = json_flag(notice, "last_words");
+    if (!transcript->last_words) {
+        transcript->mistakes++;
+        transcript->problem = json_text_or_empty(notice, "text");
+    }
+}
+
+void transcript_read(Transcript *transcript, const Turn *turn)
+{
+    *transcript = (Transcript){.events = turn->gate.port->events(turn->gate.port), .problem = ""};
+    g_auto(Outcomes) outcomes = {json_object(), json_object()};
+    json_each (event, transcript->events) {
+        if (json_text_is(event, "type", "reply"))
+            take_reply(transcript, turn, event);
+        else if (json_text_is(event, "type", "result"))
+            take_result(transcript, turn, &outcomes, event);
+        else if (json_text_is(event, "type", "notice"))
+            take_notice(transcript, event);
+    }
+}
+
+void transcript_clear(Transcript *transcript)
+{
+    json_decref(transcript->events);
+    json_decref(transcript->calls);
+    json_decref(transcript->report);
+}
+
+const json_t *transcript_last(const Transcript *transcript, const char *type)
+{
+    for (gsize i = json_array_size(transcript->events); i > 0; i--)
+        if (json_text_is(json_array_get(transcript->events, i - 1), "type", type))
+            return json_array_get(transcript->events, i - 1);
+    return NULL;
+}
+
+static json_t *user_message(const char *content)
+{
+    return json_pack("{ss ss}", "role", "user", "content", content);
+}
+
+/* The model is asked to reflect only where something went wrong or nothing came back. */
+static json_t *result_message(const Turn *turn, const json_t *call, const json_t *result, gsize clip)
+{
+    g_autofree char *said = text_clip(json_text_or_empty(result, "text"), clip);
+    const char *wrapper = turn->sheet                                    ? "turn.form_refused"
+                          : !json_text_is(result, "status", RESULT_DONE) ? "turn.after_failure"
+                          : json_flag(result, "empty")                   ? "turn.after_nothing"
+                                                                         : NULL;
+    g_autofree char *text =
+        wrapper ? phrase(turn->gate.desk->language, wrapper, "text", said, NULL) : g_strdup(said);
+    if (turn->sheet || !call)
+        return user_message(text);
+    return json_pack("{ss ss ss}", "role", "tool", "id", json_text_or_empty(call, "id"), "content", text);
+}
+
+static json_t *reply_message(const json_t *reply)
+{
+    json_t *calls = json_object_get(reply, "calls");
+    return json_pack("{ss ss ss* sO*}", "role", "assistant", "content", json_text_or_empty(reply, "content"),
+                     "reasoning", json_text(reply, "reasoning"), "calls",
+                     json_array_size(calls) ? calls : NULL);
+}
+
+/* The summary joins the brief, because some templates refuse two user messages in a row. */
+static json_t *opening_messages(const Transcript *transcript, const Turn *turn, const json_t *compaction)
+{
+    json_t *messages = json_deep_copy(json_object_get(transcript_last(transcript, "prompt"), "messages"));
+    if (compaction) {
+        json_t *brief = json_array_get(messages, json_array_size(messages) - 1);
+        g_autofree char *text =
+            phrase(turn->gate.desk->language, "turn.with_summary", "brief", json_text(brief, "content"),
+                   "summary", json_text(compaction, "summary"), NULL);
+        json_set_text(brief, "content", text);
+    }
+    return messages;
+}
+
+json_t *transcript_messages(const Transcript *transcript, const Turn *turn, const json_t *compaction,
+                            gint64 until)
+{
+    json_t *messages = opening_messages(transcript, turn, compaction);
+    const json_t *calls = NULL;
+    gsize answered = 0;
+    json_each (event, transcript->events) {
+        gint64 seq = json_int(event, "seq");
+        if (seq < json_int(compaction, "from") || seq >= until)
+            continue;
+        if (json_text_is(event, "type", "reply")) {
+            calls = json_object_get(event, "calls");
+            answered = 0;
+            json_array_append_new(messages, reply_message(event));
+        } else if (json_text_is(event, "type", "result")) {
+            gsize clip =
+                seq <= json_int(compaction, "clip_until") ? (gsize)json_int(compaction, "clip") : G_MAXINT32;
+            json_array_append_new(messages,
+                                  result_message(turn, json_array_get(calls, answered++), event, clip));
+        } else if (json_text_is(event, "type", "notice")) {
+            json_array_append_new(messages, user_message(json_text_or_empty(event, "text")));
+        }
+    }
+    return messages;
+}

@@ -1,0 +1,112 @@
+#include "agent/turn.h"
+
+#include "agent/context.h"
+#include "base/error.h"
+#include "base/phrases.h"
+#include "tools/report.h"
+
+enum {
+    MOST_CORRECTIONS = 3, /* times in a row that a mistake goes back to the model */
+    MOST_REPEATS = 3,     /* of one outcome */
+};
+
+static gboolean record(const Turn *turn, json_t *event, GError **error)
+{
+    g_autoptr(json_t) owned = event;
+    return turn->gate.port->record(turn->gate.port, owned, error);
+}
+
+static gboolean notify(const Turn *turn, const char *name, gboolean last_words, GError **error)
+{
+    g_autofree char *text = phrase(turn->gate.desk->language, name, NULL);
+    return record(turn, json_pack("{ss ss sb}", "type", "notice", "text", text, "last_words", last_words),
+                  error);
+}
+
+static json_t *give_up(const Turn *turn, const char *status, const char *name, const char *detail)
+{
+    g_autofree char *clipped = text_clip(detail, 200);
+    g_autofree char *why = phrase(turn->gate.desk->language, name, "detail", clipped, NULL);
+    return json_pack("{ss ss ss}", "status", status, "result", "", "failed", why);
+}
+
+static json_t *out_of_time(const Turn *turn)
+{
+    return give_up(turn, REPORT_FAILED, "turn.out_of_time",
+                   NUMBER_TEXT(turn->gate.desk->config->task_timeout));
+}
+
+/* The report of a turn that may not ask the model again, or NULL. */
+static json_t *limit_reached(const Turn *turn, const Transcript *transcript)
+{
+    if (turn->sheet && transcript->mistakes > (turn->sheet->answer ? 0 : MOST_CORRECTIONS))
+        return give_up(turn, REPORT_UNFIT, "turn.form_failed", transcript->problem);
+    if (transcript->repeats >= MOST_REPEATS)
+        return give_up(turn, REPORT_FAILED, "turn.going_round", transcript->problem);
+    if (transcript->replies >= turn->max_steps && !turn->sheet && !transcript->last_words)
+        return give_up(turn, REPORT_FAILED, "turn.out_of_steps", NUMBER_TEXT(turn->max_steps));
+    return turn->gate.port->budget_ms(turn->gate.port) > 0 ? NULL : out_of_time(turn);
+}
+
+static gboolean ask_model(const Turn *turn, const Transcript *transcript, json_t **report, GError **error)
+{
+    if (turn->sheet && turn->sheet->answer) {
+        g_autofree char *answer = json_to_text(turn->sheet->answer);
+        return record(turn, json_pack("{ss ss}", "type", "reply", "content", answer), error);
+    }
+    g_autoptr(GError) failure = NULL;
+    if (context_ask(turn, transcript, &failure))
+        return TRUE;
+    if (g_error_matches(failure, CADRE_ERROR, CADRE_ERROR_OVERFLOW))
+        *report = give_up(turn, turn->sheet ? REPORT_UNFIT : REPORT_FAILED, "turn.out_of_room",
+                          NUMBER_TEXT(turn->traits.window));
+    else if (g_error_matches(failure, CADRE_ERROR, CADRE_ERROR_TIMEOUT) &&
+             turn->gate.desk->config->task_timeout)
+        *report = out_of_time(turn);
+    else
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return *report != NULL;
+}
+
+static gboolean run_next_call(const Turn *turn, const Transcript *transcript, gboolean *waiting,
+                              GError **error)
+{
+    const json_t *call = json_array_get(transcript->calls, transcript->answered);
+    g_autofree char *key =
+        g_strdup_printf("%" G_GINT64_FORMAT ".%zu", transcript->reply_seq, transcript->answered);
+    return gate_call(&turn->gate, key, json_text_or_empty(call, "name"),
+                     json_text_or_empty(call, "arguments"), waiting, error);
+}
+
+/* Does the one thing that the events so far call for. */
+static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GError **error)
+{
+    g_auto(Transcript) transcript;
+    transcript_read(&transcript, turn);
+    if ((*report = json_incref(transcript.report)))
+        return TRUE;
+    if (!transcript_last(&transcript, "prompt"))
+        return record(turn,
+                      json_pack("{ss sO ss*}", "type", "prompt", "messages", turn->opening, "form",
+                                turn->sheet ? turn->sheet->tool.name : NULL),
+                      error);
+    if (transcript.answered < json_array_size(transcript.calls))
+        return run_next_call(turn, &transcript, waiting, error);
+    if (transcript.unheeded)
+        return notify(
+            turn, json_flag(transcript_last(&transcript, "reply"), "cut") ? "turn.reply_cut" : "turn.no_call",
+            FALSE, error);
+    if (!turn->sheet && transcript.mistakes > MOST_CORRECTIONS && !transcript.last_words)
+        return notify(turn, "turn.last_words", TRUE, error);
+    *report = limit_reached(turn, &transcript);
+    return *report || ask_model(turn, &transcript, report, error);
+}
+
+gboolean turn_run(const Turn *turn, json_t **report, GError **error)
+{
+    *report = NULL;
+    for (gboolean waiting = FALSE; !*report && !waiting;)
+        if (!not_cancelled(turn->gate.desk->cancel, error) || !advance(turn, report, &waiting, error))
+            return FALSE;
+    return TRUE;
+}

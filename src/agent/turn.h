@@ -1,0 +1,23 @@
+/* One role works on one brief in a fresh context: ask the model, run its calls, repeat, end with a report.
+ * The loop keeps nothing between rounds but the step's events, so resuming is the same as carrying on. */
+#pragma once
+
+#include "model/models.h"
+#include "tools/forms/form.h"
+#include "tools/gate.h"
+
+/* All members are borrowed. */
+typedef struct {
+    Gate gate;
+    Models *models;
+    Route route;
+    ModelTraits traits;
+    const json_t *opening; /* the first messages, which are never compacted */
+    const Sheet *sheet;    /* not NULL: the turn is this form's one call */
+    int max_steps;         /* model calls */
+    double temperature;
+} Turn;
+
+/* Sets *report (tools/report.h), which the caller owns, or leaves it NULL when the turn waits for a person.
+ * An error means that the turn could not go on for now; it can be run again. */
+gboolean turn_run(const Turn *turn, json_t **report, GError **error);

@@ -1,0 +1,27 @@
+/* The one path of every tool call: permission, schema, approval, timeout and record. A call leaves a "call"
+ * event before it runs and a "result" event after:
+ *   {"tool", "status", "text", "ms"?, "empty"?, "report"?, "files"?: [changes]}
+ * A model's mistake is a result too, never an error. */
+#pragma once
+
+#include "tools/port.h"
+#include "tools/tool.h"
+
+#define RESULT_DONE "done"
+#define RESULT_FAILED "failed"
+#define RESULT_MALFORMED "malformed" /* no such tool, or arguments that do not fit; nothing ran */
+
+/* All members are borrowed. */
+typedef struct {
+    Port *port;
+    const Desk *desk;
+    const GPtrArray *tools; /* const Tool *: all that the caller may use */
+} Gate;
+
+/* The registry's tools of those names, in an array that the caller owns. */
+GPtrArray *gate_tools(const char *const *names);
+
+/* Runs the call, or sets *waiting where it needs a person. `key` names it within the attempt, and is the
+ * same when it is tried again after a wait or a crash. */
+gboolean gate_call(const Gate *gate, const char *key, const char *name, const char *arguments,
+                   gboolean *waiting, GError **error);

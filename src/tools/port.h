@@ -1,0 +1,48 @@
+/* All that a turn and the gate know of their task. The board implements it for one attempt at one step,
+ * and stamps each event with both. Arguments are borrowed, and the caller owns each result. */
+#pragma once
+
+#include "base/json.h"
+
+/* A person's verdict on a question. */
+#define VERDICT_APPROVED "approved"
+#define VERDICT_REJECTED "rejected"
+
+/* What a question is about. */
+#define QUESTION_PLAN "plan"
+#define QUESTION_DELIVERY "delivery"
+#define QUESTION_CODE "code"
+#define QUESTION_HELP "help"
+
+typedef struct Port Port;
+
+struct Port {
+    /* This attempt's events so far, as the journal holds them. */
+    json_t *(*events)(Port *port);
+
+    gboolean (*record)(Port *port, const json_t *event, GError **error);
+
+    /* Makes all that was recorded durable, before an effect outside the task. */
+    gboolean (*sync)(Port *port, GError **error);
+
+    /* Records a "result" together with the files that changed in the working copy, as one event. Where
+     * another step changed one of them first, none is kept and the result becomes a failure that says so. */
+    gboolean (*commit)(Port *port, const json_t *result, GError **error);
+
+    /* Sets *decision to {"verdict", "note"?} once a person has answered the question named `key`. Until
+     * then it is NULL, the question is on record, and the caller must return so that the step can wait. */
+    gboolean (*ask)(Port *port, const char *key, const char *kind, const char *text, json_t **decision,
+                    GError **error);
+
+    /* Adds steps to the task's graph. One whose id is already there is left as it is. */
+    gboolean (*add_steps)(Port *port, const json_t *steps, GError **error);
+
+    /* Milliseconds of work that the step may still spend. */
+    gint64 (*budget_ms)(Port *port);
+
+    /* Tokens read and written so far in the model call under way. Not recorded. */
+    void (*progress)(Port *port, gsize read, gsize written);
+};
+
+/* What budget_ms returns for a step with no limit. */
+#define BUDGET_UNLIMITED G_MAXINT32
