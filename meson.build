@@ -22,4 +22,7 @@ core = declare_dependency(
   include_directories: includes,
   dependencies: libraries)
 
+subdir('src/cli')
+cadre = executable('cadre', cli_sources, dependencies: core, install: true)
+
 subdir('tests/unit')

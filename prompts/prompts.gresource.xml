@@ -1,11 +1,14 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/cadre/prompts">
+    <file>en/board.txt</file>
     <file>en/model.txt</file>
     <file>en/profile.txt</file>
     <file>en/roles.txt</file>
     <file>en/tools.txt</file>
     <file>en/turn.txt</file>
+    <file>en/workspace.txt</file>
+    <file>zh/board.txt</file>
     <file>zh/model.txt</file>
     <file>zh/profile.txt</file>
     <file>zh/roles.txt</file>

@@ -1,0 +1,105 @@
+#include "board/checks.h"
+
+#include "base/phrases.h"
+
+#include <glib/gstdio.h>
+
+#define OUTBOX "outbox/"
+
+static const struct {
+    const char *unit;
+    const char *problem;
+    glong (*measure)(const char *text);
+} lengths[] = {
+    {"characters", "board.too_many_characters", text_characters},
+    {"words", "board.too_many_words", text_words},
+};
+
+static char *check_length(const Job *job, const json_t *limits, const char *path, const char *text)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        gint64 limit = json_int(limits, lengths[i].unit);
+        if (limit && lengths[i].measure(text) > limit)
+            return phrase(job->desk.language, lengths[i].problem, "path", path, "length",
+                          NUMBER_TEXT(lengths[i].measure(text)), "limit", NUMBER_TEXT(limit), NULL);
+    }
+    return NULL;
+}
+
+/* A limit on length is about prose, so it does not apply to a table or a picture written beside it. */
+static gboolean is_prose(const char *path)
+{
+    return g_regex_match_simple("\\.(md|markdown|txt|html?|docx)$", path, G_REGEX_CASELESS, 0);
+}
+
+static char *check_file(const Job *job, const json_t *limits, const char *path)
+{
+    Language language = job->desk.language;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *real = mounts_resolve(job->mounts, path, ACCESS_READ, NULL);
+    GStatBuf status;
+    if (!real || g_stat(real, &status) || !S_ISREG(status.st_mode))
+        return phrase(language, "board.missing", "path", path, NULL);
+    g_autofree char *text = is_prose(path) ? document_text(&job->desk.reading, real, path, &error) : NULL;
+    if (status.st_size == 0 || (text && text_is_blank(text)))
+        return phrase(language, "board.empty", "path", path, NULL);
+    if (error || !document_check(&job->desk.reading, real, path, &error))
+        return phrase(language, "board.malformed", "path", path, "why", error->message, NULL);
+    return text ? check_length(job, limits, path, text) : NULL;
+}
+
+static void add_problem(json_t *problems, char *problem)
+{
+    json_append_text(problems, problem);
+    g_free(problem);
+}
+
+char *check_outputs_of(const Job *job, const Step *step)
+{
+    g_autoptr(json_t) problems = json_array();
+    const json_t *limits = json_object_get(step->spec, "limits");
+    const json_t *outputs = json_object_get(step->spec, "outputs");
+    json_each (output, outputs) {
+        const char *path = json_string_value(output);
+        if (json_object_get(step->written, path + strlen(OUTBOX)))
+            add_problem(problems, check_file(job, limits, path));
+        else
+            add_problem(problems, phrase(job->desk.language, "board.missing", "path", path, NULL));
+    }
+    /* Where the plan left the names to the worker, what it chose to write is the deliverable. */
+    const char *name;
+    json_t *before;
+    json_object_foreach (json_array_size(outputs) ? NULL : step->written, name, before) {
+        g_autofree char *path = g_strconcat(OUTBOX, name, NULL);
+        if (json_object_get(job->step->view, name) && !g_str_has_suffix(name, ".py"))
+            add_problem(problems, check_file(job, limits, path));
+    }
+    return json_array_size(problems) ? json_join(problems, "\n") : NULL;
+}
+
+static char *check_named_files(const Job *job, const char *result)
+{
+    g_autoptr(GRegex) paths = g_regex_new("outbox/[\\w./-]*\\.[A-Za-z0-9]+", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(paths, result, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *path = g_match_info_fetch(match, 0);
+        const char *name = path + strlen(OUTBOX);
+        if (!json_object_get(job->step->view, name) && !json_object_get(job->step->written, name))
+            return phrase(job->desk.language, "board.missing", "path", path, NULL);
+    }
+    return NULL;
+}
+
+char *check_claims(const Job *job, const json_t *report)
+{
+    Language language = job->desk.language;
+    const char *result = json_text_or_empty(report, "result");
+    if (json_object_size(job->step->written) == 0) {
+        if (text_is_blank(result))
+            return phrase(language, "board.nothing_made", NULL);
+        if (g_regex_match_simple(phrase_lookup(language, "board.claim_pattern"), result, G_REGEX_CASELESS, 0))
+            return phrase(language, "board.empty_claim", NULL);
+    }
+    return check_named_files(job, result);
+}

@@ -1,0 +1,87 @@
+#include "board/host.h"
+
+#include "base/channel.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "board/guests.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+
+enum {
+    RETRY_MICROSECONDS = 20000 /* while a host is starting or stopping */
+};
+
+struct Host {
+    const Config *config;
+    char *socket;
+    int lock;
+    Board *board; /* NULL while another process is the host */
+    Guests *guests;
+};
+
+Host *host_new(const Config *config)
+{
+    Host *host = g_new(Host, 1);
+    *host =
+        (Host){config, g_build_filename(config->workspace, ".cadre", "run", "host.sock", NULL), .lock = -1};
+    return host;
+}
+
+void host_free(Host *host)
+{
+    g_clear_pointer(&host->guests, guests_free);
+    g_clear_pointer(&host->board, board_free);
+    if (host->lock >= 0)
+        close(host->lock);
+    g_free(host->socket);
+    g_free(host);
+}
+
+/* The lock is on the folder itself, so that no file's removal can let in a second host. */
+static gboolean try_to_host(Host *host, GError **error)
+{
+    const char *workspace = host->config->workspace;
+    if (host->lock < 0 && (host->lock = open(workspace, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
+        return fail_errno(error, workspace);
+    if (flock(host->lock, LOCK_EX | LOCK_NB))
+        return errno == EWOULDBLOCK || fail_errno(error, workspace);
+    host->board = board_new(host->config, error);
+    host->guests = host->board ? guests_new(host->board, host->socket, error) : NULL;
+    return host->guests != NULL;
+}
+
+/* Leaves *answer NULL where the host is not there, or went away before it answered. */
+static gboolean ask_host(const Host *host, json_t *request, const Listener *listener, json_t **answer,
+                         GError **error)
+{
+    g_autoptr(Channel) channel = channel_connect(host->socket);
+    if (!channel || !channel_send(channel, json_incref(request), NULL))
+        return TRUE;
+    for (;;) {
+        g_autoptr(json_t) message = channel_receive(channel, NULL);
+        if (json_text(message, "error"))
+            return fail(error, (CadreError)json_int(message, "code"), "%s", json_text(message, "error"));
+        if (!message || (*answer = json_incref(json_object_get(message, "answer"))))
+            return TRUE;
+        if (!listener_hear(listener, json_object_get(message, "notice"), error))
+            return FALSE;
+    }
+}
+
+json_t *host_request(Host *host, json_t *request, const Listener *listener, GError **error)
+{
+    g_autoptr(json_t) owned = request;
+    g_autofree char *id = g_uuid_string_random();
+    json_set_text(owned, "id", id);
+    for (json_t *answer = NULL;; g_usleep(RETRY_MICROSECONDS)) {
+        if (!host->board && !try_to_host(host, error))
+            return NULL;
+        if (host->board)
+            return board_request(host->board, owned, listener, error);
+        if (!ask_host(host, owned, listener, &answer, error) || answer ||
+            !listener_hear(listener, NULL, error))
+            return answer;
+    }
+}

@@ -1,0 +1,17 @@
+/* One process at a time hosts a workspace: whichever holds the lock on its folder. The others send their
+ * requests to it over a private socket, and take over if it exits. */
+#pragma once
+
+#include "board/board.h"
+
+typedef struct Host Host;
+
+/* Takes no lock yet. `config` must outlive the result. */
+Host *host_new(const Config *config);
+
+/* Pauses what others were waiting for, stops the engine and gives up the lock. */
+void host_free(Host *host);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
+
+/* As board_request, wherever the board is. Takes over `request`, and gives it its "id". */
+json_t *host_request(Host *host, json_t *request, const Listener *listener, GError **error);

@@ -1,0 +1,236 @@
+#include "board/job.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "board/task_view.h"
+#include "journal/store.h"
+#include "tools/report.h"
+
+static const struct {
+    const char *kind;
+    gboolean (*run)(Job *job, GError **error);
+} kinds[] = {
+    {KIND_PLAN, step_plan},       {KIND_WORK, step_work}, {KIND_REVIEW, step_review},
+    {KIND_DELIVER, step_deliver}, {KIND_TOOL, step_tool},
+};
+
+static void job_clear(Job *job)
+{
+    g_free(job->folder);
+    g_free(job->cache);
+    g_clear_pointer(&job->mounts, g_ptr_array_unref);
+    g_clear_pointer(&job->earlier, g_ptr_array_unref);
+    json_decref(job->opened);
+    json_decref(job->reading);
+    json_decref(job->inputs);
+    json_decref(job->reports);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
+
+static char *step_path(const Job *job, const char *name)
+{
+    return g_build_filename(job->ledger->task->folder, "logs", "steps", job->step->id, name, NULL);
+}
+
+static void show_written(json_t *view, const Step *step, const json_t *head)
+{
+    const char *path;
+    json_t *before;
+    json_object_foreach (step->written, path, before)
+        manifest_set(view, path, json_text(head, path));
+}
+
+/* A step sees the user's files, its own and its predecessors', but nothing that merely ran beside it. */
+static json_t *starting_view(const Task *task, const Step *step, const GPtrArray *ancestors)
+{
+    json_t *view = json_copy(task->head);
+    for (guint i = 0; i < task->steps->len && !step_is(step, KIND_TOOL); i++)
+        if (!step_is(task->steps->pdata[i], KIND_TOOL))
+            show_written(view, task->steps->pdata[i], task->edited);
+    for (guint i = 0; i < ancestors->len; i++)
+        show_written(view, ancestors->pdata[i], task->head);
+    show_written(view, step, task->head);
+    return view;
+}
+
+static gboolean begin(Job *job, GError **error)
+{
+    LEDGER_LOCKED(job->ledger);
+    const Task *task = job->ledger->task;
+    job->opened = json_incref(task->opened);
+    g_autoptr(GPtrArray) ancestors = task_ancestors(task, job->step);
+    for (guint i = 0; i < ancestors->len; i++) {
+        if (step_is(ancestors->pdata[i], KIND_WORK)) {
+            g_ptr_array_add(job->earlier, ancestors->pdata[i]);
+            json_array_append_new(job->reports, json_deep_copy(step_report(ancestors->pdata[i])));
+        }
+    }
+    if (job->step->state != STEP_PENDING)
+        return TRUE;
+    return ledger_record(job->ledger,
+                         json_pack("{ss ss si ss* ss? so}", "type", "started", "step", job->step->id,
+                                   "attempt", job->step->attempt + 1, "role", step_role(job->step), "kind",
+                                   json_text(job->step->spec, "kind"), "view",
+                                   starting_view(task, job->step, ancestors)),
+                         error);
+}
+
+static void mount_folders(Job *job)
+{
+    g_autofree char *inbox = task_path(job->ledger->task, "inbox");
+    mounts_add(job->mounts, "inbox", inbox, FALSE);
+    mounts_add(job->mounts, "outbox", job->folder, TRUE);
+    json_each (name, json_object_get(job->opened, "after")) {
+        g_autofree char *mount = g_strconcat("from/", json_string_value(name), NULL);
+        g_autofree char *outbox =
+            g_build_filename(job->desk.config->workspace, "tasks", json_string_value(name), "outbox", NULL);
+        mounts_add(job->mounts, mount, outbox, FALSE);
+    }
+}
+
+/* Hidden files and Office's lock files come along with people's folders, and are not material. */
+static gboolean is_material(const char *path)
+{
+    return !g_str_equal(path, TASK_REQUEST) && !strstr(path, "/.") && !strstr(path, "/~$");
+}
+
+static void list_inputs(Job *job)
+{
+    json_array_extend(job->inputs, json_object_get(job->step->spec, "inputs"));
+    if (json_array_size(job->inputs))
+        return;
+    g_autoptr(GPtrArray) paths = mounts_list(job->mounts);
+    for (guint i = 0; i < paths->len; i++)
+        if (is_material(paths->pdata[i]))
+            json_append_text(job->inputs, paths->pdata[i]);
+}
+
+static gboolean set_up_desk(Job *job, GError **error)
+{
+    const Config *config = job->desk.config;
+    job->folder = step_path(job, "outbox");
+    job->cache = g_build_filename(config->workspace, ".cadre", "tables", NULL);
+    job->reading = json_deep_copy(config->reading);
+    json_object_update(job->reading, json_object_get(job->opened, "reading"));
+    job->desk.mounts = job->mounts;
+    job->desk.reading = (Reading){job->reading, job->cache};
+    job->desk.language = language_from_code(json_text(job->opened, "language"));
+    job->desk.page_tokens = (gsize)config->engine.context_length / 4;
+    if (!store_checkout(job->ledger->store, job->step->view, job->folder, error))
+        return FALSE;
+    mount_folders(job);
+    list_inputs(job);
+    return TRUE;
+}
+
+gboolean job_run(const Config *config, Models *models, Ledger *ledger, Step *step, GCancellable *cancel,
+                 GError **error)
+{
+    g_auto(Job) job = {
+        .models = models,
+        .ledger = ledger,
+        .step = step,
+        .desk = {.config = config, .cancel = cancel},
+        .mounts = mounts_new(),
+        .earlier = g_ptr_array_new(),
+        .inputs = json_array(),
+        .reports = json_array(),
+    };
+    job_connect_port(&job);
+    if (step_role(step) && !(job.role = config_role(config, step_role(step), error)))
+        return FALSE;
+    if (!begin(&job, error) || !set_up_desk(&job, error))
+        return FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (step_is(step, kinds[i].kind))
+            return kinds[i].run(&job, error);
+    return fail(error, CADRE_ERROR_INPUT, _("Step %s is of a kind that this Cadre does not know."), step->id);
+}
+
+static Route route_of(const Job *job)
+{
+    return (Route){job->role->model, json_flag(job->opened, "private"), job->desk.cancel};
+}
+
+gboolean job_meet_model(Job *job, GError **error)
+{
+    Route route = route_of(job);
+    if (!models_traits(job->models, &route, &job->traits, error))
+        return FALSE;
+    job->desk.page_tokens = MIN(job->traits.window / (job->traits.small ? 8 : 4), 16000);
+    return TRUE;
+}
+
+FormJob job_brief(const Job *job)
+{
+    const json_t *spec = job->step->spec;
+    return (FormJob){
+        .desk = &job->desk,
+        .instruction = json_text_or_empty(spec, "brief"),
+        .inputs = job->inputs,
+        .outputs = json_object_get(spec, "outputs"),
+        .limits = json_object_get(spec, "limits"),
+        .earlier = job->reports,
+        .feedback = json_text(job->step->again, "feedback"),
+        .small = job->traits.small,
+    };
+}
+
+static Turn turn_of(Job *job, const json_t *messages, const GPtrArray *tools)
+{
+    return (Turn){{&job->port, &job->desk, tools},  job->models, route_of(job), job->traits, messages,
+                  .max_steps = job->role->max_steps};
+}
+
+gboolean job_fill_form(Job *job, const Sheet *sheet, json_t **report, GError **error)
+{
+    g_autoptr(GPtrArray) tools = g_ptr_array_new();
+    g_ptr_array_add(tools, (gpointer)&sheet->tool);
+    Turn turn = turn_of(job, sheet->messages, tools);
+    turn.sheet = sheet;
+    return turn_run(&turn, report, error);
+}
+
+gboolean job_open_loop(Job *job, const json_t *messages, const GPtrArray *tools, json_t **report,
+                       GError **error)
+{
+    Turn turn = turn_of(job, messages, tools);
+    /* A later attempt is there to do something different. */
+    turn.temperature = job->step->attempt > 1 ? 0.6 : 0.2;
+    return turn_run(&turn, report, error);
+}
+
+json_t *report_new(const char *status, const char *text)
+{
+    json_t *report = json_pack("{ss ss}", "status", status, "result", "");
+    json_set_text(report, g_str_equal(status, REPORT_DONE) ? "result" : "failed", text);
+    return report;
+}
+
+static gboolean end_with(Job *job, const json_t *report, json_t *event, GError **error)
+{
+    g_autoptr(json_t) owned = event;
+    json_object_set_new(event, "report", json_deep_copy(report));
+    g_autofree char *page = report_markdown(job->step, report, job->desk.language);
+    g_autofree char *path = step_path(job, "report.md");
+    return files_write(path, page, -1, error) && job->port.record(&job->port, owned, error);
+}
+
+gboolean job_end(Job *job, const json_t *report, GError **error)
+{
+    return end_with(job, report, json_pack("{ss}", "type", "ended"), error);
+}
+
+gboolean job_send_back(Job *job, const json_t *report, json_t *send_back, gboolean counts, GError **error)
+{
+    gboolean capped = counts && job->step->rounds >= job->desk.config->review_rounds;
+    /* What a capped round would have sent back is kept for `cadre retry`. */
+    json_t *event = json_pack("{ss sb so}", "type", "ended", "counts", counts,
+                              capped ? "on_retry" : "send_back", send_back);
+    return end_with(job, report, event, error);
+}
+
+gboolean job_again(Job *job, const json_t *report, json_t *again, gboolean counts, GError **error)
+{
+    return job_send_back(job, report, json_pack("{so}", job->step->id, again), counts, error);
+}

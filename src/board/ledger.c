@@ -1,0 +1,71 @@
+#include "board/ledger.h"
+
+/* Each delivery directly follows its event, so a crash can have lost only the last one. */
+static gboolean recover_spending(Ledger *ledger, const json_t *events, GError **error)
+{
+    const json_t *last = json_array_get(events, json_array_size(events) - 1);
+    return !json_object_get(last, "usage") ||
+           spending_deliver(ledger->spending, ledger->task->name, ledger->journal, last, TRUE, error);
+}
+
+Ledger *ledger_open(const char *workspace, const char *name, Spending *spending, GError **error)
+{
+    g_autoptr(json_t) events = NULL;
+    Task *task = task_load(workspace, name, &events, error);
+    if (!task)
+        return NULL;
+    g_autofree char *path = task_path(task, TASK_JOURNAL);
+    Ledger *ledger = g_new(Ledger, 1);
+    *ledger = (Ledger){
+        .task = task,
+        .journal = journal_open(path, error),
+        .spending = spending,
+        .store = task_path(task, TASK_STORE),
+        .watchers = g_ptr_array_new(),
+    };
+    g_rec_mutex_init(&ledger->lock);
+    if (ledger->journal && recover_spending(ledger, events, error))
+        return ledger;
+    ledger_close(ledger);
+    return NULL;
+}
+
+void ledger_close(Ledger *ledger)
+{
+    g_clear_pointer(&ledger->journal, journal_close);
+    g_clear_object(&ledger->cancel);
+    g_clear_error(&ledger->halt);
+    g_ptr_array_unref(ledger->watchers);
+    task_free(ledger->task);
+    g_free(ledger->store);
+    g_rec_mutex_clear(&ledger->lock);
+    g_free(ledger);
+}
+
+void ledger_announce(Ledger *ledger, json_t *notice)
+{
+    LEDGER_LOCKED(ledger);
+    json_set_text(notice, "task", ledger->task->name);
+    for (guint i = 0; i < ledger->watchers->len; i++)
+        g_async_queue_push(ledger->watchers->pdata[i], json_incref(notice));
+    json_decref(notice);
+}
+
+gboolean ledger_record(Ledger *ledger, json_t *event, GError **error)
+{
+    LEDGER_LOCKED(ledger);
+    g_autoptr(json_t) written = journal_append(ledger->journal, event, error);
+    json_decref(event);
+    if (!written)
+        return FALSE;
+    task_apply(ledger->task, written);
+    ledger_announce(ledger, json_copy(written));
+    return !json_object_get(written, "usage") ||
+           spending_deliver(ledger->spending, ledger->task->name, ledger->journal, written, FALSE, error);
+}
+
+gboolean ledger_sync(Ledger *ledger, GError **error)
+{
+    LEDGER_LOCKED(ledger);
+    return journal_sync(ledger->journal, error);
+}

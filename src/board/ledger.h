@@ -1,0 +1,39 @@
+/* A task that the host has open for writing. Recording is the only way to change it.
+ *
+ * The lock guards every member, and is never held across a model call or a tool. A thread that has a busy
+ * step may read that step and its ancestors without it: nothing else changes those. */
+#pragma once
+
+#include "board/spending.h"
+#include "board/task.h"
+
+#include <gio/gio.h>
+
+typedef struct {
+    GRecMutex lock;
+    Task *task;
+    Journal *journal;
+    Spending *spending; /* borrowed */
+    char *store;
+    GPtrArray *watchers; /* borrowed GAsyncQueue *, which each get a reference to every notice */
+
+    /* The scheduler's. */
+    gboolean running;
+    guint busy;           /* steps of the plan that threads have */
+    GCancellable *cancel; /* this run's */
+    GError *halt;         /* what stopped this run, short of failing the task */
+} Ledger;
+
+/* Holds the lock until the end of the block. */
+#define LEDGER_LOCKED(ledger)                                                                                \
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&(ledger)->lock)
+
+Ledger *ledger_open(const char *workspace, const char *name, Spending *spending, GError **error);
+void ledger_close(Ledger *ledger);
+
+/* Appends, folds and announces the event. Takes it over, so that callers can build it in place. */
+gboolean ledger_record(Ledger *ledger, json_t *event, GError **error);
+gboolean ledger_sync(Ledger *ledger, GError **error);
+
+/* Tells the watchers something, with "task" added, without recording it. Takes it over. */
+void ledger_announce(Ledger *ledger, json_t *notice);

@@ -1,0 +1,14 @@
+/* The task's real outbox/, which the user shares with the team. The user's own version of a file is never
+ * overwritten, and whatever is replaced there stays under logs/earlier/. */
+#pragma once
+
+#include "board/ledger.h"
+
+/* Records what the user has added, changed or removed since the outbox was last seen. */
+gboolean outbox_take_in(Ledger *ledger, GError **error);
+
+/* The changes that would bring the outbox up to date with the team's files. The caller owns them. */
+json_t *outbox_pending(Ledger *ledger);
+
+/* Makes those changes. With `only`, an object whose keys are paths, it leaves other files alone. */
+gboolean outbox_publish(Ledger *ledger, const json_t *only, GError **error);

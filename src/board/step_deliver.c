@@ -1,0 +1,52 @@
+/* The owner lists what will change in the outbox, waits where the task is set to, and hands the files over.
+ */
+#include "board/job.h"
+
+#include "base/phrases.h"
+#include "board/outbox.h"
+#include "tools/report.h"
+
+static const char *change_phrase(const json_t *change)
+{
+    if (!json_text(change, "old"))
+        return "board.change_new";
+    return json_text(change, "new") ? "board.change_replaced" : "board.change_removed";
+}
+
+static char *list_changes(const Job *job)
+{
+    Language language = job->desk.language;
+    g_autoptr(json_t) changes = outbox_pending(job->ledger);
+    GString *list = g_string_new(
+        phrase_lookup(language, json_array_size(changes) ? "board.changes" : "board.no_changes"));
+    json_each (change, changes)
+        phrase_append(g_string_append(list, "\n  "), language, change_phrase(change), "path",
+                      json_text(change, "path"), NULL);
+    return g_string_free(list, FALSE);
+}
+
+static gboolean confirm(Job *job, const char *changes, json_t **decision, GError **error)
+{
+    g_autofree char *question =
+        phrase(job->desk.language, "board.ask_delivery", "changes", changes, "folder", job->folder, NULL);
+    return job->port.ask(&job->port, QUESTION_DELIVERY, QUESTION_DELIVERY, question, decision, error);
+}
+
+gboolean step_deliver(Job *job, GError **error)
+{
+    if (!outbox_take_in(job->ledger, error))
+        return FALSE;
+    g_autofree char *changes = list_changes(job);
+    if (json_flag(job->opened, "confirm")) {
+        g_autoptr(json_t) decision = NULL;
+        if (!confirm(job, changes, &decision, error))
+            return FALSE;
+        g_autofree char *why =
+            phrase(job->desk.language, "board.delivery_rejected", "note", json_text(decision, "note"), NULL);
+        g_autoptr(json_t) rejected = report_new(REPORT_FAILED, g_strchomp(why));
+        if (!json_text_is(decision, "verdict", VERDICT_APPROVED))
+            return !decision || job_end(job, rejected, error);
+    }
+    g_autoptr(json_t) report = report_new(REPORT_DONE, changes);
+    return outbox_publish(job->ledger, NULL, error) && job_end(job, report, error);
+}

@@ -1,0 +1,125 @@
+/* The owner drafts a plan, a person confirms it where they asked to, and its steps join the task. */
+#include "board/job.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/phrases.h"
+#include "board/plan.h"
+#include "config/yaml.h"
+#include "tools/forms/outline.h"
+#include "tools/report.h"
+
+static gboolean draft_plan(Job *job, json_t **report, GError **error)
+{
+    if (!job_meet_model(job, error))
+        return FALSE;
+    FormJob brief = job_brief(job);
+    g_autoptr(Sheet) sheet = outline_prepare(&brief, error);
+    return sheet && job_fill_form(job, sheet, report, error);
+}
+
+static gboolean adopt(Job *job, const json_t *draft, const json_t *steps, GError **error)
+{
+    g_autofree char *text = plan_to_text(draft, job->desk.language);
+    g_autoptr(json_t) report = report_new(REPORT_DONE, text);
+    return job->port.add_steps(&job->port, steps, error) && job_end(job, report, error);
+}
+
+static char *joined_feedback(const char *earlier, const char *more)
+{
+    return earlier ? g_strconcat(earlier, "\n", more, NULL) : g_strdup(more);
+}
+
+/* Every change that the person has asked for holds for each later draft. */
+static gboolean redraft(Job *job, const char *why, gboolean is_change, GError **error)
+{
+    const char *changes = json_text(job->step->again, "changes");
+    g_autofree char *feedback = joined_feedback(changes, why);
+    g_autoptr(json_t) report = report_new(REPORT_FAILED, why);
+    json_t *again = json_pack("{ss ss*}", "feedback", feedback, "changes", is_change ? feedback : changes);
+    return job_again(job, report, again, !is_change, error);
+}
+
+static gboolean reject(Job *job, const char *note, GError **error)
+{
+    if (!text_is_blank(note))
+        return redraft(job, note, TRUE, error);
+    g_autoptr(json_t) report =
+        report_new(REPORT_FAILED, phrase_lookup(job->desk.language, "board.plan_rejected"));
+    return job_end(job, report, error);
+}
+
+static gboolean has_asked(Job *job)
+{
+    g_autoptr(json_t) events = job->port.events(&job->port);
+    json_each (event, events)
+        if (json_text_is(event, "type", "asked"))
+            return TRUE;
+    return FALSE;
+}
+
+static json_t *read_draft(const Job *job, const char *path, GError **error)
+{
+    g_autofree char *text = document_text(&job->desk.reading, path, path, error);
+    g_autoptr(json_t) schema = plan_schema();
+    return text ? yaml_load(text, schema, path, 1, error) : NULL;
+}
+
+/* What the person approves is the file, so a mistake in it stops the run until they put it right. */
+static gboolean adopt_file(Job *job, const char *path, GError **error)
+{
+    g_autoptr(json_t) draft = read_draft(job, path, error);
+    if (!draft)
+        return FALSE;
+    g_autoptr(json_t) steps = plan_steps(draft, &job->desk, error);
+    if (!steps)
+        g_prefix_error(error, "%s: ", path);
+    return steps && adopt(job, draft, steps, error);
+}
+
+static gboolean confirm(Job *job, const json_t *draft, GError **error)
+{
+    g_autofree char *path = task_path(job->ledger->task, TASK_PLAN);
+    g_autofree char *yaml = plan_to_yaml(draft, job->desk.language);
+    if ((!has_asked(job) || !g_file_test(path, G_FILE_TEST_EXISTS)) && !files_write(path, yaml, -1, error))
+        return FALSE;
+    g_autofree char *text = plan_to_text(draft, job->desk.language);
+    g_autoptr(json_t) decision = NULL;
+    if (!job->port.ask(&job->port, QUESTION_PLAN, QUESTION_PLAN, text, &decision, error))
+        return FALSE;
+    if (!decision)
+        return TRUE;
+    if (json_text_is(decision, "verdict", VERDICT_REJECTED))
+        return reject(job, json_text(decision, "note"), error);
+    return adopt_file(job, path, error);
+}
+
+static gboolean is_shown(Job *job)
+{
+    LEDGER_LOCKED(job->ledger);
+    return job->ledger->task->show_plan;
+}
+
+/* Where no plan can be had, the whole request is still one worker's brief. */
+static json_t *single_step(const Job *job)
+{
+    g_autofree char *brief =
+        g_strjoin("\n", json_text(job->step->spec, "brief"), json_text(job->step->again, "changes"), NULL);
+    return json_pack("[{ss ss ss}]", "id", KIND_WORK, "role", "executor", "brief", brief);
+}
+
+gboolean step_plan(Job *job, GError **error)
+{
+    g_autoptr(json_t) report = NULL;
+    if (!draft_plan(job, &report, error))
+        return FALSE;
+    if (json_text_is(report, "status", REPORT_FAILED))
+        return job_end(job, report, error);
+    gboolean is_drafted = json_text_is(report, "status", REPORT_DONE);
+    g_autoptr(json_t) draft = is_drafted ? json_incref(json_object_get(report, "data")) : single_step(job);
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(json_t) steps = plan_steps(draft, &job->desk, &fault);
+    if (!steps)
+        return redraft(job, fault->message, FALSE, error);
+    return is_shown(job) ? confirm(job, draft, error) : adopt(job, draft, steps, error);
+}

@@ -1,0 +1,38 @@
+/* One tool call with no model. What it writes goes straight to the outbox, because a person asked for it. */
+#include "board/job.h"
+
+#include "board/outbox.h"
+#include "tools/registry.h"
+#include "tools/report.h"
+
+static json_t *find_result(Job *job)
+{
+    g_autoptr(json_t) events = job->port.events(&job->port);
+    json_each (event, events)
+        if (json_text_is(event, "type", "result"))
+            return json_incref(event);
+    return NULL;
+}
+
+static gboolean call_tool(Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) tools = gate_tools(job->role ? (const char *const *)job->role->tools : tool_names());
+    Gate gate = {&job->port, &job->desk, tools};
+    gboolean waiting;
+    return gate_call(&gate, KIND_TOOL, json_text(job->step->spec, "tool"),
+                     json_text(job->step->spec, "arguments"), &waiting, error);
+}
+
+gboolean step_tool(Job *job, GError **error)
+{
+    g_autoptr(json_t) recorded = find_result(job);
+    if (!recorded && !call_tool(job, error))
+        return FALSE;
+    g_autoptr(json_t) result = find_result(job);
+    if (!result)
+        return TRUE;
+    gboolean is_done = json_text_is(result, "status", RESULT_DONE);
+    g_autoptr(json_t) report = report_new(is_done ? REPORT_DONE : REPORT_FAILED, json_text(result, "text"));
+    json_object_set_new(report, "malformed", json_boolean(json_text_is(result, "status", RESULT_MALFORMED)));
+    return outbox_publish(job->ledger, job->step->written, error) && job_end(job, report, error);
+}

@@ -1,0 +1,151 @@
+#include "board/task.h"
+
+#include "journal/journal.h"
+
+static void step_free(gpointer data)
+{
+    Step *step = data;
+    json_decref(step->spec);
+    json_decref(step->again);
+    json_decref(step->events);
+    json_decref(step->ended);
+    json_decref(step->view);
+    json_decref(step->written);
+    g_free(step);
+}
+
+Task *task_new(const char *workspace, const char *name)
+{
+    Task *task = g_new(Task, 1);
+    *task = (Task){
+        .name = g_strdup(name),
+        .folder = g_build_filename(workspace, "tasks", name, NULL),
+        .steps = g_ptr_array_new_with_free_func(step_free),
+        .by_id = g_hash_table_new(g_str_hash, g_str_equal),
+        .head = json_object(),
+        .published = json_object(),
+        .edited = json_object(),
+        .questions = json_object(),
+        .usage = json_object(),
+    };
+    return task;
+}
+
+void task_free(Task *task)
+{
+    json_t *values[] = {task->opened,    task->closed, task->paused,    task->head,
+                        task->published, task->edited, task->questions, task->usage};
+    for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
+        json_decref(values[i]);
+    g_hash_table_unref(task->by_id);
+    g_ptr_array_unref(task->steps);
+    g_free(task->name);
+    g_free(task->folder);
+    g_free(task);
+}
+
+char *task_path(const Task *task, const char *relative)
+{
+    return g_build_filename(task->folder, relative, NULL);
+}
+
+Task *task_load(const char *workspace, const char *name, json_t **events, GError **error)
+{
+    g_autoptr(Task) task = task_new(workspace, name);
+    g_autofree char *path = task_path(task, TASK_JOURNAL);
+    g_autoptr(json_t) all = journal_read(path, error);
+    if (!all)
+        return NULL;
+    json_each (event, all)
+        task_apply(task, event);
+    if (events)
+        *events = g_steal_pointer(&all);
+    return g_steal_pointer(&task);
+}
+
+void task_add_step(Task *task, json_t *spec)
+{
+    const char *id = json_text(spec, "id");
+    if (!id || task_step(task, id))
+        return;
+    Step *step = g_new(Step, 1);
+    *step = (Step){json_incref(spec), id, .events = json_array(), .view = json_object(),
+                   .written = json_object()};
+    g_ptr_array_add(task->steps, step);
+    g_hash_table_insert(task->by_id, (gpointer)id, step);
+}
+
+Step *task_step(const Task *task, const char *id)
+{
+    return id ? g_hash_table_lookup(task->by_id, id) : NULL;
+}
+
+gboolean step_is(const Step *step, const char *kind)
+{
+    return json_text_is(step->spec, "kind", kind);
+}
+
+const json_t *step_report(const Step *step)
+{
+    return json_object_get(step->ended, "report");
+}
+
+const char *step_role(const Step *step)
+{
+    const char *stand_in = json_text(step->again, "stand_in");
+    const char *reassigned = json_text(step->again, "role");
+    return stand_in ? stand_in : reassigned ? reassigned : json_text(step->spec, "role");
+}
+
+static void add_ancestors(const Task *task, const Step *step, GHashTable *seen, GPtrArray *ancestors)
+{
+    json_each (id, json_object_get(step->spec, "after")) {
+        Step *before = task_step(task, json_string_value(id));
+        if (before && g_hash_table_add(seen, before)) {
+            add_ancestors(task, before, seen, ancestors);
+            g_ptr_array_add(ancestors, before);
+        }
+    }
+}
+
+GPtrArray *task_ancestors(const Task *task, const Step *step)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *ancestors = g_ptr_array_new();
+    add_ancestors(task, step, seen, ancestors);
+    return ancestors;
+}
+
+Step *task_find_state(const Task *task, StepState state)
+{
+    for (guint i = 0; i < task->steps->len; i++) {
+        Step *step = task->steps->pdata[i];
+        if (step->state == state && !step_is(step, KIND_TOOL))
+            return step;
+    }
+    return NULL;
+}
+
+gboolean task_question_is_open(const Task *task, const json_t *question)
+{
+    const Step *step = task_step(task, json_text(question, "step"));
+    if (!step || step->state != STEP_WAITING || (task->closed && !step_is(step, KIND_TOOL)))
+        return FALSE;
+    const json_t *last = json_array_get(step->events, json_array_size(step->events) - 1);
+    return json_int(last, "seq") == json_int(question, "seq");
+}
+
+static void add_count(json_t *total, const char *key, gint64 amount)
+{
+    json_object_set_new(total, key, json_integer(json_int(total, key) + amount));
+}
+
+void usage_add(json_t *total, const json_t *event)
+{
+    const json_t *usage = json_object_get(event, "usage");
+    add_count(total, "calls", usage != NULL);
+    add_count(total, "prompt", json_int(usage, "prompt"));
+    add_count(total, "cached", json_int(usage, "cached"));
+    add_count(total, "generated", json_int(usage, "generated"));
+    add_count(total, "ms", usage ? json_int(event, "ms") : 0);
+}

@@ -1,0 +1,203 @@
+/* How each event changes a task. Whatever must happen together is one event, so a crash between any two
+ * leaves a state that the scheduler can carry on from. */
+#include "board/task.h"
+
+#include "journal/store.h"
+#include "tools/report.h"
+
+static void replace(json_t **slot, json_t *value)
+{
+    json_t *old = *slot;
+    *slot = json_incref(value);
+    json_decref(old);
+}
+
+/* A new plan starts from the user's own files and those made by hand. */
+static void drop_step(Task *task, guint index)
+{
+    Step *step = task->steps->pdata[index];
+    const char *path;
+    json_t *before;
+    json_object_foreach (step->written, path, before)
+        manifest_set(task->head, path,
+                     json_object_get(task->edited, path) ? json_text(task->published, path) : NULL);
+    g_hash_table_remove(task->by_id, step->id);
+    g_ptr_array_remove_index(task->steps, index);
+}
+
+static void on_added(Task *task, json_t *event)
+{
+    json_each (spec, json_object_get(event, "steps"))
+        task_add_step(task, spec);
+}
+
+static void on_opened(Task *task, json_t *event)
+{
+    for (guint i = task->steps->len; i > 0; i--)
+        if (!step_is(task->steps->pdata[i - 1], KIND_TOOL))
+            drop_step(task, i - 1);
+    replace(&task->opened, event);
+    replace(&task->closed, NULL);
+    task->show_plan = FALSE;
+    on_added(task, event);
+}
+
+static void on_resumed(Task *task, json_t *event)
+{
+    replace(&task->paused, NULL);
+    task->show_plan |= json_flag(event, "show_plan");
+}
+
+static void on_paused(Task *task, json_t *event)
+{
+    replace(&task->paused, event);
+}
+
+static void on_closed(Task *task, json_t *event)
+{
+    replace(&task->closed, event);
+}
+
+static void on_published(Task *task, json_t *event)
+{
+    manifest_apply(task->published, json_object_get(event, "changes"));
+}
+
+/* The user's version becomes the team's too, unless the team has changed that file in the meantime. */
+static void on_edited(Task *task, json_t *event)
+{
+    json_each (change, json_object_get(event, "changes")) {
+        const char *path = json_text_or_empty(change, "path");
+        const char *hash = json_text(change, "new");
+        gboolean in_step = g_strcmp0(json_text(task->head, path), json_text(change, "old")) == 0;
+        if (in_step && (hash || json_object_get(task->edited, path)))
+            manifest_set(task->head, path, hash);
+        manifest_set(task->edited, path, hash);
+    }
+    on_published(task, event);
+}
+
+static void discard_files(Task *task, Step *step)
+{
+    const char *path;
+    json_t *before;
+    json_object_foreach (step->written, path, before)
+        manifest_set(task->head, path, json_string_value(before));
+    json_object_clear(step->written);
+}
+
+/* A step that has left its form, or changed hands, stays that way. */
+static void try_again(Task *task, Step *step, const json_t *how)
+{
+    static const char *const lasting[] = {"open", "role", "replanned"};
+    g_autoptr(json_t) again = how ? json_deep_copy(how) : json_object();
+    for (gsize i = 0; i < G_N_ELEMENTS(lasting); i++)
+        if (!json_object_get(again, lasting[i]))
+            json_object_set(again, lasting[i], json_object_get(step->again, lasting[i]));
+    if (json_flag(again, "discard"))
+        discard_files(task, step);
+    replace(&step->again, again);
+    step->state = STEP_PENDING;
+}
+
+static gboolean follows_any(const Task *task, const Step *step, const json_t *ids)
+{
+    g_autoptr(GPtrArray) ancestors = task_ancestors(task, step);
+    for (guint i = 0; i < ancestors->len; i++)
+        if (json_object_get(ids, ((Step *)ancestors->pdata[i])->id))
+            return TRUE;
+    return FALSE;
+}
+
+/* `sent_back` maps step ids to how they should be tried again. All that was built on them is redone. */
+static void send_back(Task *task, const json_t *sent_back)
+{
+    for (guint i = 0; sent_back && i < task->steps->len; i++) {
+        Step *step = task->steps->pdata[i];
+        const json_t *how = json_object_get(sent_back, step->id);
+        if (how || (step->attempt && follows_any(task, step, sent_back)))
+            try_again(task, step, how);
+    }
+}
+
+static void on_retried(Task *task, json_t *event)
+{
+    replace(&task->closed, NULL);
+    for (guint i = 0; i < task->steps->len; i++)
+        ((Step *)task->steps->pdata[i])->rounds = 0;
+    send_back(task, json_object_get(event, "send_back"));
+}
+
+static void on_started(Task *task, Step *step, json_t *event)
+{
+    (void)task;
+    step->state = STEP_RUNNING;
+    step->attempt = (int)json_int(event, "attempt");
+    json_array_clear(step->events);
+    json_object_clear(step->view);
+    json_object_update(step->view, json_object_get(event, "view"));
+}
+
+static void on_asked(Task *task, Step *step, json_t *event)
+{
+    step->state = STEP_WAITING;
+    json_object_set_new(task->questions, json_text_or_empty(event, "id"), json_copy(event));
+}
+
+static void on_decided(Task *task, Step *step, json_t *event)
+{
+    step->state = STEP_RUNNING;
+    json_object_set(json_object_get(task->questions, json_text_or_empty(event, "id")), "decision", event);
+}
+
+static void on_ended(Task *task, Step *step, json_t *event)
+{
+    replace(&step->ended, event);
+    step->rounds += json_flag(event, "counts");
+    step->state = json_text_is(step_report(step), "status", REPORT_DONE) ? STEP_DONE : STEP_FAILED;
+    send_back(task, json_object_get(event, "send_back"));
+}
+
+static void apply_files(Task *task, Step *step, const json_t *event)
+{
+    const json_t *changes = json_object_get(event, "files");
+    json_each (change, changes) {
+        const char *path = json_text_or_empty(change, "path");
+        if (!json_object_get(step->written, path))
+            json_object_set_new(step->written, path, json_pack("s?", json_text(change, "old")));
+    }
+    manifest_apply(task->head, changes);
+    manifest_apply(step->view, changes);
+    manifest_apply(step->view, json_object_get(event, "refreshed"));
+}
+
+static const struct {
+    const char *type;
+    void (*on_task)(Task *task, json_t *event);
+    void (*on_step)(Task *task, Step *step, json_t *event);
+} folds[] = {
+    {"opened", .on_task = on_opened},   {"added", .on_task = on_added},
+    {"resumed", .on_task = on_resumed}, {"paused", .on_task = on_paused},
+    {"closed", .on_task = on_closed},   {"retried", .on_task = on_retried},
+    {"edited", .on_task = on_edited},   {"published", .on_task = on_published},
+    {"started", .on_step = on_started}, {"asked", .on_step = on_asked},
+    {"decided", .on_step = on_decided}, {"ended", .on_step = on_ended},
+};
+
+void task_apply(Task *task, json_t *event)
+{
+    Step *step = task_step(task, json_text(event, "step"));
+    usage_add(task->usage, event);
+    if (step)
+        apply_files(task, step, event);
+    for (gsize i = 0; i < G_N_ELEMENTS(folds); i++) {
+        if (!json_text_is(event, "type", folds[i].type))
+            continue;
+        if (folds[i].on_task)
+            folds[i].on_task(task, event);
+        else if (step)
+            folds[i].on_step(task, step, event);
+    }
+    if (step)
+        json_array_append(step->events, event);
+}

@@ -1,0 +1,131 @@
+#include "board/task_view.h"
+
+#include "base/phrases.h"
+
+static const char *const state_names[] = {
+    [STEP_PENDING] = "pending", [STEP_RUNNING] = "running", [STEP_WAITING] = "waiting",
+    [STEP_DONE] = "done",       [STEP_FAILED] = "failed",
+};
+
+static const char *task_status(const Task *task, gboolean active)
+{
+    if (task->closed)
+        return json_text_or_empty(task->closed, "status");
+    if (!task->opened)
+        return STATUS_NEW;
+    if (active)
+        return STATUS_RUNNING;
+    return !task->paused && task_find_state(task, STEP_WAITING) ? STATUS_WAITING : STATUS_PAUSED;
+}
+
+static json_t *step_view(const Step *step)
+{
+    json_t *view = json_deep_copy(step->spec);
+    json_set_text(view, "role", step_role(step));
+    json_set_text(view, "state", state_names[step->state]);
+    json_object_set_new(view, "attempts", json_integer(step->attempt));
+    json_object_set_new(view, "report", json_deep_copy(step_report(step)));
+    json_object_del(json_object_get(view, "report"), "data");
+    return view;
+}
+
+static gboolean is_last_work(const Task *task, const Step *step)
+{
+    for (guint i = 0; i < task->steps->len; i++) {
+        const Step *other = task->steps->pdata[i];
+        if (step_is(other, KIND_WORK) && json_has_text(json_object_get(other->spec, "after"), step->id))
+            return FALSE;
+    }
+    return step_is(step, KIND_WORK);
+}
+
+/* The workers' own words reach the user, with no retelling. */
+static void add_results(json_t *view, const Task *task)
+{
+    g_autoptr(json_t) results = json_array();
+    json_t *notes = json_array();
+    for (guint i = 0; i < task->steps->len; i++) {
+        const Step *step = task->steps->pdata[i];
+        if (step->state != STEP_DONE || step_is(step, KIND_TOOL))
+            continue;
+        if (is_last_work(task, step))
+            json_append_text(results, json_text(step_report(step), "result"));
+        if (!text_is_blank(json_text(step_report(step), "uncertainty")))
+            json_append_text(notes, json_text(step_report(step), "uncertainty"));
+    }
+    g_autofree char *result = json_join(results, "\n\n");
+    json_set_text(view, "result", result);
+    json_object_set_new(view, "notes", notes);
+}
+
+static json_t *open_questions(const Task *task)
+{
+    json_t *open = json_array();
+    const char *id;
+    json_t *question;
+    json_object_foreach (task->questions, id, question)
+        if (task_question_is_open(task, question))
+            json_array_append_new(open,
+                                  json_pack("{ss ss ss? ss? ss?}", "id", id, "task", task->name, "step",
+                                            json_text(question, "step"), "kind", json_text(question, "kind"),
+                                            "text", json_text(question, "text")));
+    return open;
+}
+
+static json_t *published_files(const Task *task)
+{
+    json_t *files = json_array();
+    const char *path;
+    json_t *hash;
+    json_object_foreach (task->published, path, hash)
+        json_array_append_new(files, json_sprintf("outbox/%s", path));
+    return files;
+}
+
+json_t *task_view(const Task *task, gboolean active)
+{
+    json_t *view = json_pack("{ss ss}", "task", task->name, "status", task_status(task, active));
+    json_set_text(view, "reason", json_text(task->closed ? task->closed : task->paused, "reason"));
+    json_set_text(view, "request", json_text(task->opened, "request"));
+    add_results(view, task);
+    json_object_set_new(view, "files", published_files(task));
+    json_t *steps = json_array();
+    for (guint i = 0; i < task->steps->len; i++)
+        json_array_append_new(steps, step_view(task->steps->pdata[i]));
+    json_object_set_new(view, "steps", steps);
+    json_object_set_new(view, "approvals", open_questions(task));
+    json_object_set_new(view, "usage", json_deep_copy(task->usage));
+    return view;
+}
+
+json_t *usage_by(const json_t *events, const char *key)
+{
+    json_t *totals = json_object();
+    json_each (event, events) {
+        if (!json_object_get(event, "usage"))
+            continue;
+        const char *value = json_text_or_empty(event, key);
+        if (!json_object_get(totals, value))
+            json_object_set_new(totals, value, json_object());
+        usage_add(json_object_get(totals, value), event);
+    }
+    return totals;
+}
+
+char *report_markdown(const Step *step, const json_t *report, Language language)
+{
+    static const char *const parts[] = {"result", "evidence", "files", "failed", "next", "uncertainty"};
+    GString *page = g_string_new(NULL);
+    phrase_append(page, language, "board.report_title", "step", step->id, "role", step_role(step), "status",
+                  json_text(report, "status"), NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        const json_t *part = json_object_get(report, parts[i]);
+        g_autofree char *text =
+            json_is_array(part) ? json_join(part, "\n") : g_strdup(json_string_value(part));
+        g_autofree char *heading = g_strconcat("board.report_", parts[i], NULL);
+        if (!text_is_blank(text))
+            g_string_append_printf(page, "\n\n## %s\n\n%s", phrase_lookup(language, heading),
+                                   g_strchomp(text));
+    }
+    return g_string_free(g_string_append_c(page, '\n'), FALSE);
+}

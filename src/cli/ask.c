@@ -1,0 +1,21 @@
+/* cadre ask */
+#include "board/workspace.h"
+#include "cli/running.h"
+
+static gboolean ask(Cli *cli, GError **error)
+{
+    if (cli->role && !config_role(cli->config, cli->role, error))
+        return FALSE;
+    g_autofree char *name = workspace_add_task(cli->config->workspace, cli->arguments[0],
+                                               (const char *const *)cli->arguments + 1, error);
+    return name && running_tasks(cli, (const char *[]){name, NULL}, error);
+}
+
+const Command command_ask = {"ask",
+                             "REQUEST [FILE...]",
+                             N_("Make a task from a request and files, and run it"),
+                             1,
+                             G_MAXUINT,
+                             "plan yes role",
+                             TRUE,
+                             ask};

@@ -1,0 +1,67 @@
+/* The command line. Each command is one constant descriptor in a file of its own, listed in main.c. */
+#pragma once
+
+#include "base/error.h"
+#include "board/host.h"
+#include "board/task.h"
+
+typedef enum {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_WAITING = 3,
+    EXIT_INTERRUPTED = 130,
+} ExitStatus;
+
+/* One invocation, which owns all its members. */
+typedef struct {
+    /* Options. Each command takes the ones that its descriptor names. */
+    char *directory;
+    gboolean json;
+    gboolean plan;
+    gboolean yes;
+    gboolean full;
+    char *role;
+    char *task;
+    char *note;
+
+    GStrv arguments;
+    Config *config; /* NULL for a command that needs no workspace */
+    Host *host;     /* likewise */
+
+    /* What a command leaves behind. */
+    ExitStatus status;
+    json_t *document; /* printed under --json */
+} Cli;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* as shown in the help */
+    const char *summary;   /* marked with N_() */
+    guint least, most;     /* how many arguments */
+    const char *options;   /* long names, separated by spaces */
+    gboolean needs_workspace;
+    gboolean (*run)(Cli *cli, GError **error);
+} Command;
+
+extern const Command command_approvals, command_approve, command_ask, command_cancel, command_diff,
+    command_init, command_log, command_reject, command_retry, command_run, command_status, command_tool,
+    command_usage;
+
+/* Sets cli->config and cli->host from -C or the current folder. */
+gboolean cli_open_workspace(Cli *cli, GError **error);
+
+/* Sends a request to the host, showing its progress on standard error. Takes over `request`. */
+json_t *cli_request(Cli *cli, json_t *request, GError **error);
+
+/* The task's name, owned by the caller, from whatever the user typed. */
+char *cli_task_name(const Cli *cli, const char *given, GError **error);
+
+/* Reads a task without a host. `events` may be NULL. The caller owns both. */
+Task *cli_load_task(const Cli *cli, const char *given, json_t **events, GError **error);
+
+/* The views of the tasks in `given`, or of all where that is empty. The caller owns them. */
+json_t *cli_task_views(const Cli *cli, const char *const *given, GError **error);
+
+/* Prints to standard output, unless that is reserved for --json. */
+void cli_print(const Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,32 @@
+/* cadre approve, cadre reject */
+#include "cli/dialogue.h"
+#include "cli/running.h"
+#include "tools/port.h"
+
+static gboolean decide_and_go_on(Cli *cli, const char *verdict, GError **error)
+{
+    g_autoptr(json_t) answer = dialogue_decide(cli, cli->arguments[0], verdict, cli->note, error);
+    if (!answer)
+        return FALSE;
+    const char *task = json_text(answer, "task");
+    if (json_flag(answer, "by_hand"))
+        return running_tool(
+            cli, json_pack("{ss ss ss}", "do", "tool", "task", task, "step", json_text(answer, "step")),
+            error);
+    return running_tasks(cli, (const char *[]){task, NULL}, error);
+}
+
+static gboolean approve(Cli *cli, GError **error)
+{
+    return decide_and_go_on(cli, VERDICT_APPROVED, error);
+}
+
+static gboolean reject(Cli *cli, GError **error)
+{
+    return decide_and_go_on(cli, VERDICT_REJECTED, error);
+}
+
+const Command command_approve = {
+    "approve", "ID", N_("Approve what waits, and go on with its task"), 1, 1, "note yes", TRUE, approve};
+const Command command_reject = {
+    "reject", "ID", N_("Reject it; with --note, a plan is drafted again"), 1, 1, "note yes", TRUE, reject};

@@ -1,0 +1,47 @@
+/* cadre status */
+#include "cli/summary.h"
+#include "cli/terminal.h"
+
+static void print_row(const Cli *cli, const char *name, const char *status, const char *role,
+                      const char *text)
+{
+    g_autofree char *padded_name = terminal_fit(name, MAX(14, strlen(name)));
+    g_autofree char *padded_status = terminal_fit(summary_status(status), 10);
+    g_autofree char *start = terminal_fit(text, 60);
+    cli_print(cli, "%s  %s%-*s%s\n", padded_name, padded_status, role ? 15 : 0, role ? role : "",
+              g_strchomp(start));
+}
+
+static void print_task(const Cli *cli, const json_t *view)
+{
+    json_each (step, json_object_get(view, "steps"))
+        if (!json_text_is(step, "kind", KIND_TOOL))
+            print_row(cli, json_text(step, "id"), json_text(step, "state"), json_text(step, "role"),
+                      json_text_or_empty(step, "brief"));
+    if (json_array_size(json_object_get(view, "steps")))
+        cli_print(cli, "\n");
+    if (json_text(view, "reason"))
+        cli_print(cli, "%s\n", json_text(view, "reason"));
+    summary_print(cli, view);
+}
+
+static gboolean status(Cli *cli, GError **error)
+{
+    json_t *views = cli_task_views(cli, (const char *const *)cli->arguments, error);
+    if (!views)
+        return FALSE;
+    cli->document = json_pack("{so}", "tasks", views);
+    json_each (view, views) {
+        if (cli->arguments[0])
+            print_task(cli, view);
+        else
+            print_row(cli, json_text(view, "task"), json_text(view, "status"), NULL,
+                      json_text_or_empty(view, "request"));
+    }
+    if (json_array_size(views) == 0)
+        cli_print(cli, _("There are no tasks yet. Make one with `cadre ask REQUEST [FILE...]`.\n"));
+    return TRUE;
+}
+
+const Command command_status = {"status", "[TASK]", N_("Show every task, or one task's steps"), 0, 1, "",
+                                TRUE,     status};

@@ -1,0 +1,62 @@
+#include "cli/summary.h"
+
+#include "board/task_view.h"
+#include "cli/dialogue.h"
+
+const char *summary_status(const char *status)
+{
+    static const char *const known[] = {N_("new"),       N_("pending"), N_("running"), N_("waiting"),
+                                        N_("paused"),    N_("blocked"), N_("done"),    N_("failed"),
+                                        N_("cancelled"), NULL};
+    return g_strv_contains(known, status) ? _(status) : status;
+}
+
+char *summary_usage(const json_t *usage)
+{
+    return g_strdup_printf(_("model calls: %d, %.1f s; tokens: %ld read (%ld from cache), %ld written"),
+                           (int)json_int(usage, "calls"), (double)json_int(usage, "ms") / 1000,
+                           (long)json_int(usage, "prompt"), (long)json_int(usage, "cached"),
+                           (long)json_int(usage, "generated"));
+}
+
+static void print_files(const Cli *cli, const json_t *view)
+{
+    const json_t *files = json_object_get(view, "files");
+    if (json_array_size(files))
+        cli_print(cli, "%s\n",
+                  json_text_is(view, "status", STATUS_DONE) ? _("Files:")
+                                                            : _("Files so far, not to be relied on:"));
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *prefix = g_strconcat(here, "/", NULL);
+    json_each (file, files) {
+        g_autofree char *path = g_build_filename(cli->config->workspace, "tasks", json_text(view, "task"),
+                                                 json_string_value(file), NULL);
+        cli_print(cli, "  %s\n", g_str_has_prefix(path, prefix) ? path + strlen(prefix) : path);
+    }
+}
+
+static void print_next(const Cli *cli, const json_t *view)
+{
+    const char *name = json_text(view, "task");
+    if (json_text_is(view, "status", STATUS_FAILED) || json_text_is(view, "status", STATUS_CANCELLED))
+        cli_print(cli, _("See what happened with `cadre log %s`, or try again with `cadre retry %s`.\n"),
+                  name, name);
+    if (json_text_is(view, "status", STATUS_PAUSED))
+        cli_print(cli, _("Nothing is lost. Go on with `cadre run %s`.\n"), name);
+    json_each (question, json_object_get(view, "approvals"))
+        dialogue_print_waiting(cli, question);
+}
+
+void summary_print(const Cli *cli, const json_t *view)
+{
+    if (json_text_is(view, "status", STATUS_DONE) && !text_is_blank(json_text(view, "result")))
+        cli_print(cli, "%s\n\n", json_text(view, "result"));
+    json_each (note, json_object_get(view, "notes"))
+        cli_print(cli, _("Note: %s\n"), json_string_value(note));
+    cli_print(cli, "%s: %s\n", json_text(view, "task"), summary_status(json_text(view, "status")));
+    print_files(cli, view);
+    g_autofree char *usage = summary_usage(json_object_get(view, "usage"));
+    if (json_int(json_object_get(view, "usage"), "calls"))
+        cli_print(cli, "%s\n", usage);
+    print_next(cli, view);
+}
