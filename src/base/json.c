@@ -60,6 +60,14 @@ json_t *json_from_strv(const char *const *strings)
     return array;
 }
 
+GStrv json_to_strv(const json_t *strings)
+{
+    GStrv copy = g_new0(char *, json_array_size(strings) + 1);
+    json_each (item, strings)
+        copy[item_index] = g_strdup(json_string_value(item));
+    return copy;
+}
+
 char *json_join(const json_t *strings, const char *separator)
 {
     GString *joined = g_string_new(NULL);

@@ -25,6 +25,7 @@ void json_set_text(json_t *object, const char *key, const char *value);
 void json_append_text(json_t *array, const char *value);
 
 json_t *json_from_strv(const char *const *strings);
+GStrv json_to_strv(const json_t *strings);
 char *json_join(const json_t *strings, const char *separator);
 
 /* One line, with members in the order of insertion. Free with g_free. */

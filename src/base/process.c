@@ -217,7 +217,7 @@ ProcessResult *process_run(const Process *process, GError **error)
                          {errors.ends[0], G_IO_IN, 0},
                          {child->ending, G_IO_IN, 0},
                          {g_cancellable_get_fd(process->cancel), G_IO_IN, 0}};
-    g_autoptr(ProcessResult) result = g_new0(ProcessResult, 1);
+    ProcessResult *result = g_new0(ProcessResult, 1);
     result->output = g_string_new(NULL);
     result->errors = g_string_new(NULL);
     result->end = collect(process, child, watched, result);
@@ -226,7 +226,9 @@ ProcessResult *process_run(const Process *process, GError **error)
         process->watch(child->pid, process->watch_data);
     kill_and_reap(child);
     result->code = WIFSIGNALED(child->status) ? WTERMSIG(child->status) : WEXITSTATUS(child->status);
-    return not_cancelled(process->cancel, error) ? g_steal_pointer(&result) : NULL;
+    if (!not_cancelled(process->cancel, error))
+        g_clear_pointer(&result, process_result_free);
+    return result;
 }
 
 gboolean process_succeeded(const ProcessResult *result)

@@ -108,7 +108,7 @@ static void keep_furthest(Check *best, Check *check, gint64 steps)
         *best = (Check){.steps = steps,
                         .message = g_steal_pointer(&check->message),
                         .where = g_steal_pointer(&check->where)};
-    } else if (steps == best->steps && strlen(best->message) < LONGEST_MESSAGE &&
+    } else if (steps == best->steps && best->message && strlen(best->message) < LONGEST_MESSAGE &&
                !strstr(best->message, check->message)) {
         g_autofree char *earlier = best->message;
         best->message = g_strdup_printf(_("%s Or: %s"), earlier, check->message);

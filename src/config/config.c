@@ -61,7 +61,7 @@ static GPtrArray *models_from(json_t *tables, const json_t *keys)
             .base_url = g_strdup(json_text(table, "base_url")),
             .model = g_strdup(json_text(table, "model")),
             .api_key = keys_find(keys, json_text(table, "api_key_env")),
-            .fallbacks = strv_from_json(json_object_get(table, "fallbacks")),
+            .fallbacks = json_to_strv(json_object_get(table, "fallbacks")),
             .cloud = setting_from(table, "cloud"),
             .context_length = setting_int(table, "context_length", 0),
             .small = setting_from(table, "small"),

@@ -18,14 +18,6 @@ static const char *const default_tools[G_N_ELEMENTS(built_in_roles)] = {
     "read write finish",
 };
 
-GStrv strv_from_json(const json_t *strings)
-{
-    GStrv copy = g_new0(char *, json_array_size(strings) + 1);
-    json_each (item, strings)
-        copy[item_index] = g_strdup(json_string_value(item));
-    return copy;
-}
-
 int setting_int(const json_t *table, const char *key, int otherwise)
 {
     return json_object_get(table, key) ? (int)json_int(table, key) : otherwise;
@@ -38,7 +30,7 @@ static GStrv granted_tools(const json_t *listed, const char *defaults)
     g_autoptr(json_t) tools = json_deep_copy(listed);
     if (!json_has_text(tools, "finish"))
         json_append_text(tools, "finish");
-    return strv_from_json(tools);
+    return json_to_strv(tools);
 }
 
 static Role *role_new(const char *name, const json_t *table, const json_t *team, const char *tools)
@@ -88,15 +80,16 @@ GPtrArray *roles_from_settings(const json_t *settings)
 
 const Role *config_role(const Config *config, const char *name, GError **error)
 {
-    g_autofree const char **names = g_new0(const char *, config->roles->len + 1);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < config->roles->len; i++) {
         const Role *role = config->roles->pdata[i];
         if (g_ascii_strcasecmp(role->name, name) == 0)
             return role;
-        names[i] = role->name;
+        g_ptr_array_add(names, role->name);
     }
+    g_ptr_array_add(names, NULL);
     fail(error, CADRE_ERROR_INPUT, _("There is no role \"%s\". Did you mean \"%s\"?"), name,
-         text_nearest(name, names));
+         text_nearest(name, (const char *const *)names->pdata));
     return NULL;
 }
 

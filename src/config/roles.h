@@ -9,8 +9,5 @@ extern const char *const built_in_roles[];
 /* Role *, owned by the array, which the caller owns. `settings` is the checked config.toml. */
 GPtrArray *roles_from_settings(const json_t *settings);
 
-/* The strings of a JSON array, which may be NULL, owned by the caller. */
-GStrv strv_from_json(const json_t *strings);
-
 /* The whole number under `key`, or `otherwise`. */
 int setting_int(const json_t *table, const char *key, int otherwise);

@@ -71,11 +71,9 @@ static json_t *unloaded_stems(const Library *library)
 static void load_nearest(Library *library, const char *table)
 {
     g_autoptr(json_t) stems = unloaded_stems(library);
-    g_autofree const char **names = g_new0(const char *, json_array_size(stems) + 1);
-    json_each (stem, stems)
-        names[stem_index] = json_string_value(stem);
+    g_auto(GStrv) names = json_to_strv(stems);
     g_autofree char *asked = text_clip(table, 100);
-    int index = *names ? file_for(library, text_nearest(asked, names)) : -1;
+    int index = *names ? file_for(library, text_nearest(asked, (const char *const *)names)) : -1;
     if (index >= 0)
         load(library, index, NULL);
 }

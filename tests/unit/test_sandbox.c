@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 static const char *python(Bench *bench, const char *code, ToolStatus expected)
 {
@@ -137,6 +138,34 @@ TEST(test_nothing_outlives_a_run)
     }
 }
 
+/* This program, run as `test_sandbox --hold FOLDER`, keeps FOLDER/alive open from inside a sandbox. */
+static void hold(const char *folder)
+{
+    Bench bench = {0};
+    bench_set_up(&bench, NULL);
+    mounts_add(bench.mounts, "held", folder, TRUE);
+    shell(&bench, "exec > held/alive; echo up; sleep 1000", TOOL_DONE);
+}
+
+TEST(test_dies_with_cadre)
+{
+    if (skipped_without_sandbox())
+        return;
+    g_autofree char *fifo = bench_path(bench, "alive");
+    g_assert_cmpint(mkfifo(fifo, 0600), ==, 0);
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE);
+    g_subprocess_launcher_setenv(launcher, "TMPDIR", bench->root, TRUE);
+    g_autoptr(GSubprocess) cadre =
+        g_subprocess_launcher_spawn(launcher, NULL, self, "--hold", bench->root, NULL);
+    g_auto(Fd) alive = open(fifo, O_RDONLY | O_CLOEXEC);
+    char said[8];
+    g_assert_cmpint(read(alive, said, sizeof said), ==, 3);
+    g_subprocess_force_exit(cadre);
+    g_assert_cmpint(read(alive, said, sizeof said), ==, 0);
+    g_subprocess_wait(cadre, NULL, NULL);
+}
+
 TEST(test_libraries)
 {
     g_autofree char *description = tool_description(tool_find("run_python"), LANGUAGE_EN);
@@ -155,6 +184,8 @@ TEST(test_libraries)
 
 int main(int argc, char **argv)
 {
+    if (argc == 3 && g_str_equal(argv[1], "--hold"))
+        hold(argv[2]);
     g_test_init(&argc, &argv, NULL);
     g_setenv("CADRE_TEST_KEY", "unseen", TRUE);
     g_autoptr(GError) why = NULL;
@@ -167,6 +198,7 @@ int main(int argc, char **argv)
     BENCH_TEST("/sandbox/sees-only-the-mounts", test_sees_only_the_mounts);
     BENCH_TEST("/sandbox/no-network", test_no_network);
     BENCH_TEST("/sandbox/nothing-outlives-a-run", test_nothing_outlives_a_run);
+    BENCH_TEST("/sandbox/dies-with-cadre", test_dies_with_cadre);
     BENCH_TEST("/sandbox/libraries", test_libraries);
     return g_test_run();
 }
