@@ -25,4 +25,5 @@ core = declare_dependency(
 subdir('src/cli')
 cadre = executable('cadre', cli_sources, dependencies: core, install: true)
 
+subdir('bench/tables')
 subdir('tests/unit')

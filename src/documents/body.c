@@ -11,9 +11,9 @@ typedef struct {
     json_t *asides;
     RowFunc take;
     gpointer data;
-    GPtrArray *held; /* a sheet with a row that says "Total" and the notes under it, until data follows */
+    GPtrArray *held; /* a sheet of rows that are data only if more data follows: "Total", and notes */
     gboolean after_total;
-    gboolean total_is_data;
+    gboolean total_seen;
     gboolean stopped;
 } Body;
 
@@ -81,11 +81,23 @@ static gboolean is_total(const Row *row, guint first, const char *const *labels)
     for (guint i = first + 1; i < row->count; i++) {
         Parsed parsed;
         cell_parse(row->cells[i], CLUE_NONE, &parsed);
-        if (parsed.kind == KIND_DATE || (parsed.kind == KIND_TEXT && !cell_is_one_of(parsed.cell, labels)))
+        gboolean figure = parsed.kind == KIND_NUMBER || (parsed.cell.size && *parsed.cell.text == '=');
+        if (!figure &&
+            (parsed.kind == KIND_DATE || (parsed.kind == KIND_TEXT && !cell_is_one_of(parsed.cell, labels))))
             return FALSE;
-        figures += parsed.kind == KIND_NUMBER;
+        figures += figure;
     }
     return figures > 0;
+}
+
+/* A lone cell that follows a total, has a label, or stands on a line with no delimiter. */
+static gboolean is_note(const Body *body, const Row *row, guint first)
+{
+    if (body->header->names->len < 2 || next_filled(row, first + 1) < row->count)
+        return FALSE;
+    Cell cell = row->cells[first];
+    return body->after_total || body->held->len || (body->sheet->delimiter && row->count == 1) ||
+           g_strstr_len(cell.text, cell.size, "：") || g_strstr_len(cell.text, cell.size, ": ");
 }
 
 static gboolean hold(Body *body, const Row *row, GError **error)
@@ -121,15 +133,18 @@ static gboolean take_row(const Row *row, gpointer data, GError **error)
                hand_on(row, body, error);
     if (row->line <= body->header->last_line)
         return row->line >= body->header->first_line || set_aside(row, body, error);
-    if (repeats_header(body, row))
+    if (row->line == body->header->units_line || repeats_header(body, row))
         return set_aside(row, body, error);
-    if (is_total(row, first, totals))
-        return (body->after_total = TRUE) && set_aside(row, body, error);
-    if (!body->held->len && !body->total_is_data && is_total(row, first, last_totals))
+    if (is_total(row, first, totals)) {
+        body->after_total = TRUE;
+        return set_aside(row, body, error);
+    }
+    if (!body->total_seen && is_total(row, first, last_totals)) {
+        body->total_seen = body->after_total = TRUE;
         return hold(body, row, error);
-    if ((body->after_total || body->held->len) && next_filled(row, first + 1) == row->count)
+    }
+    if (is_note(body, row, first))
         return hold(body, row, error);
-    body->total_is_data |= body->held->len && !body->after_total;
     body->after_total = FALSE;
     return (!body->held->len || release(body, hand_on, error)) && hand_on(row, body, error);
 }

@@ -1,4 +1,4 @@
-/* A sheet's data rows. Empty rows are passed over. Titles, repeated headers, totals and the notes under them
+/* A sheet's data rows. Empty rows are passed over. Titles, repeated headers, units, totals and closing notes
  * are set aside, so that nothing is counted twice. */
 #pragma once
 

@@ -78,6 +78,7 @@ static gboolean narrow(Cell cell, char *out)
 
 void cell_parse(Cell cell, Clue convention, Parsed *parsed)
 {
+    parsed->size = cell.size;
     parsed->cell = cell_trim(cell);
     char text[LONGEST_VALUE + 1];
     if (parsed->cell.size > LONGEST_VALUE || !narrow(parsed->cell, text)) {

@@ -51,9 +51,12 @@ typedef enum {
 
 typedef struct {
     CellKind kind;
-    Cell cell; /* trimmed */
-    Number number;
-    Date date;
+    guint size; /* before trimming */
+    Cell cell;  /* trimmed */
+    union {
+        Number number;
+        Date date;
+    };
 } Parsed;
 
 enum {
@@ -78,7 +81,7 @@ char *number_format(double value, char text[NUMBER_TEXT_SIZE]);
 /* The same, with more digits where fifteen would change the value. */
 char *number_format_exactly(double value, char text[NUMBER_TEXT_SIZE]);
 
-/* 20260305 as a date. */
+/* 20260305, or a spreadsheet's 46086, as a date. */
 gboolean date_from_digits(const Number *number, Date *date);
 void date_to_utc(Date *date);
 

@@ -20,7 +20,7 @@ struct ColumnCounts {
     Rule rule;
     gint64 rows, blanks, respelled, unparsed, negatives, parsed;
     double least, greatest;
-    char date[DATE_TEXT_SIZE], earliest[DATE_TEXT_SIZE], latest[DATE_TEXT_SIZE];
+    char earliest[DATE_TEXT_SIZE], latest[DATE_TEXT_SIZE];
     Tally distinct;
     GArray *frequencies; /* Frequency, by index in `distinct` */
     json_t *prefixes, *bad_cells;
@@ -83,7 +83,7 @@ static void take_number(ColumnCounts *counts, const Number *number, Value *value
     counts->respelled += number->respelled || number->id;
 }
 
-static gboolean take_date(ColumnCounts *counts, const Parsed *parsed, guint size, Value *value)
+static gboolean take_date(ColumnCounts *counts, const Parsed *parsed, Value *value)
 {
     Date date = {0};
     if (parsed->kind == KIND_DATE)
@@ -94,13 +94,14 @@ static gboolean take_date(ColumnCounts *counts, const Parsed *parsed, guint size
         return FALSE;
     if (counts->rule.to_utc)
         date_to_utc(&date);
-    *value = (Value){SQLITE_TEXT, date_format(&date, counts->rule.times, counts->date), .text = counts->date};
-    if (!counts->parsed++ || strcmp(counts->date, counts->earliest) < 0)
-        memcpy(counts->earliest, counts->date, DATE_TEXT_SIZE);
-    if (strcmp(counts->date, counts->latest) > 0)
-        memcpy(counts->latest, counts->date, DATE_TEXT_SIZE);
-    counts->respelled += size != value->size || size != parsed->cell.size ||
-                         memcmp(parsed->cell.text, counts->date, size) != 0;
+    value->size = date_format(&date, counts->rule.times, value->date);
+    value->text = value->date;
+    if (!counts->parsed++ || strcmp(value->date, counts->earliest) < 0)
+        memcpy(counts->earliest, value->date, DATE_TEXT_SIZE);
+    if (strcmp(value->date, counts->latest) > 0)
+        memcpy(counts->latest, value->date, DATE_TEXT_SIZE);
+    counts->respelled += parsed->size != value->size || parsed->cell.size != value->size ||
+                         memcmp(parsed->cell.text, value->date, value->size) != 0;
     return TRUE;
 }
 
@@ -112,7 +113,7 @@ static void take_unparsed(ColumnCounts *counts, Cell cell)
                                                        cell.text, (size_t)cell.size));
 }
 
-guint64 column_add(ColumnCounts *counts, const Parsed *parsed, guint size, Value *value)
+guint64 column_add(ColumnCounts *counts, const Parsed *parsed, Value *value)
 {
     ColumnType type = counts->rule.type;
     counts->rows++;
@@ -123,10 +124,10 @@ guint64 column_add(ColumnCounts *counts, const Parsed *parsed, guint size, Value
     }
     *value = (Value){SQLITE_TEXT, parsed->cell.size, .text = parsed->cell.text};
     if (type == COLUMN_TEXT)
-        counts->respelled += size != parsed->cell.size;
+        counts->respelled += parsed->size != parsed->cell.size;
     else if (type != COLUMN_DATE && parsed->kind == KIND_NUMBER)
         take_number(counts, &parsed->number, value);
-    else if (type != COLUMN_DATE || !take_date(counts, parsed, size, value))
+    else if (type != COLUMN_DATE || !take_date(counts, parsed, value))
         take_unparsed(counts, parsed->cell);
     guint64 hash = value->type == SQLITE_TEXT
                        ? tally_hash(value->text, value->size)

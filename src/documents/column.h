@@ -3,14 +3,14 @@
 
 #include "documents/survey.h"
 
-/* `type` is one of SQLite's. `text` is borrowed until the column's next cell. */
+/* `type` is one of SQLite's. `text` points to the cell's text or to `date`. */
 typedef struct {
     int type;
     guint size;
+    const char *text;
     union {
-        const char *text;
         double number;
-        gsize offset; /* for whoever copies the text */
+        char date[DATE_TEXT_SIZE];
     };
 } Value;
 
@@ -19,8 +19,8 @@ typedef struct ColumnCounts ColumnCounts;
 ColumnCounts *column_counts_new(const Rule *rule);
 void column_counts_free(gpointer counts);
 
-/* `size` is the cell's before trimming. Returns a hash of the value. */
-guint64 column_add(ColumnCounts *counts, const Parsed *parsed, guint size, Value *value);
+/* Returns a hash of the value. */
+guint64 column_add(ColumnCounts *counts, const Parsed *parsed, Value *value);
 
 /* A Column's members as a JSON object, owned by the caller. */
 json_t *column_describe(const ColumnCounts *counts, const char *name, const Survey *survey);

@@ -15,8 +15,7 @@ sqlite3 *database_open(const char *path, GError **error)
         database_fail(db, error);
         return NULL;
     }
-    return database_run(db, error,
-                        "PRAGMA page_size = 32768; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+    return database_run(db, error, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
                ? g_steal_pointer(&db)
                : NULL;
 }

@@ -3,6 +3,9 @@
 
 enum {
     SECONDS_PER_DAY = 86400,
+    SERIAL_ORIGIN = 693594, /* 1899-12-30, from which spreadsheets count, as GDate counts */
+    SERIAL_2000 = 36526,
+    SERIAL_2050 = 54789,
     FIRST_SHORT_YEAR = 69, /* as in POSIX: 69 is 1969, and 68 is 2068 */
 };
 
@@ -186,6 +189,12 @@ gboolean date_parse(const char *text, Clue order, Date *date)
 
 gboolean date_from_digits(const Number *number, Date *date)
 {
+    if (number->digits == 5 && number->value >= SERIAL_2000 && number->value < SERIAL_2050) {
+        GDate day = {0};
+        g_date_set_julian(&day, (guint32)number->value + SERIAL_ORIGIN);
+        *date = (Date){g_date_get_year(&day), g_date_get_month(&day), g_date_get_day(&day), .real = TRUE};
+        return TRUE;
+    }
     if (number->digits != 8 || number->value < 19000101 || number->value > 21001231)
         return FALSE;
     int digits = (int)number->value;

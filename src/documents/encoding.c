@@ -71,6 +71,23 @@ static GBytes *decode(const Sample *sample, const char *name)
     return U_SUCCESS(status) ? g_bytes_new(text, (end - text) * sizeof *text) : NULL;
 }
 
+/* ICU rates a one-byte encoding by the ASCII words, so it would take a few Chinese cells for accents. */
+static gboolean has_double_bytes(const Sample *sample)
+{
+    gssize balance = 0;
+    for (gssize i = 0; i < sample->size; i++)
+        if (sample->bytes[i] & 0x80)
+            balance += ++i < sample->size && sample->bytes[i] & 0x80 ? 1 : -1;
+    g_autoptr(GBytes) text = balance > 0 ? decode(sample, "GB18030") : NULL;
+    return text != NULL;
+}
+
+static gboolean is_one_byte(const char *name)
+{
+    g_autoptr(UConverter) converter = open_strict(name);
+    return !converter || ucnv_getMaxCharSize(converter) == 1;
+}
+
 /* ICU's best match among those that decode, unless one that gives other text comes close. */
 static char *detect(const Sample *sample)
 {
@@ -81,7 +98,10 @@ static char *detect(const Sample *sample)
     const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, &status);
     g_autoptr(GBytes) best_text = NULL;
     const UCharsetMatch *best = NULL;
+    gboolean doubled = has_double_bytes(sample);
     for (int i = 0; i < count; i++) {
+        if (doubled && is_one_byte(ucsdet_getName(matches[i], &status)))
+            continue;
         int confidence = ucsdet_getConfidence(matches[i], &status);
         if (best && confidence + LEAST_LEAD <= ucsdet_getConfidence(best, &status))
             break;

@@ -3,6 +3,9 @@
 
 #include "documents/sheet.h"
 
+/* Marks a page of a PDF. Such a text is not cached, so that installing Tesseract takes effect. */
+#define UNREAD_PAGE ", no text could be read"
+
 /* Whether the file is within its format's limit of size. Ask this first. */
 gboolean format_fits(const Source *source, GError **error);
 
@@ -11,3 +14,13 @@ GPtrArray *format_sheets(const Source *source, GError **error);
 
 /* Owned by the caller. */
 char *format_text(const Source *source, GError **error);
+
+/* The readers behind format_text. */
+char *word_text(const Source *source, GError **error);
+char *slides_text(const Source *source, GError **error);
+char *html_text(const Source *source, GError **error);
+char *pdf_text(const Source *source, GError **error);
+char *picture_text(const Source *source, GError **error);
+
+/* Whether what a reader has made so far is within the limit. */
+gboolean text_fits(const Source *source, const GString *text, GError **error);

@@ -3,7 +3,8 @@
 #include "documents/database.h"
 
 enum {
-    HEAD_ROWS = 40
+    HEAD_ROWS = 40,
+    LONGEST_UNIT = 12, /* bytes */
 };
 
 typedef struct {
@@ -32,7 +33,7 @@ static gboolean is_value(const char *text)
     Parsed parsed;
     cell_parse((Cell){.text = text, .size = strlen(text)}, CLUE_NONE, &parsed);
     if (parsed.kind != KIND_NUMBER)
-        return parsed.kind == KIND_DATE;
+        return parsed.kind == KIND_DATE || *text == '=';
     return parsed.number.digits != 4 || parsed.number.value < 1900 || parsed.number.value > 2100;
 }
 
@@ -132,6 +133,18 @@ static gboolean has_second_row(const Head *head, guint index)
     return spans && !lower->values;
 }
 
+/* Nothing at the row's start, and short words over columns of values. */
+static gboolean holds_units(const Head *head, const HeadRow *row)
+{
+    if (row + 2 >= head->rows + head->count || row->values || row->start == head->start ||
+        row[1].start != head->start)
+        return FALSE;
+    for (guint i = row->start; i < row->end; i++)
+        if (*row->texts[i] && (strlen(row->texts[i]) > LONGEST_UNIT || !is_value(text_at(row + 1, i))))
+            return FALSE;
+    return TRUE;
+}
+
 static void add_name(Header *header, GHashTable *taken, const char *name)
 {
     g_autofree char *numbered = g_strdup_printf("column_%u", header->names->len + 1);
@@ -146,6 +159,7 @@ static void name_columns(const Head *head, Header *header, GHashTable *taken)
     header->first_column = head->start;
     header->first_line = headless ? 0 : upper->line;
     header->last_line = headless ? 0 : lower->line;
+    header->units_line = !headless && holds_units(head, lower + 1) ? lower[1].line : 0;
     const char *group = "";
     for (guint i = head->start; i < head->end; i++) {
         const char *name = text_at(lower, i);

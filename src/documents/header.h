@@ -7,6 +7,7 @@ typedef struct {
     GPtrArray *names;             /* distinct in SQL's eyes; none for an empty sheet */
     guint first_column;           /* empty columns before it are no part of the table */
     gint64 first_line, last_line; /* of the header; before them come titles, and after them data */
+    gint64 units_line;            /* of a row of units under the header, or 0 */
 } Header;
 
 /* The caller owns `header->names`, on failure too. */

@@ -1,16 +1,19 @@
 #include "documents/inserter.h"
 
+#include "documents/tally.h"
+
 enum {
-    BATCHES = 4,
+    BATCHES = 8,
     VALUES_PER_STATEMENT = 512,
-    STATEMENTS_PER_BATCH = 32,
+    STATEMENTS_PER_BATCH = 16,
     TEXT_PER_BATCH = 4 * MEBIBYTE,
 };
 
 typedef struct {
-    Value *values; /* with offsets into `text` */
+    Parsed *cells;
     guint rows;
-    GString *text;
+    char *text; /* the cells' texts, end to end */
+    gsize size, room;
     gboolean last;
 } Batch;
 
@@ -18,6 +21,9 @@ struct Inserter {
     sqlite3 *db;
     char *table;
     guint width, rows_per_statement;
+    GPtrArray *columns;
+    GArray *row_hashes;
+    Value *values; /* for one statement */
     Batch batches[BATCHES], *filling;
     GAsyncQueue *full, *empty;
     GThread *thread;
@@ -35,53 +41,73 @@ static sqlite3_stmt *prepare(const Inserter *inserter, guint rows)
     return statement;
 }
 
-static gboolean insert(sqlite3_stmt *statement, const Value *values, const char *text)
+static void bind_value(sqlite3_stmt *statement, int place, const Value *value)
 {
-    for (int i = 1, count = sqlite3_bind_parameter_count(statement); i <= count; i++, values++) {
-        if (values->type == SQLITE_TEXT)
-            sqlite3_bind_text(statement, i, text + values->offset, (int)values->size, SQLITE_STATIC);
-        else if (values->type == SQLITE_INTEGER)
-            sqlite3_bind_int64(statement, i, (gint64)values->number);
-        else if (values->type == SQLITE_FLOAT)
-            sqlite3_bind_double(statement, i, values->number);
-        else
-            sqlite3_bind_null(statement, i);
+    if (value->type == SQLITE_TEXT)
+        sqlite3_bind_text(statement, place, value->text, (int)value->size, SQLITE_STATIC);
+    else if (value->type == SQLITE_INTEGER)
+        sqlite3_bind_int64(statement, place, (gint64)value->number);
+    else if (value->type == SQLITE_FLOAT)
+        sqlite3_bind_double(statement, place, value->number);
+    else
+        sqlite3_bind_null(statement, place);
+}
+
+/* Moves `text` past the cells' texts. */
+static gboolean insert(Inserter *inserter, sqlite3_stmt *statement, Parsed *cells, gsize rows,
+                       const char **text)
+{
+    for (int place = 0; rows; rows--) {
+        guint64 hash = 0;
+        for (guint i = 0; i < inserter->width; i++, place++) {
+            cells[place].cell.text = *text;
+            *text += cells[place].cell.size;
+            hash = tally_mix(
+                hash, column_add(inserter->columns->pdata[i], &cells[place], &inserter->values[place]));
+            bind_value(statement, place + 1, &inserter->values[place]);
+        }
+        g_array_append_val(inserter->row_hashes, hash);
     }
-    return statement && sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
+    return sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
 }
 
 static gpointer insert_batches(gpointer data)
 {
     Inserter *inserter = data;
     g_autoptr(sqlite3_stmt) one = prepare(inserter, 1);
-    g_autoptr(sqlite3_stmt) many = prepare(inserter, inserter->rows_per_statement);
+    g_autoptr(sqlite3_stmt) many = one ? prepare(inserter, inserter->rows_per_statement) : NULL;
+    if (!many)
+        database_fail(inserter->db, &inserter->error);
     for (gboolean last = FALSE; !last;) {
         Batch *batch = g_async_queue_pop(inserter->full);
+        const char *text = batch->text;
         for (gsize row = 0, rows; row < batch->rows && !inserter->error; row += rows) {
             rows = batch->rows - row >= inserter->rows_per_statement ? inserter->rows_per_statement : 1;
-            if (!insert(rows > 1 ? many : one, batch->values + row * inserter->width, batch->text->str))
+            if (!insert(inserter, rows > 1 ? many : one, batch->cells + row * inserter->width, rows, &text))
                 database_fail(inserter->db, &inserter->error);
         }
         last = batch->last;
-        batch->rows = 0;
-        g_string_truncate(batch->text, 0);
+        batch->size = batch->rows = 0;
         g_async_queue_push(inserter->empty, batch);
     }
     return NULL;
 }
 
-Inserter *inserter_start(sqlite3 *db, const char *table, guint width)
+Inserter *inserter_start(sqlite3 *db, const char *table, GPtrArray *columns, GArray *row_hashes)
 {
+    guint width = columns->len, rows = MAX(1, VALUES_PER_STATEMENT / width);
     Inserter *inserter = g_new(Inserter, 1);
     *inserter = (Inserter){db,
                            sql_identifier(table),
                            width,
-                           MAX(1, VALUES_PER_STATEMENT / width),
+                           rows,
+                           columns,
+                           row_hashes,
+                           g_new(Value, (gsize)width * rows),
                            .full = g_async_queue_new(),
                            .empty = g_async_queue_new()};
     for (Batch *batch = inserter->batches; batch < inserter->batches + BATCHES; batch++) {
-        batch->values = g_new(Value, (gsize)width * inserter->rows_per_statement * STATEMENTS_PER_BATCH);
-        batch->text = g_string_new(NULL);
+        batch->cells = g_new(Parsed, (gsize)width * rows * STATEMENTS_PER_BATCH);
         g_async_queue_push(inserter->empty, batch);
     }
     inserter->filling = g_async_queue_pop(inserter->empty);
@@ -89,19 +115,17 @@ Inserter *inserter_start(sqlite3 *db, const char *table, guint width)
     return inserter;
 }
 
-void inserter_add(Inserter *inserter, const Value *values)
+void inserter_add(Inserter *inserter, const Parsed *cells)
 {
     Batch *batch = inserter->filling;
-    Value *copies = batch->values + (gsize)batch->rows++ * inserter->width;
-    for (guint i = 0; i < inserter->width; i++) {
-        copies[i] = values[i];
-        if (values[i].type == SQLITE_TEXT) {
-            copies[i].offset = batch->text->len;
-            g_string_append_len(batch->text, values[i].text, values[i].size);
-        }
+    memcpy(batch->cells + (gsize)batch->rows++ * inserter->width, cells, inserter->width * sizeof *cells);
+    for (const Parsed *parsed = cells; parsed < cells + inserter->width; parsed++) {
+        if (batch->size + parsed->cell.size >= batch->room)
+            batch->text = g_realloc(batch->text, batch->room = 2 * (batch->size + parsed->cell.size) + 1);
+        memcpy(batch->text + batch->size, parsed->cell.text, parsed->cell.size);
+        batch->size += parsed->cell.size;
     }
-    if (batch->rows == inserter->rows_per_statement * STATEMENTS_PER_BATCH ||
-        batch->text->len > TEXT_PER_BATCH) {
+    if (batch->rows == inserter->rows_per_statement * STATEMENTS_PER_BATCH || batch->size > TEXT_PER_BATCH) {
         g_async_queue_push(inserter->full, batch);
         inserter->filling = g_async_queue_pop(inserter->empty);
     }
@@ -113,8 +137,8 @@ gboolean inserter_finish(Inserter *inserter, GError **error)
     g_async_queue_push(inserter->full, inserter->filling);
     g_thread_join(inserter->thread);
     for (Batch *batch = inserter->batches; batch < inserter->batches + BATCHES; batch++) {
-        g_free(batch->values);
-        g_string_free(batch->text, TRUE);
+        g_free(batch->cells);
+        g_free(batch->text);
     }
     g_async_queue_unref(inserter->full);
     g_async_queue_unref(inserter->empty);
@@ -122,6 +146,7 @@ gboolean inserter_finish(Inserter *inserter, GError **error)
     if (!inserted)
         g_propagate_error(error, inserter->error);
     g_free(inserter->table);
+    g_free(inserter->values);
     g_free(inserter);
     return inserted;
 }

@@ -1,5 +1,5 @@
-/* Inserts rows on a thread of its own, while the caller parses the next ones. The connection is that thread's
- * until inserter_finish. */
+/* Profiles and inserts rows on a thread of its own, while the caller parses the next ones. All that it is
+ * given is that thread's until inserter_finish. */
 #pragma once
 
 #include "documents/column.h"
@@ -7,10 +7,11 @@
 
 typedef struct Inserter Inserter;
 
-Inserter *inserter_start(sqlite3 *db, const char *table, guint width);
+/* `columns` holds each column's ColumnCounts, and `row_hashes` gets a guint64 for each row. */
+Inserter *inserter_start(sqlite3 *db, const char *table, GPtrArray *columns, GArray *row_hashes);
 
-/* Copies one row of `width` values. */
-void inserter_add(Inserter *inserter, const Value *values);
+/* Copies one row, with a cell for each column. */
+void inserter_add(Inserter *inserter, const Parsed *cells);
 
 /* Waits for the last row, and frees the inserter. */
 gboolean inserter_finish(Inserter *inserter, GError **error);

@@ -20,7 +20,7 @@ typedef struct {
     guint width;
     Rule *rules;
     Survey *surveys;
-    Value *values;
+    Parsed *cells;
     GPtrArray *columns; /* ColumnCounts * */
     Inserter *inserter; /* NULL while drafting */
     GArray *row_hashes;
@@ -33,7 +33,7 @@ static void load_clear(Load *load)
     g_ptr_array_unref(load->header.names);
     g_free(load->rules);
     g_free(load->surveys);
-    g_free(load->values);
+    g_free(load->cells);
     g_ptr_array_unref(load->columns);
     g_array_unref(load->row_hashes);
     json_decref(load->asides);
@@ -43,20 +43,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Load, load_clear)
 static gboolean take_row(const Row *row, gpointer data, G_GNUC_UNUSED GError **error)
 {
     Load *load = data;
-    guint64 hash = 0;
     for (guint i = 0; i < load->width; i++) {
-        Cell cell = i < row->count ? row->cells[i] : (Cell){.text = ""};
-        Parsed parsed;
-        cell_parse(cell, load->rules[i].convention, &parsed);
-        survey_add(&load->surveys[i], &parsed, row->line);
-        if (load->inserter)
-            hash = tally_mix(hash, column_add(load->columns->pdata[i], &parsed, cell.size, &load->values[i]));
+        cell_parse(i < row->count ? row->cells[i] : (Cell){.text = ""}, load->rules[i].convention,
+                   &load->cells[i]);
+        survey_add(&load->surveys[i], &load->cells[i], row->line);
     }
     load->rows++;
     if (!load->inserter)
         return load->rows < DRAFT_ROWS;
-    g_array_append_val(load->row_hashes, hash);
-    inserter_add(load->inserter, load->values);
+    inserter_add(load->inserter, load->cells);
     return TRUE;
 }
 
@@ -100,7 +95,7 @@ static gboolean store_rows(Load *load, sqlite3 *db, const char *name, gboolean *
     g_ptr_array_set_size(load->columns, 0);
     for (guint i = 0; i < load->width; i++)
         g_ptr_array_add(load->columns, column_counts_new(&load->rules[i]));
-    load->inserter = inserter_start(db, name, load->width);
+    load->inserter = inserter_start(db, name, load->columns, load->row_hashes);
     gboolean read = survey_rows(load, changed, error);
     return inserter_finish(g_steal_pointer(&load->inserter), read ? error : NULL) && read;
 }
@@ -109,6 +104,7 @@ static gboolean store_rows(Load *load, sqlite3 *db, const char *name, gboolean *
 static gint64 count_duplicates(const GArray *hashes)
 {
     Tally distinct = {0};
+    tally_reserve(&distinct, hashes->len);
     for (guint i = 0; i < hashes->len; i++)
         tally_add(&distinct, g_array_index(hashes, guint64, i), G_MAXUINT32);
     gint64 duplicates = hashes->len - distinct.count;
@@ -139,7 +135,7 @@ static gboolean load_sheet(const Sheet *sheet, sqlite3 *db, const char *name, js
         return TRUE;
     load.rules = g_new0(Rule, load.width);
     load.surveys = g_new(Survey, load.width);
-    load.values = g_new(Value, load.width);
+    load.cells = g_new(Parsed, load.width);
     gboolean changed;
     if (!survey_rows(&load, &changed, error))
         return FALSE;
@@ -167,7 +163,7 @@ static char *table_name(const Sheet *sheet, GHashTable *taken)
 static gboolean fill_database(const GPtrArray *sheets, const char *path, GError **error)
 {
     g_autoptr(sqlite3) db = database_open(path, error);
-    if (!db || !database_run(db, error, "BEGIN"))
+    if (!db || !database_run(db, error, "PRAGMA page_size = 32768; BEGIN"))
         return FALSE;
     g_autoptr(json_t) profiles = json_array();
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -181,6 +177,33 @@ static gboolean fill_database(const GPtrArray *sheets, const char *path, GError 
     return database_run(db, error, "CREATE TABLE " PROFILES_TABLE " AS SELECT %Q; COMMIT", text);
 }
 
+/* Of the first `size` bytes. It guards against accidents, at a fraction of the cost of SQLite's own check. */
+static guint64 checksum(int fd, off_t size)
+{
+    guint64 sum = 0;
+    char block[1 << 16];
+    gssize length;
+    for (off_t at = 0; at < size && (length = pread(fd, block, MIN((off_t)sizeof block, size - at), at)) > 0;
+         at += length)
+        sum = tally_mix(sum, tally_hash(block, length));
+    return sum;
+}
+
+/* SQLite reads no further than the pages that its header counts. */
+static gboolean seal(int fd)
+{
+    guint64 sum = checksum(fd, lseek(fd, 0, SEEK_END));
+    return files_write_all(fd, (const char *)&sum, sizeof sum);
+}
+
+gboolean load_is_intact(const char *path)
+{
+    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    guint64 sum;
+    off_t size = fd < 0 ? 0 : lseek(fd, -(off_t)sizeof sum, SEEK_END);
+    return size > 0 && read(fd, &sum, sizeof sum) == sizeof sum && sum == checksum(fd, size);
+}
+
 gboolean load_tables(const Source *source, const char *path, GError **error)
 {
     g_autoptr(GPtrArray) sheets = format_sheets(source, error);
@@ -190,8 +213,8 @@ gboolean load_tables(const Source *source, const char *path, GError **error)
     g_auto(Fd) fd = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0600);
     if (fd < 0)
         return fail_errno(error, path);
-    gboolean loaded =
-        fill_database(sheets, draft, error) && (rename(draft, path) == 0 || fail_errno(error, path));
+    gboolean loaded = fill_database(sheets, draft, error) &&
+                      ((seal(fd) && rename(draft, path) == 0) || fail_errno(error, path));
     if (!loaded)
         unlink(draft);
     return loaded;

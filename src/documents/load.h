@@ -8,3 +8,6 @@
 
 /* `path` appears whole or not at all, so any number of threads may build it at once. */
 gboolean load_tables(const Source *source, const char *path, GError **error);
+
+/* Whether `path` is there, and as load_tables left it. */
+gboolean load_is_intact(const char *path);

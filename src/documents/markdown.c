@@ -14,6 +14,32 @@ static void append_escaped(GString *out, const char *text)
     }
 }
 
+static void append_rule(GString *out, gsize columns)
+{
+    for (gsize i = 0; i < columns; i++)
+        g_string_append(out, "| --- ");
+    g_string_append(out, "|\n");
+}
+
+void markdown_append_sheet(GString *out, const Sheet *sheet)
+{
+    gsize start = out->len;
+    for (guint i = 0; i < sheet->rows->len; i++) {
+        Row row = sheet_row(sheet, i);
+        gboolean first = out->len == start;
+        for (guint column = 0; column < row.count; column++) {
+            Cell cell = row_cell(&row, column);
+            gsize at = out->len;
+            g_string_append_printf(out, "| %.*s %s", (int)cell.size, cell.text,
+                                   column + 1 < row.count ? "" : "|");
+            g_strdelimit(out->str + at, "\r\n", ' ');
+        }
+        g_string_append(out, row.count ? "\n" : "");
+        if (first && row.count)
+            append_rule(out, row.count);
+    }
+}
+
 void markdown_append_row(GString *out, const json_t *cells, gboolean header)
 {
     json_each (cell, cells) {
@@ -23,10 +49,8 @@ void markdown_append_row(GString *out, const json_t *cells, gboolean header)
         g_string_append_c(out, ' ');
     }
     g_string_append(out, "|\n");
-    for (gsize i = 0; header && i < json_array_size(cells); i++)
-        g_string_append(out, "| --- ");
     if (header)
-        g_string_append(out, "|\n");
+        append_rule(out, json_array_size(cells));
 }
 
 char *rows_to_markdown(const json_t *result)

@@ -1,7 +1,11 @@
-/* Markdown tables whose cells stay text. */
+/* Tables as Markdown. */
 #pragma once
 
-#include "base/json.h"
+#include "documents/sheet.h"
 
-/* `cells` is an array of strings, numbers and nulls. A header gets the rule under it too. */
+/* `cells` is an array of strings, numbers and nulls. They stay text. A header gets the rule under it too. */
 void markdown_append_row(GString *out, const json_t *cells, gboolean header);
+
+/* A held sheet's rows that hold anything, for reading: the cells are as written, so that a quotation matches.
+ */
+void markdown_append_sheet(GString *out, const Sheet *sheet);

@@ -20,7 +20,10 @@ void query_set_up(sqlite3 *db)
     sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, NULL);
     sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, NULL);
     /* The first use of each writes the schema, which the authorizer would refuse. */
-    database_run(db, NULL, "SELECT * FROM json_each('[]'), json_tree('[]'); PRAGMA threads = 1");
+    database_run(db, NULL, "SELECT * FROM json_each('[]'), json_tree('[]')");
+    /* GROUP BY sorts in runs of the cache's size, and is fastest with runs that the processor's cache holds.
+     */
+    database_run(db, NULL, "PRAGMA cache_size = -1024; PRAGMA threads = 2");
     functions_register(db);
 }
 
@@ -169,4 +172,12 @@ char *result_cell_text(const json_t *cell)
         return g_strdup(number_format(json_real_value(cell), number));
     return json_is_string(cell) || json_is_null(cell) ? g_strdup(json_string_value(cell) ?: "")
                                                       : json_to_text(cell);
+}
+
+gsize text_columns(const char *text)
+{
+    gsize columns = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        columns += 1 + g_unichar_iswide(g_utf8_get_char(at));
+    return columns;
 }

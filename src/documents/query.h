@@ -18,5 +18,11 @@ typedef gboolean (*ResultFunc)(json_t *cells, gpointer data, GError **error);
 gint64 query_run(Tables *tables, const Query *query, gsize most, ResultFunc take, gpointer data,
                  GError **error);
 
+/* tables_save for a workbook, written straight to `path`. */
+gint64 save_xlsx(Tables *tables, const Query *query, const char *path, GError **error);
+
 /* A cell of a result as text, owned by the caller. */
 char *result_cell_text(const json_t *cell);
+
+/* The width of `text` in Latin letters, of which a Chinese character takes two. */
+gsize text_columns(const char *text);

@@ -140,7 +140,8 @@ gint64 tables_save(Tables *tables, const Query *query, const char *path, GError 
         fail_errno(error, name);
         return -1;
     }
-    gint64 rows = save_text(tables, query, name, fd, error);
+    gint64 rows = has_extension(name, "xlsx") ? save_xlsx(tables, query, draft, error)
+                                              : save_text(tables, query, name, fd, error);
     if (rows >= 0 && (rename(draft, path) == 0 || fail_errno(error, name)))
         return rows;
     unlink(draft);

@@ -5,6 +5,10 @@ typedef struct {
     gint64 line;
 } HeldRow;
 
+enum {
+    BYTES_PER_CELL = 64 /* a long text counts against the limit as several cells */
+};
+
 static const Cell EMPTY = {.text = ""};
 
 static void sheet_free(gpointer data)
@@ -34,6 +38,7 @@ Sheet *sheet_add(GPtrArray *sheets, const Source *source, const char *name, GErr
     *sheet =
         (Sheet){source, g_strdup(name), .cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
                 .rows = g_array_new(FALSE, FALSE, sizeof(HeldRow)), .texts = g_string_chunk_new(1 << 16)};
+    sheet->spent = sheets->len ? ((Sheet *)sheets->pdata[sheets->len - 1])->spent : 0;
     g_ptr_array_add(sheets, sheet);
     return sheet;
 }
@@ -44,19 +49,55 @@ void sheet_start_row(Sheet *sheet, gint64 line)
     g_array_append_val(sheet->rows, row);
 }
 
+static gboolean has_room(Sheet *sheet, guint column, gsize cells, GError **error)
+{
+    sheet->spent += cells;
+    return (column < MOST_COLUMNS && sheet->spent <= MOST_HELD_CELLS) ||
+           fail(error, CADRE_ERROR_INPUT,
+                _("%s is over the limit of %d columns or %d cells. Split it, or save it as CSV."),
+                sheet->source->name, MOST_COLUMNS, MOST_HELD_CELLS);
+}
+
+/* A row's cells lie together, so one that is not last moves to the end before it grows. */
+static void widen(Sheet *sheet, HeldRow *row, guint count)
+{
+    GArray *cells = sheet->cells;
+    guint start = row->start + row->count == cells->len ? row->start : cells->len;
+    g_array_set_size(cells, start + count);
+    for (guint i = start == row->start ? row->count : 0; i < count; i++)
+        g_array_index(cells, Cell, start + i) =
+            i < row->count ? g_array_index(cells, Cell, row->start + i) : EMPTY;
+    row->start = start;
+    row->count = count;
+}
+
+gboolean sheet_put(Sheet *sheet, guint index, guint column, const char *text, gboolean native, GError **error)
+{
+    gsize size = strlen(text);
+    if (!has_room(sheet, column, index - MIN(index, sheet->rows->len) + size / BYTES_PER_CELL, error))
+        return FALSE;
+    while (sheet->rows->len <= index)
+        sheet_start_row(sheet, sheet->rows->len + 1);
+    HeldRow *row = &g_array_index(sheet->rows, HeldRow, index);
+    guint before = sheet->cells->len;
+    if (column >= row->count)
+        widen(sheet, row, column + 1);
+    g_array_index(sheet->cells, Cell, row->start + column) =
+        (Cell){g_string_chunk_insert(sheet->texts, text), size, native};
+    return has_room(sheet, column, sheet->cells->len - before, error);
+}
+
 gboolean sheet_set(Sheet *sheet, guint column, const char *text, gboolean native, GError **error)
 {
-    if (column >= MOST_COLUMNS || sheet->cells->len >= MOST_HELD_CELLS)
-        return fail(
-            error, CADRE_ERROR_INPUT,
-            _("%s has a table over the limit of %d columns or %d cells. Split it, or save it as CSV."),
-            sheet->source->name, MOST_COLUMNS, MOST_HELD_CELLS);
-    HeldRow *row = &g_array_index(sheet->rows, HeldRow, sheet->rows->len - 1);
-    for (; row->count <= column; row->count++)
-        g_array_append_val(sheet->cells, EMPTY);
-    g_array_index(sheet->cells, Cell, row->start + column) =
-        (Cell){g_string_chunk_insert(sheet->texts, text), strlen(text), native};
-    return TRUE;
+    return sheet_put(sheet, sheet->rows->len - 1, column, text, native, error);
+}
+
+Row sheet_row(const Sheet *sheet, guint index)
+{
+    const HeldRow *held =
+        index < sheet->rows->len ? &g_array_index(sheet->rows, HeldRow, index) : &(HeldRow){0};
+    return (Row){held->count ? &g_array_index(sheet->cells, Cell, held->start) : NULL, held->count,
+                 held->line};
 }
 
 gboolean sheet_read(const Sheet *sheet, RowFunc take, gpointer data, GError **error)
@@ -65,9 +106,7 @@ gboolean sheet_read(const Sheet *sheet, RowFunc take, gpointer data, GError **er
         return delimited_read(sheet->source, sheet->delimiter, take, data, error);
     GError *failure = NULL;
     for (guint i = 0; i < sheet->rows->len; i++) {
-        const HeldRow *held = &g_array_index(sheet->rows, HeldRow, i);
-        Row row = {held->count ? &g_array_index(sheet->cells, Cell, held->start) : NULL, held->count,
-                   held->line};
+        Row row = sheet_row(sheet, i);
         if (!take(&row, data, &failure))
             break;
     }

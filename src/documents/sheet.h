@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *names;     /* set where the format names the columns, so that every row is data */
     GArray *cells, *rows;
     GStringChunk *texts;
+    gsize spent; /* of the file's limit of cells, by this sheet and those before it */
 } Sheet;
 
 /* An array for sheets, which owns them. */
@@ -35,6 +36,13 @@ void sheet_start_row(Sheet *sheet, gint64 line);
 /* Copies `text` into the last row. Fails where the sheet is too large. */
 gboolean sheet_set(Sheet *sheet, guint column, const char *text, gboolean native, GError **error);
 
+/* The same for any row, counted from 0. Missing rows are added. */
+gboolean sheet_put(Sheet *sheet, guint index, guint column, const char *text, gboolean native,
+                   GError **error);
+
+/* A held row, whose texts end with a NUL. It lasts until the sheet changes, and is empty past the end. */
+Row sheet_row(const Sheet *sheet, guint index);
+
 gboolean sheet_read(const Sheet *sheet, RowFunc take, gpointer data, GError **error);
 
 /* Trimmed, and empty beyond the row's end. */
@@ -45,6 +53,9 @@ typedef gboolean (*SheetsFunc)(const Source *source, GPtrArray *sheets, GError *
 gboolean delimited_sheets(const Source *source, GPtrArray *sheets, GError **error);
 gboolean json_sheets(const Source *source, GPtrArray *sheets, GError **error);
 gboolean json_lines_sheets(const Source *source, GPtrArray *sheets, GError **error);
+gboolean xlsx_sheets(const Source *source, GPtrArray *sheets, GError **error);
+gboolean xls_sheets(const Source *source, GPtrArray *sheets, GError **error);
+gboolean html_sheets(const Source *source, GPtrArray *sheets, GError **error);
 
 gboolean delimited_read(const Source *source, char delimiter, RowFunc take, gpointer data, GError **error);
 

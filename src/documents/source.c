@@ -3,10 +3,11 @@
 #include "base/files.h"
 #include "base/hash.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 
 /* Raise this whenever a file would be read differently. */
-#define CACHE_FORMAT 1
+#define CACHE_FORMAT 2
 
 const char *source_setting(const Source *source, const char *key)
 {
@@ -25,6 +26,22 @@ gboolean source_fits(const Source *source, int mebibytes, GError **error)
                 source->name, mebibytes);
 }
 
+gboolean source_starts_with(const Source *source, const char *signature)
+{
+    g_auto(Fd) fd = open(source->path, O_RDONLY | O_CLOEXEC);
+    char start[8] = {0};
+    return fd >= 0 && read(fd, start, sizeof start - 1) > 0 && g_str_has_prefix(start, signature);
+}
+
+gboolean source_damaged(const Source *source, GError **error)
+{
+    return fail(
+        error, CADRE_ERROR_INPUT,
+        _("%s is damaged, has a password, or is not what its extension says. Open it and save it again, "
+          "without a password."),
+        source->name);
+}
+
 char *source_cache_path(const Source *source, const char *extension, GError **error)
 {
     g_autofree char *content = hash_file(source->path, error);
@@ -37,10 +54,18 @@ char *source_cache_path(const Source *source, const char *extension, GError **er
     return g_strdup_printf("%s/%s.%s", source->reading->cache, key, extension);
 }
 
+gboolean is_listed(const char *word, const char *list)
+{
+    gsize length = strlen(word);
+    for (const char *at = list; length && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean has_extension(const char *name, const char *extensions)
 {
     const char *dot = strrchr(name, '.');
     g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
-    g_auto(GStrv) known = g_strsplit(extensions, " ", -1);
-    return g_strv_contains((const char *const *)known, extension);
+    return !strchr(extension, ' ') && is_listed(extension, extensions);
 }

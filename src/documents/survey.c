@@ -7,6 +7,7 @@
 enum {
     LONGEST_PREFIX = 4,
     SHORTEST_CODE = 4,
+    MANY_CODES = 10, /* so many, and one for so many numbers, are no slips */
 };
 
 static guint span(Cell cell, guint from, GAsciiType type)
@@ -56,7 +57,7 @@ static void add_number(Survey *survey, const Number *number)
     if (!number->digits)
         return;
     Date date;
-    survey->digit_dates += number->digits == 8 && date_from_digits(number, &date);
+    survey->digit_dates += date_from_digits(number, &date);
     survey->fewest_digits =
         survey->digits_only++ ? MIN(survey->fewest_digits, number->digits) : number->digits;
     survey->most_digits = MAX(survey->most_digits, number->digits);
@@ -77,6 +78,7 @@ static void add_word(Survey *survey, Cell cell)
 {
     guint digits = span(cell, 0, G_ASCII_DIGIT);
     survey->words++;
+    survey->codes += g_ascii_isdigit(cell.text[cell.size - 1]);
     survey->suffixed |= digits >= SHORTEST_CODE && digits + span(cell, digits, G_ASCII_ALPHA) == cell.size;
     survey->prefixed = survey->prefixed || id_prefix_length(cell);
 }
@@ -96,9 +98,10 @@ void survey_add(Survey *survey, const Parsed *parsed, gint64 line)
 
 static gboolean holds_ids(const Survey *survey)
 {
+    gboolean many_codes = survey->codes >= MANY_CODES && survey->codes * MANY_CODES >= survey->numbers.cells;
     gboolean one_length = survey->fewest_digits == survey->most_digits;
     return survey->digits_only == survey->numbers.cells &&
-           (survey->ids || survey->prefixed || (survey->suffixed && one_length));
+           (survey->ids || survey->prefixed || many_codes || (survey->suffixed && one_length));
 }
 
 /* Dollars beside euros, or 15% beside 15, must not be added. */

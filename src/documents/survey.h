@@ -27,7 +27,7 @@ typedef struct {
 /* Starts zeroed, and holds nothing to free. */
 typedef struct {
     Evidence numbers, dates;
-    gint64 words;
+    gint64 words, codes; /* codes are the words that end with a digit */
     gint64 digits_only, digit_dates;
     int fewest_digits, most_digits;
     gboolean ids, prefixed, suffixed;

@@ -110,17 +110,15 @@ static char *first_text(sqlite3 *db, const char *sql)
                : NULL;
 }
 
-/* Returns the profiles, or NULL with nothing attached where the database is missing or damaged. */
-static json_t *attach(Tables *tables, const char *path, gboolean check)
+/* Returns the profiles, or NULL with nothing attached where the database has gone. */
+static json_t *attach(Tables *tables, const char *path)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *uri = g_filename_to_uri(absolute, NULL, NULL);
     if (!database_run(tables->db, NULL, "ATTACH '%q?mode=ro&immutable=1' AS file%d", uri, tables->attached))
         return NULL;
-    g_autofree char *checking = g_strdup_printf("PRAGMA file%d.quick_check(1)", tables->attached);
     g_autofree char *selecting = g_strdup_printf("SELECT * FROM file%d." PROFILES_TABLE, tables->attached);
-    g_autofree char *verdict = check ? first_text(tables->db, checking) : g_strdup("ok");
-    g_autofree char *text = g_strcmp0(verdict, "ok") == 0 ? first_text(tables->db, selecting) : NULL;
+    g_autofree char *text = first_text(tables->db, selecting);
     json_t *profiles = text ? json_loads(text, 0, NULL) : NULL;
     if (!profiles)
         detach(tables);
@@ -130,10 +128,9 @@ static json_t *attach(Tables *tables, const char *path, gboolean check)
 static json_t *attach_or_load(Tables *tables, const Source *source, GError **error)
 {
     g_autofree char *path = source_cache_path(source, "sqlite", error);
-    json_t *profiles = path ? attach(tables, path, TRUE) : NULL;
-    if (profiles || !path || !load_tables(source, path, error))
-        return profiles;
-    profiles = attach(tables, path, FALSE);
+    if (!path || !(load_is_intact(path) || load_tables(source, path, error)))
+        return NULL;
+    json_t *profiles = attach(tables, path);
     if (!profiles)
         fail(error, CADRE_ERROR_FAILED, _("The cache in %s could not be read. Try again."),
              tables->reading.cache);

@@ -28,9 +28,9 @@ static gsize find_slot(const Tally *tally, guint64 hash)
     return slot;
 }
 
-static void grow(Tally *tally)
+void tally_reserve(Tally *tally, gsize count)
 {
-    gsize size = MAX(64, 2 * (tally->mask + 1));
+    gsize size = (gsize)2 << g_bit_storage(MAX(count, 31));
     Tally grown = {g_new0(guint64, size), g_new(guint32, size), size - 1, tally->count};
     for (gsize i = 0; tally->hashes && i <= tally->mask; i++)
         if (tally->hashes[i]) {
@@ -44,8 +44,8 @@ static void grow(Tally *tally)
 
 guint32 tally_add(Tally *tally, guint64 hash, guint32 most)
 {
-    if (tally->count >= tally->mask / 2)
-        grow(tally);
+    if (tally->count >= (tally->mask + 1) / 2)
+        tally_reserve(tally, tally->count);
     hash += !hash;
     gsize slot = find_slot(tally, hash);
     if (tally->hashes[slot])

@@ -18,4 +18,7 @@ guint64 tally_hash(const char *bytes, gsize size);
 /* The number of distinct hashes that were added before this one first was. Once there are `most`, a new one
  * is not kept, and gives `most`. */
 guint32 tally_add(Tally *tally, guint64 hash, guint32 most);
+
+/* Makes room for more than `count`, which is at least what it holds. */
+void tally_reserve(Tally *tally, gsize count);
 void tally_clear(Tally *tally);

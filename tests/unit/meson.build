@@ -1,6 +1,7 @@
 foreach name : [
   'cells',
   'config',
+  'documents',
   'json5',
   'models',
   'process',
@@ -11,6 +12,7 @@ foreach name : [
   'tables',
   'text',
   'tools',
+  'writers',
 ]
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: core),
        env: {'G_TEST_SRCDIR': meson.current_source_dir()}, protocol: 'tap', timeout: 120)

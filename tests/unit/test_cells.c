@@ -44,9 +44,17 @@ TEST(numbers)
 
 TEST(dates)
 {
-    static const char *const same[] = {
-        "2026/3/5",   "2026.3.5",        "20260305",  "2026年3月5日",      "２０２６年０３月０５号",
-        "5 Mar 2026", "March 5th, 2026", "05-Mar-26", "Thu, 5 March 2026", "2026-03-05T00:00:00Z"};
+    static const char *const same[] = {"2026/3/5",
+                                       "2026.3.5",
+                                       "20260305",
+                                       "46086",
+                                       "2026年3月5日",
+                                       "２０２６年０３月０５号",
+                                       "5 Mar 2026",
+                                       "March 5th, 2026",
+                                       "05-Mar-26",
+                                       "Thu, 5 March 2026",
+                                       "2026-03-05T00:00:00Z"};
     for (gsize i = 0; i < G_N_ELEMENTS(same); i++)
         read_column(f, keep(f, g_strconcat("2026-01-31|", same[i], NULL)), NULL,
                     "['2026-01-31','2026-03-05']");

@@ -14,6 +14,7 @@ TEST(layouts_give_the_same_table)
          "Li\n"},
         {"t.csv", "销售表,,\nitem,qty,price\ntea,2,1.5\n小计,2,\nitem,qty,price\nrice,3,20.25\n合计：,5,"
                   "\n制表人：李,,\n"},
+        {"t.csv", "```csv\nitem,qty,price\n,kg,$\ntea,2,1.5\nrice,3,20.25\n```\n"},
         {"t.tsv", "item\tqty\tprice\ntea\t2\t1.5\nrice\t3\t20.25\n"},
         {"t.json",
          "{\"ok\": true, \"data\": {\"rows\": [{\"item\": \"tea\", \"qty\": \"2\", \"price\": 1.5}, // one\n"
@@ -168,7 +169,7 @@ TEST(saved_files_round_trip)
         " {\"name\": \"华东, \\\"a\\\"\\nb\", \"n\": -2.125, \"id\": null, \"day\": null}, {\"name\": "
         "\"'@x\", \"n\": null}]");
     const char *expected = ask(f, "SELECT * FROM t");
-    static const char *const names[] = {"a.csv", "b.tsv", "c.json", "d.jsonl"};
+    static const char *const names[] = {"a.csv", "b.tsv", "c.json", "d.jsonl", "e.xlsx"};
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
         g_assert_cmpint(
             tables_save(f->tables, &(Query){.sql = "SELECT * FROM t"}, path_of(f, names[i]), NULL), ==, 3);

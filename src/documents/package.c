@@ -1,0 +1,122 @@
+#include "documents/package.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <libxml/xmlreader.h>
+
+typedef struct archive Archive;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlTextReader, xmlFreeTextReader)
+
+struct Package {
+    const Source *source;
+    GHashTable *parts;   /* "/lower/case/name" to GBytes */
+    GHashTable *targets; /* "part id-or-type" to part; "part" alone once its relationships are read */
+    gint64 unpacked;
+};
+
+void package_free(Package *package)
+{
+    g_hash_table_unref(package->parts);
+    g_hash_table_unref(package->targets);
+    g_free(package);
+}
+
+static char *part_name(const char *name, const char *folder)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_canonicalize_filename(g_strdelimit(lower, "\\", '/'), folder);
+}
+
+/* Reads no more than the size that the entry declares, so a false one cannot get past the limit. */
+static gboolean unpack(Package *package, Archive *archive, struct archive_entry *entry, GError **error)
+{
+    const char *name = archive_entry_pathname(entry);
+    if (!name || !has_extension(name, "xml rels"))
+        return TRUE;
+    gint64 size = archive_entry_size(entry);
+    if (size < 0 || size > (gint64)MOST_UNPACKED_MIB * MEBIBYTE - package->unpacked)
+        return fail(error, CADRE_ERROR_INPUT,
+                    _("%s unpacks to more than the limit of %d MiB. Split it, or save it as CSV or text."),
+                    package->source->name, MOST_UNPACKED_MIB);
+    package->unpacked += size;
+    char *data = g_malloc(size + 1);
+    g_hash_table_insert(package->parts, part_name(name, "/"), g_bytes_new_take(data, size));
+    return archive_read_data(archive, data, size + 1) == size || source_damaged(package->source, error);
+}
+
+Package *package_open(const Source *source, GError **error)
+{
+    xmlInitParser();
+    g_autoptr(Package) package = g_new0(Package, 1);
+    package->source = source;
+    package->parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    package->targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(Archive) archive = archive_read_new();
+    archive_read_support_format_zip_seekable(archive);
+    int status = archive_read_open_filename(archive, source->path, 1 << 16);
+    for (struct archive_entry *entry; status >= ARCHIVE_WARN;) {
+        status = archive_read_next_header(archive, &entry);
+        if (status == ARCHIVE_EOF)
+            return g_steal_pointer(&package);
+        if (status >= ARCHIVE_WARN && !unpack(package, archive, entry, error))
+            return NULL;
+    }
+    source_damaged(source, error);
+    return NULL;
+}
+
+gboolean package_each(Package *package, const char *part, const char *names, ElementFunc visit, gpointer data,
+                      GError **error)
+{
+    GBytes *bytes = part ? g_hash_table_lookup(package->parts, part) : NULL;
+    if (!bytes)
+        return source_damaged(package->source, error);
+    g_autoptr(xmlTextReader) reader = xmlReaderForMemory(
+        g_bytes_get_data(bytes, NULL), (int)g_bytes_get_size(bytes), NULL, NULL,
+        XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NOCDATA | XML_PARSE_COMPACT);
+    int status = xmlTextReaderRead(reader);
+    while (status == 1 && xmlTextReaderNodeType(reader) != XML_READER_TYPE_DOCUMENT_TYPE) {
+        if (xmlTextReaderNodeType(reader) != XML_READER_TYPE_ELEMENT ||
+            !xml_is(xmlTextReaderCurrentNode(reader), names)) {
+            status = xmlTextReaderRead(reader);
+            continue;
+        }
+        const xmlNode *element = xmlTextReaderExpand(reader);
+        if (element && !visit(element, data, error))
+            return FALSE;
+        status = element ? xmlTextReaderNext(reader) : -1;
+    }
+    return status == 0 || source_damaged(package->source, error);
+}
+
+typedef struct {
+    GHashTable *targets;
+    const char *part, *folder;
+} Relating;
+
+static gboolean take_relationship(const xmlNode *element, gpointer data, G_GNUC_UNUSED GError **error)
+{
+    Relating *relating = data;
+    g_autofree char *type = g_path_get_basename(xml_attribute(element, "Type"));
+    const char *keys[] = {type, xml_attribute(element, "Id")};
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
+        g_hash_table_insert(relating->targets, g_strconcat(relating->part, " ", keys[i], NULL),
+                            part_name(xml_attribute(element, "Target"), relating->folder));
+    return TRUE;
+}
+
+const char *package_target(Package *package, const char *part, const char *id_or_type)
+{
+    if (!part)
+        return NULL;
+    if (g_hash_table_insert(package->targets, g_strdup(part), NULL)) {
+        const char *base = *part ? strrchr(part, '/') + 1 : part;
+        g_autofree char *folder = *part ? g_strndup(part, base - part) : g_strdup("/");
+        g_autofree char *list = g_strconcat(folder, "_rels/", base, ".rels", NULL);
+        package_each(package, list, "Relationship", take_relationship,
+                     &(Relating){package->targets, part, folder}, NULL);
+    }
+    g_autofree char *key = g_strconcat(part, " ", id_or_type, NULL);
+    return g_hash_table_lookup(package->targets, key);
+}
