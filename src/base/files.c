@@ -136,3 +136,11 @@ char *files_own_program(void)
     char *path = g_file_read_link("/proc/self/exe", NULL);
     return path ? path : g_strdup(".");
 }
+
+char *files_identity(const char *path)
+{
+    GStatBuf status = {0};
+    g_stat(path, &status);
+    return g_strdup_printf("%lld@%lld.%ld", (long long)status.st_size, (long long)status.st_mtim.tv_sec,
+                           status.st_mtim.tv_nsec);
+}

@@ -32,3 +32,6 @@ char *files_socket_path(const char *path, Fd *folder);
 
 /* The path of the running program, owned by the caller. */
 char *files_own_program(void);
+
+/* The size and time of a file too large to hash, as text that the caller owns. */
+char *files_identity(const char *path);

@@ -89,6 +89,13 @@ char *phrase(Language language, const char *name, ...)
     return g_string_free(out, FALSE);
 }
 
+GRegex *phrase_pattern(const char *name)
+{
+    g_autofree char *pattern =
+        g_strjoin("|", phrase_lookup(LANGUAGE_EN, name), phrase_lookup(LANGUAGE_ZH, name), NULL);
+    return g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+}
+
 const char *number_text(char buffer[24], gint64 number)
 {
     g_snprintf(buffer, 24, "%" G_GINT64_FORMAT, number);

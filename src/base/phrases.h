@@ -13,6 +13,10 @@ const char *phrase_lookup(Language language, const char *name);
 char *phrase(Language language, const char *name, ...) G_GNUC_NULL_TERMINATED;
 void phrase_append(GString *out, Language language, const char *name, ...) G_GNUC_NULL_TERMINATED;
 
+/* A phrase that is a regular expression, matching any language's version and ignoring case. The caller owns
+ * it. */
+GRegex *phrase_pattern(const char *name);
+
 /* A number as a value for the calls above. It lasts until the end of the enclosing block. */
 #define NUMBER_TEXT(number) number_text((char[24]){0}, (gint64)(number))
 const char *number_text(char buffer[24], gint64 number);

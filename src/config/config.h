@@ -58,6 +58,7 @@ typedef struct {
     char *default_role;
     int task_timeout;          /* seconds of work for one step; 0: none */
     int parallel_tasks;        /* steps at once; 0: chosen for the hardware */
+    int reading_time;          /* seconds for reading many documents, beyond which passages are ranked */
     int review_rounds;         /* how often work may be sent back */
     gboolean confirm_delivery; /* the default for a task's `confirm` */
     gboolean cloud_enabled;

@@ -20,6 +20,7 @@ static const char schema_text[] = TABLE(
     "team: " TABLE(
         "default_role: " NAME_OF("role") ", model: " NAME_OF("model") ", task_timeout: " WHOLE(1) ","
         "parallel_tasks: " WHOLE(1) ", review_rounds: " WHOLE(0) ", confirm_delivery: " FLAG ","
+"reading_time: " WHOLE(1) ","
         "max_steps: " WHOLE(1)) "},"
     "cloud: " TABLE("enabled: " FLAG) "},"
     "model: {type: 'object', additionalProperties: " TABLE(

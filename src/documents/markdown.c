@@ -40,6 +40,13 @@ void markdown_append_sheet(GString *out, const Sheet *sheet)
     }
 }
 
+char *markdown_inline(const char *text)
+{
+    GString *out = g_string_new(NULL);
+    append_escaped(out, text);
+    return g_string_free(out, FALSE);
+}
+
 void markdown_append_row(GString *out, const json_t *cells, gboolean header)
 {
     json_each (cell, cells) {

@@ -80,5 +80,8 @@ gint64 tables_save(Tables *tables, const Query *query, const char *path, GError 
 /* A result of tables_query as a Markdown table, owned by the caller. */
 char *rows_to_markdown(const json_t *result);
 
+/* `text` on one line, with nothing in it read as Markdown. The caller owns it. */
+char *markdown_inline(const char *text);
+
 /* `name` quoted as an SQL identifier, owned by the caller. */
 char *sql_identifier(const char *name);

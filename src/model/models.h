@@ -21,8 +21,9 @@ typedef struct {
 } Route;
 
 typedef struct {
-    gsize window;   /* the context length in force */
-    gboolean small; /* too weak to be trusted with open questions */
+    gsize window;         /* the context length in force */
+    gboolean small;       /* too weak to be trusted with open questions */
+    const char *identity; /* differs from model to model; never freed */
 } ModelTraits;
 
 /* A missing or corrupt model file, or a model that may not be used, is CADRE_ERROR_INPUT. */

@@ -1,6 +1,8 @@
 #include "model/server.h"
 
 #include "base/error.h"
+#include "base/files.h"
+#include "model/installed.h"
 
 enum {
     DEFAULT_WINDOW = 8192,
@@ -125,6 +127,14 @@ static gsize choose_window(const Server *server, const json_t *props, const json
     return DEFAULT_WINDOW;
 }
 
+static const char *identity_of(const Server *server, const char *model)
+{
+    g_autofree char *path = server->engine ? installed_model(server->config, NULL) : NULL;
+    g_autofree char *file = path ? files_identity(path) : NULL;
+    g_autofree char *identity = g_strjoin(" ", server->settings->base_url, model, file, NULL);
+    return g_intern_string(identity);
+}
+
 static ServerFacts read_facts(const Server *server, const json_t *props, const json_t *listing)
 {
     const char *wanted = server->settings->model;
@@ -138,6 +148,7 @@ static ServerFacts read_facts(const Server *server, const json_t *props, const j
         g_strconcat(json_text_or_empty(props, "chat_template"), json_text_or_empty(props, "bos_token"),
                     json_text_or_empty(props, "eos_token"), NULL);
     return (ServerFacts){
+        .traits.identity = identity_of(server, json_text(model, "id") ? json_text(model, "id") : wanted),
         .traits.window = choose_window(server, props, model),
         .traits.small = setting_or(small, parameters > 0 && parameters < SMALL_PARAMETERS),
         .model = g_intern_string(wanted ? wanted : json_text_or_empty(model, "id")),
