@@ -4,6 +4,7 @@
     <file>en/board.txt</file>
     <file>en/model.txt</file>
     <file>en/profile.txt</file>
+    <file>en/reading.txt</file>
     <file>en/roles.txt</file>
     <file>en/tools.txt</file>
     <file>en/turn.txt</file>
@@ -11,6 +12,7 @@
     <file>zh/board.txt</file>
     <file>zh/model.txt</file>
     <file>zh/profile.txt</file>
+    <file>zh/reading.txt</file>
     <file>zh/roles.txt</file>
     <file>zh/tools.txt</file>
     <file>zh/turn.txt</file>

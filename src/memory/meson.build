@@ -1,0 +1,6 @@
+sources += files(
+  'keywords.c',
+  'passages.c',
+  'rank.c',
+  'terms.c',
+)

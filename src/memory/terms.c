@@ -1,0 +1,108 @@
+#include "memory/terms.h"
+
+#include "base/phrases.h"
+
+#include <unicode/ubrk.h>
+
+enum {
+    LONGEST_NOTE = 20, /* in brackets; anything longer is part of the text */
+    STEM_LETTERS = 5,  /* words that agree this far count as one word, inflected */
+};
+
+/* Opening an iterator loads its rules, so each thread keeps one of each kind. */
+static void close_iterator(gpointer iterator)
+{
+    ubrk_close(iterator);
+}
+
+static GArray *breaks_in(const char *text, UBreakIteratorType kind, GPrivate *kept)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    if (!g_private_get(kept))
+        g_private_set(kept, ubrk_open(kind, "en@ss=standard", NULL, 0, &status));
+    UBreakIterator *iterator = g_private_get(kept);
+    UText *source = utext_openUTF8(NULL, text, -1, &status);
+    ubrk_setUText(iterator, source, &status);
+    if (U_FAILURE(status))
+        g_error("ICU cannot break text: %s", u_errorName(status));
+    GArray *ends = g_array_new(FALSE, FALSE, sizeof(gsize));
+    for (int32_t end; (end = ubrk_next(iterator)) != UBRK_DONE;)
+        g_array_append_vals(ends, &(gsize){(gsize)end}, 1);
+    utext_close(source);
+    return ends;
+}
+
+GArray *sentence_ends(const char *text)
+{
+    static GPrivate kept = G_PRIVATE_INIT(close_iterator);
+    return breaks_in(text, UBRK_SENTENCE, &kept);
+}
+
+static gpointer load_stop_words(G_GNUC_UNUSED gpointer unused)
+{
+    GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
+    for (Language language = LANGUAGE_EN; language <= LANGUAGE_ZH; language++) {
+        g_autofree char **words = g_strsplit_set(phrase_lookup(language, "reading.stop_words"), " \n", -1);
+        for (char **word = words; *word; word++)
+            if (!g_hash_table_add(set, *word))
+                g_warning("the stop word “%s” is listed twice", *word);
+    }
+    return set;
+}
+
+static gboolean carries_meaning(const char *word)
+{
+    static GOnce stop_words = G_ONCE_INIT;
+    /* Words such as "don't" and "we'll" are stop words whatever precedes the apostrophe. */
+    return g_unichar_isalpha(g_utf8_get_char(word)) && *g_utf8_next_char(word) && !strpbrk(word, "'\"_") &&
+           !strstr(word, "’") && !g_hash_table_contains(g_once(&stop_words, load_stop_words, NULL), word);
+}
+
+static gsize note_length(const char *at)
+{
+    if (*at != '{' && *at != '[')
+        return 0;
+    const char *close = memchr(at, *at == '{' ? '}' : ']', strnlen(at, LONGEST_NOTE));
+    return close ? (gsize)(close - at) : 0;
+}
+
+json_t *terms_of(const char *text)
+{
+    static GPrivate kept = G_PRIVATE_INIT(close_iterator);
+    g_autoptr(GArray) ends = breaks_in(text, UBRK_WORD, &kept);
+    json_t *words = json_array();
+    gsize note_end = 0;
+    for (gsize i = 0, start = 0; i < ends->len; start = g_array_index(ends, gsize, i++)) {
+        note_end = MAX(note_end, start + note_length(text + start));
+        if (start < note_end || text[start] == ' ')
+            continue;
+        g_autofree char *word =
+            g_utf8_casefold(text + start, (gssize)(g_array_index(ends, gsize, i) - start));
+        if (carries_meaning(word))
+            json_append_text(words, word);
+    }
+    return words;
+}
+
+static char *stem_of(const json_t *word)
+{
+    const char *text = json_string_value(word);
+    gsize length = strlen(text);
+    return g_str_is_ascii(text) ? g_strndup(text, MIN(length - (text[length - 1] == 's'), STEM_LETTERS))
+                                : g_strdup(text);
+}
+
+double terms_shared(const char *text, const char *source)
+{
+    g_autoptr(json_t) words = terms_of(text);
+    g_autoptr(json_t) known = terms_of(source);
+    g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    json_each (word, known)
+        g_hash_table_add(stems, stem_of(word));
+    double shared = 0;
+    json_each (word, words) {
+        g_autofree char *stem = stem_of(word);
+        shared += g_hash_table_contains(stems, stem);
+    }
+    return shared / (double)MAX(json_array_size(words), 1);
+}

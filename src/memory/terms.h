@@ -1,0 +1,14 @@
+/* Words and sentences, by ICU's rules and its Chinese dictionary. The caller owns each result. */
+#pragma once
+
+#include "base/json.h"
+
+/* The words that carry meaning, lower-cased and in order: no punctuation, numbers, stop words or single
+ * characters, and nothing from a transcriber's {notes} or [notes]. */
+json_t *terms_of(const char *text);
+
+/* The share, from 0 to 1, of the words of `text` that `source` has too, in any inflection. */
+double terms_shared(const char *text, const char *source);
+
+/* Where each sentence of `text` ends, as byte offsets in a GArray of gsize. */
+GArray *sentence_ends(const char *text);
