@@ -1,6 +1,9 @@
 /* edit: replaces the one place where a text occurs, and keeps every other byte of the file. */
 #include "base/files.h"
 #include "tools/builtin.h"
+#include "tools/deliverable.h"
+#include "tools/desk.h"
+#include "tools/references.h"
 
 static gboolean has_bare_line_feed(const char *content)
 {
@@ -21,8 +24,14 @@ static GString *with_line_ends_of(const char *content, const char *text)
 
 static gboolean replace_once(ToolCall *call, const DeskFile *file, const char *content, GError **error)
 {
+    const char *typed = json_text(call->arguments, "new");
+    g_autofree char *new = desk_is_prose(file->name) && !deliverable_is_page(file->name, content)
+                               ? references_expand(call, typed, error)
+                               : g_strdup(typed);
+    if (!new)
+        return FALSE;
     g_autoptr(GString) old = with_line_ends_of(content, json_text(call->arguments, "old"));
-    g_autoptr(GString) replacement = with_line_ends_of(content, json_text(call->arguments, "new"));
+    g_autoptr(GString) replacement = with_line_ends_of(content, new);
     const char *found = strstr(content, old->str);
     if (!old->len)
         return fail(error, CADRE_ERROR_FAILED, "old is empty. Give the text to replace.");

@@ -1,5 +1,6 @@
 /* finish: ends the turn with a report. A file that it names must exist. */
 #include "tools/builtin.h"
+#include "tools/references.h"
 #include "tools/report.h"
 
 static json_t *existing_files(const ToolCall *call, GError **error)
@@ -21,7 +22,9 @@ static json_t *existing_files(const ToolCall *call, GError **error)
 
 static ToolStatus run(ToolCall *call, GError **error)
 {
-    const char *result = json_text(call->arguments, "result");
+    g_autofree char *result = references_expand(call, json_text(call->arguments, "result"), error);
+    if (!result)
+        return TOOL_FAILED;
     if (text_is_blank(result)) {
         fail(error, CADRE_ERROR_FAILED, "result is empty. Give the answer, or say what was done.");
         return TOOL_FAILED;

@@ -2,8 +2,8 @@
 
 #include "tools/builtin.h"
 
-static const Tool *const tools[] = {&read_tool, &write_tool,      &edit_tool, &find_tool,  &grep_tool,
-                                    &sql_tool,  &run_python_tool, &exec_tool, &finish_tool};
+static const Tool *const tools[] = {&read_tool, &write_tool, &edit_tool,       &find_tool, &grep_tool,
+                                    &sql_tool,  &chart_tool, &run_python_tool, &exec_tool, &finish_tool};
 
 const Tool *tool_find(const char *name)
 {

@@ -12,6 +12,7 @@ typedef struct {
     const json_t *outputs;   /* the mounted paths that it must write */
     const json_t *limits;    /* {"characters"?, "words"?} for the outputs; may be NULL */
     const json_t *earlier;   /* the reports of the steps before it, oldest first */
+    const json_t *material;  /* what the reading forms work on; see tools/reading/notes.h */
     const char *feedback;    /* why the last attempt was sent back; may be NULL */
     gboolean small;          /* the model needs its choices narrowed by what the instruction says */
 } FormJob;
