@@ -29,7 +29,7 @@ static char *whole_text(const Desk *desk, const char *real, const char *path, gs
 }
 
 /* A file that cannot be read is described by the reason, so that the model does not guess at it. */
-static void describe_file(GString *out, const Desk *desk, const char *path, gsize tokens)
+static gboolean describe_file(GString *out, const Desk *desk, const char *path, gsize tokens)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *real = mounts_resolve(desk->mounts, path, ACCESS_READ, &error);
@@ -41,21 +41,24 @@ static void describe_file(GString *out, const Desk *desk, const char *path, gsiz
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         if (parts[i])
             g_string_append_printf(out, "%s\n\n", parts[i]);
+    return whole != NULL;
 }
 
-void brief_describe_files(GString *out, const Desk *desk, const json_t *paths, gsize tokens)
+gboolean brief_describe_files(GString *out, const Desk *desk, const json_t *paths, gsize tokens)
 {
     gsize each = tokens / MAX(json_array_size(paths), 1);
     if (each >= LEAST_FILE_TOKENS) {
+        gboolean are_whole = TRUE;
         json_each (path, paths)
-            describe_file(out, desk, json_string_value(path), each);
-        return;
+            are_whole &= describe_file(out, desk, json_string_value(path), each);
+        return are_whole;
     }
     g_autofree char *names = json_join(paths, ", ");
     g_autofree char *clipped = text_clip(names, tokens);
     phrase_append(out, desk->language, "turn.many_files", "count", NUMBER_TEXT(json_array_size(paths)),
                   "names", clipped, NULL);
     g_string_append(out, "\n\n");
+    return FALSE;
 }
 
 static void add_section(GString *out, Language language, const char *name, const char *text, gsize tokens)
@@ -90,20 +93,24 @@ static void add_deliverables(GString *out, Language language, const FormJob *job
     }
 }
 
-json_t *brief_messages(const Role *role, const char *request, const FormJob *job, gsize tokens)
+json_t *brief_messages(const Role *role, const char *request, const FormJob *job, gsize tokens,
+                       gboolean *shows_all)
 {
     Language language = job->desk->language;
     g_autoptr(GString) files = g_string_new(NULL);
-    brief_describe_files(files, job->desk, job->inputs, tokens / 2);
-    g_autofree char *earlier = earlier_results(job->earlier, tokens / 8);
+    *shows_all = brief_describe_files(files, job->desk, job->inputs, tokens * 5 / 8);
+    g_autofree char *earlier =
+        earlier_results(job->earlier, tokens - MIN(text_tokens(files->str), tokens * 3 / 4));
     g_autoptr(GString) text = g_string_new(NULL);
     add_section(text, language, "turn.files", files->str, tokens);
-    add_section(text, language, "turn.earlier", earlier, tokens / 8);
-    if (!g_str_equal(request, job->instruction))
+    add_section(text, language, "turn.earlier", earlier, G_MAXINT32);
+    if (request && !g_str_equal(request, job->instruction))
         add_section(text, language, "turn.request", request, tokens / 4);
     /* The user's words are never cut. If they do not fit, the turn says so. */
     add_section(text, language, "turn.brief", job->instruction, G_MAXINT32);
     add_deliverables(text, language, job);
+    if (!job->small && (json_array_size(job->inputs) || job->material))
+        g_string_append_printf(text, "%s\n\n", phrase_lookup(language, "turn.references"));
     add_section(text, language, "turn.feedback", job->feedback, tokens / 8);
     return role_messages(role, language, g_strchomp(text->str));
 }

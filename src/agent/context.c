@@ -12,11 +12,15 @@ enum {
     SMALLEST_CLIP = 64,
 };
 
-static json_t *describe_tools(const Turn *turn)
+/* A small model does not leave a rut by itself, so a tool that has just said the same again is withheld. */
+static json_t *describe_tools(const Turn *turn, const Transcript *transcript)
 {
+    gboolean is_in_rut = turn->traits.small && transcript->repeats > 1 && turn->gate.tools->len > 1;
     json_t *described = json_array();
     for (guint i = 0; i < turn->gate.tools->len; i++) {
         const Tool *tool = turn->gate.tools->pdata[i];
+        if (is_in_rut && json_text_is(transcript_last(transcript, "result"), "tool", tool->name))
+            continue;
         g_autofree char *description = tool_description(tool, turn->gate.desk->language);
         json_array_append_new(described,
                               json_pack("{ss ss so}", "name", tool->name, "description", description,
@@ -150,7 +154,7 @@ gboolean context_ask(const Turn *turn, const Transcript *transcript, GError **er
 {
     g_autoptr(json_t) messages =
         transcript_messages(transcript, turn, transcript_last(transcript, "compacted"), G_MAXINT64);
-    g_autoptr(json_t) tools = turn->sheet || transcript->last_words ? NULL : describe_tools(turn);
+    g_autoptr(json_t) tools = turn->sheet || transcript->last_words ? NULL : describe_tools(turn, transcript);
     g_autoptr(json_t) schema = turn->sheet ? json_loads(turn->sheet->tool.schema, 0, NULL) : NULL;
     Chat chat = {.messages = messages,
                  .tools = tools,

@@ -5,31 +5,18 @@
 #include "journal/store.h"
 #include "tools/report.h"
 
-/* Tells a turn that is going round in circles from one that is getting somewhere. */
-typedef struct {
-    json_t *files;  /* what the turn has written so far */
-    json_t *counts; /* an outcome's hash, to how often it came about */
-} Outcomes;
-
-static void outcomes_clear(Outcomes *outcomes)
-{
-    json_decref(outcomes->files);
-    json_decref(outcomes->counts);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcomes, outcomes_clear)
-
 /* A failure is the same however it was asked for. Nothing is the same once the files differ. */
-static int count_outcome(Outcomes *outcomes, const json_t *call, const json_t *result)
+static int count_outcome(Transcript *transcript, json_t *counts, const json_t *call, const json_t *result)
 {
-    manifest_apply(outcomes->files, json_object_get(result, "files"));
+    manifest_apply(transcript->files, json_object_get(result, "files"));
     gboolean done = json_text_is(result, "status", RESULT_DONE);
     g_autoptr(json_t) outcome =
         json_pack("[s? s? s? O]", json_text(result, "tool"), done ? json_text(call, "arguments") : NULL,
-                  json_text(result, "text"), outcomes->files);
+                  json_text(result, "text"), transcript->files);
     g_autofree char *text = json_to_text(outcome);
     g_autofree char *hash = hash_text(text);
-    gint64 count = json_int(outcomes->counts, hash) + 1;
-    json_object_set_new(outcomes->counts, hash, json_integer(count));
+    gint64 count = json_int(counts, hash) + 1;
+    json_object_set_new(counts, hash, json_integer(count));
     return (int)count;
 }
 
@@ -74,13 +61,13 @@ static void take_reply(Transcript *transcript, const Turn *turn, const json_t *r
                                        json_text_or_empty(reply, "content"), "failed", transcript->problem);
 }
 
-static void take_result(Transcript *transcript, const Turn *turn, Outcomes *outcomes, const json_t *result)
+static void take_result(Transcript *transcript, const Turn *turn, json_t *counts, const json_t *result)
 {
     const json_t *call = json_array_get(transcript->calls, transcript->answered++);
     gboolean mistake = turn->sheet || json_text_is(result, "status", RESULT_MALFORMED);
     /* Several bad calls in one reply are one mistake: the model has not seen an error yet. */
     transcript->mistakes = mistake ? MAX(transcript->mistakes + (transcript->answered == 1), 1) : 0;
-    transcript->repeats = mistake ? 0 : count_outcome(outcomes, call, result);
+    transcript->repeats = mistake ? 0 : count_outcome(transcript, counts, call, result);
     transcript->problem = json_text_or_empty(result, "text");
     if (!transcript->report)
         transcript->report = json_deep_copy(json_object_get(result, "report"));
@@ -98,13 +85,14 @@ static void take_notice(Transcript *transcript, const json_t *notice)
 
 void transcript_read(Transcript *transcript, const Turn *turn)
 {
-    *transcript = (Transcript){.events = turn->gate.port->events(turn->gate.port), .problem = ""};
-    g_auto(Outcomes) outcomes = {json_object(), json_object()};
+    *transcript = (Transcript){
+        .events = turn->gate.port->events(turn->gate.port), .files = json_object(), .problem = ""};
+    g_autoptr(json_t) counts = json_object(); /* an outcome's hash, to how often it came about */
     json_each (event, transcript->events) {
         if (json_text_is(event, "type", "reply"))
             take_reply(transcript, turn, event);
         else if (json_text_is(event, "type", "result"))
-            take_result(transcript, turn, &outcomes, event);
+            take_result(transcript, turn, counts, event);
         else if (json_text_is(event, "type", "notice"))
             take_notice(transcript, event);
     }
@@ -115,6 +103,7 @@ void transcript_clear(Transcript *transcript)
     json_decref(transcript->events);
     json_decref(transcript->calls);
     json_decref(transcript->report);
+    json_decref(transcript->files);
 }
 
 const json_t *transcript_last(const Transcript *transcript, const char *type)

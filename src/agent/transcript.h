@@ -14,6 +14,7 @@ typedef struct {
     gint64 reply_seq;  /* the last reply's */
     gboolean unheeded; /* it made no call, and nothing has been said to that yet */
     json_t *report;    /* NULL until the turn has ended */
+    json_t *files;     /* the manifest of what it has written */
     int replies;
     int cuts;            /* replies that ran out of tokens */
     int mistakes;        /* malformed calls and useless replies in a row */

@@ -3,6 +3,8 @@
 #include "agent/context.h"
 #include "base/error.h"
 #include "base/phrases.h"
+#include "documents/tables.h"
+#include "tools/desk.h"
 #include "tools/report.h"
 
 enum {
@@ -34,6 +36,24 @@ static json_t *out_of_time(const Turn *turn)
 {
     return give_up(turn, REPORT_FAILED, "turn.out_of_time",
                    NUMBER_TEXT(turn->gate.desk->config->task_timeout));
+}
+
+gboolean turn_ends_by_writing(const json_t *outputs)
+{
+    json_each (output, outputs)
+        if (!desk_is_prose(json_string_value(output)) && !tables_can_read(json_string_value(output)))
+            return FALSE;
+    return json_array_size(outputs) > 0;
+}
+
+static json_t *all_written(const Turn *turn, const Transcript *transcript)
+{
+    if (!turn->traits.small || !turn_ends_by_writing(turn->outputs))
+        return NULL;
+    json_each (output, turn->outputs)
+        if (!json_object_get(transcript->files, strchr(json_string_value(output), '/') + 1))
+            return NULL;
+    return json_pack("{ss ss}", "status", REPORT_DONE, "result", transcript->problem);
 }
 
 /* The report of a turn that may not ask the model again, or NULL. */
@@ -98,7 +118,8 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
             FALSE, error);
     if (!turn->sheet && transcript.mistakes > MOST_CORRECTIONS && !transcript.last_words)
         return notify(turn, "turn.last_words", TRUE, error);
-    *report = limit_reached(turn, &transcript);
+    if (!(*report = all_written(turn, &transcript)))
+        *report = limit_reached(turn, &transcript);
     return *report || ask_model(turn, &transcript, report, error);
 }
 

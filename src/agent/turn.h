@@ -14,6 +14,7 @@ typedef struct {
     ModelTraits traits;
     const json_t *opening; /* the first messages, which are never compacted */
     const Sheet *sheet;    /* not NULL: the turn is this form's one call */
+    const json_t *outputs; /* the paths that it must write; may be NULL */
     int max_steps;         /* model calls */
     double temperature;
 } Turn;
@@ -21,3 +22,7 @@ typedef struct {
 /* Sets *report (tools/report.h), which the caller owns, or leaves it NULL when the turn waits for a person.
  * An error means that the turn could not go on for now; it can be run again. */
 gboolean turn_run(const Turn *turn, json_t **report, GError **error);
+
+/* Whether a small model's turn ends once it has written `outputs`: they are all documents, with nothing to
+ * run or test afterwards. */
+gboolean turn_ends_by_writing(const json_t *outputs);

@@ -8,7 +8,7 @@ static const struct {
     Request *serve;
 } requests[] = {
     {"run", request_run},     {"decide", request_decide}, {"cancel", request_cancel},
-    {"retry", request_retry}, {"tool", request_tool},
+    {"retry", request_retry}, {"revise", request_revise}, {"tool", request_tool},
 };
 
 Board *board_new(const Config *config, GError **error)

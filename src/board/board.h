@@ -1,9 +1,10 @@
 /* The host's side of a workspace: its open tasks, their scheduler and their models. Everything that changes
  * a task is a request, which is plain JSON so that it can come from another process:
  *
- *   {"do": "run", "tasks": [names], "plan"?: bool, "role"?}        {"tasks": [views], as in task_view.h}
+ *   {"do": "run", "tasks": [names], "role"?, "plan"?, "fresh"?, "thorough"?}  {"tasks": [views]}
  *   {"do": "decide", "question", "verdict", "note"?}               {"task", "step", "by_hand": bool}
  *   {"do": "cancel", "task"}, {"do": "retry", "task", "step"?}     the task's view
+ *   {"do": "revise", "task", "text"}                               the task's view
  *   {"do": "tool", "task", "step", "tool"?, "arguments"?, "role"?} {"report"} or {"approvals"}
  *
  * Each has an "id" too, and sending it again after the host died does no harm. */

@@ -40,7 +40,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watch, watch_clear)
 
 /* The requests. */
 typedef json_t *Request(Board *board, const json_t *request, const Listener *listener, GError **error);
-Request request_run, request_decide, request_cancel, request_retry, request_tool;
+Request request_run, request_decide, request_cancel, request_retry, request_revise, request_tool;
 
 /* scheduler.c. A run lasts from scheduler_start until no step is busy or ready; then `running` is FALSE. */
 GThreadPool *scheduler_pool_new(Board *board);
@@ -54,6 +54,14 @@ GThread *scheduler_run_apart(Board *board, Ledger *ledger, Step *step, GCancella
 /* opening.c. The task's request.md, parsed as by config/request.h. The caller owns it. */
 json_t *opening_read_request(Board *board, const Ledger *ledger, GError **error);
 
-/* Starts the task afresh where it is new, or where its material or `role` is not what it was opened with. */
-gboolean opening_refresh(Board *board, Ledger *ledger, const json_t *request, const char *role,
-                         gboolean is_private, GError **error);
+typedef struct {
+    const char *role; /* NULL: the whole team, or whoever already has the task */
+    gboolean is_private;
+    gboolean is_fresh;
+    gboolean is_thorough;
+} Opening;
+
+/* Plans the task anew where it is new or revised, or where its material or `how` is not what it was opened
+ * with. */
+gboolean opening_refresh(Board *board, Ledger *ledger, const json_t *request, const Opening *how,
+                         GError **error);

@@ -1,10 +1,9 @@
 #include "board/checks.h"
 
 #include "base/phrases.h"
+#include "tools/desk.h"
 
 #include <glib/gstdio.h>
-
-#define OUTBOX "outbox/"
 
 static const struct {
     const char *unit;
@@ -27,11 +26,6 @@ static char *check_length(const Job *job, const json_t *limits, const char *path
 }
 
 /* A limit on length is about prose, so it does not apply to a table or a picture written beside it. */
-static gboolean is_prose(const char *path)
-{
-    return g_regex_match_simple("\\.(md|markdown|txt|html?|docx)$", path, G_REGEX_CASELESS, 0);
-}
-
 static char *check_file(const Job *job, const json_t *limits, const char *path)
 {
     Language language = job->desk.language;
@@ -40,7 +34,8 @@ static char *check_file(const Job *job, const json_t *limits, const char *path)
     GStatBuf status;
     if (!real || g_stat(real, &status) || !S_ISREG(status.st_mode))
         return phrase(language, "board.missing", "path", path, NULL);
-    g_autofree char *text = is_prose(path) ? document_text(&job->desk.reading, real, path, &error) : NULL;
+    g_autofree char *text =
+        desk_is_prose(path) ? document_text(&job->desk.reading, real, path, &error) : NULL;
     if (status.st_size == 0 || (text && text_is_blank(text)))
         return phrase(language, "board.empty", "path", path, NULL);
     if (error || !document_check(&job->desk.reading, real, path, &error))
@@ -98,7 +93,8 @@ char *check_claims(const Job *job, const json_t *report)
     if (json_object_size(job->step->written) == 0) {
         if (text_is_blank(result))
             return phrase(language, "board.nothing_made", NULL);
-        if (g_regex_match_simple(phrase_lookup(language, "board.claim_pattern"), result, G_REGEX_CASELESS, 0))
+        g_autoptr(GRegex) claim = phrase_pattern("board.claim_pattern");
+        if (g_regex_match(claim, result, 0, NULL))
             return phrase(language, "board.empty_claim", NULL);
     }
     return check_named_files(job, result);

@@ -10,3 +10,13 @@ char *check_outputs_of(const Job *job, const Step *step);
 
 /* The same for a report that speaks of files which nobody wrote. */
 char *check_claims(const Job *job, const json_t *report);
+
+/* The report's result, as a place where claims are made. */
+#define THE_RESULT "result"
+
+/* What the model typed that neither the material nor a tool bears out (tools/grounding.h), as an object from
+ * a mounted path or THE_RESULT to the claims there. The caller owns it. */
+json_t *check_grounding(const Job *job, const json_t *report);
+
+/* Marks those claims as unverified, in the working copy's documents and in the report. */
+gboolean mark_unfounded(const Job *job, json_t *report, const json_t *found, GError **error);

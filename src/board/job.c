@@ -24,6 +24,7 @@ static void job_clear(Job *job)
     json_decref(job->reading);
     json_decref(job->inputs);
     json_decref(job->reports);
+    json_decref(job->coverage);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 
@@ -53,6 +54,15 @@ static json_t *starting_view(const Task *task, const Step *step, const GPtrArray
     return view;
 }
 
+/* Parts report only up their tree, which is what keeps each merge within the window. */
+static gboolean reports_to(const Task *task, const Step *ancestor, const Step *step)
+{
+    if (task_whole(task, ancestor))
+        return json_has_text(json_object_get(step->spec, "after"), ancestor->id) ||
+               (step->parts->len && step->parts->pdata[step->parts->len - 1] == ancestor);
+    return step_is(ancestor, KIND_WORK) && !json_text_is(step->spec, "form", "merge");
+}
+
 static gboolean begin(Job *job, GError **error)
 {
     LEDGER_LOCKED(job->ledger);
@@ -60,7 +70,7 @@ static gboolean begin(Job *job, GError **error)
     job->opened = json_incref(task->opened);
     g_autoptr(GPtrArray) ancestors = task_ancestors(task, job->step);
     for (guint i = 0; i < ancestors->len; i++) {
-        if (step_is(ancestors->pdata[i], KIND_WORK)) {
+        if (reports_to(task, ancestors->pdata[i], job->step)) {
             g_ptr_array_add(job->earlier, ancestors->pdata[i]);
             json_array_append_new(job->reports, json_deep_copy(step_report(ancestors->pdata[i])));
         }
@@ -97,7 +107,7 @@ static gboolean is_material(const char *path)
 static void list_inputs(Job *job)
 {
     json_array_extend(job->inputs, json_object_get(job->step->spec, "inputs"));
-    if (json_array_size(job->inputs))
+    if (json_array_size(job->inputs) || json_text(job->step->spec, "part_of"))
         return;
     g_autoptr(GPtrArray) paths = mounts_list(job->mounts);
     for (guint i = 0; i < paths->len; i++)
@@ -147,14 +157,14 @@ gboolean job_run(const Config *config, Models *models, Ledger *ledger, Step *ste
     return fail(error, CADRE_ERROR_INPUT, _("Step %s is of a kind that this Cadre does not know."), step->id);
 }
 
-static Route route_of(const Job *job)
+Route job_route(const Job *job, const Role *role)
 {
-    return (Route){job->role->model, json_flag(job->opened, "private"), job->desk.cancel};
+    return (Route){role->model, json_flag(job->opened, "private"), job->desk.cancel};
 }
 
 gboolean job_meet_model(Job *job, GError **error)
 {
-    Route route = route_of(job);
+    Route route = job_route(job, job->role);
     if (!models_traits(job->models, &route, &job->traits, error))
         return FALSE;
     job->desk.page_tokens = MIN(job->traits.window / (job->traits.small ? 8 : 4), 16000);
@@ -171,6 +181,7 @@ FormJob job_brief(const Job *job)
         .outputs = json_object_get(spec, "outputs"),
         .limits = json_object_get(spec, "limits"),
         .earlier = job->reports,
+        .material = job->coverage ? job->coverage : json_object_get(spec, "material"),
         .feedback = json_text(job->step->again, "feedback"),
         .small = job->traits.small,
     };
@@ -178,8 +189,9 @@ FormJob job_brief(const Job *job)
 
 static Turn turn_of(Job *job, const json_t *messages, const GPtrArray *tools)
 {
-    return (Turn){{&job->port, &job->desk, tools},  job->models, route_of(job), job->traits, messages,
-                  .max_steps = job->role->max_steps};
+    return (Turn){
+        {&job->port, &job->desk, tools},  job->models, job_route(job, job->role), job->traits, messages,
+        .max_steps = job->role->max_steps};
 }
 
 gboolean job_fill_form(Job *job, const Sheet *sheet, json_t **report, GError **error)
@@ -195,6 +207,7 @@ gboolean job_open_loop(Job *job, const json_t *messages, const GPtrArray *tools,
                        GError **error)
 {
     Turn turn = turn_of(job, messages, tools);
+    turn.outputs = json_object_get(job->step->spec, "outputs");
     /* A later attempt is there to do something different. */
     turn.temperature = job->step->attempt > 1 ? 0.6 : 0.2;
     return turn_run(&turn, report, error);

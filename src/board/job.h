@@ -5,6 +5,8 @@
 #include "agent/turn.h"
 #include "board/ledger.h"
 
+#define OUTBOX "outbox/"
+
 /* The Job owns the members from `folder` on. */
 typedef struct {
     Port port; /* first, so that the port's functions can find their job */
@@ -19,9 +21,11 @@ typedef struct {
     json_t *opened;
     Mounts *mounts;
     json_t *reading;
-    GPtrArray *earlier; /* Step *: the work that it comes after, earliest first */
-    json_t *inputs;     /* the files that its plan names, or else all that it can see */
-    json_t *reports;    /* those of `earlier` */
+    GPtrArray *earlier;       /* Step *: the work that it comes after, earliest first */
+    json_t *inputs;           /* the files that its plan names, or else all that it can see */
+    json_t *reports;          /* those of `earlier` */
+    json_t *coverage;         /* of its parts, once they have ended; else NULL */
+    gboolean earlier_version; /* its inputs include what it delivered before a change */
 } Job;
 
 /* Begins or resumes the attempt, and runs it until it ends or waits. The caller has made the step busy. */
@@ -35,6 +39,14 @@ gboolean step_replan(Job *job, GError **error);
 gboolean step_review(Job *job, GError **error);
 gboolean step_deliver(Job *job, GError **error);
 gboolean step_tool(Job *job, GError **error);
+
+/* Checks a work step's report and files, and ends the attempt accordingly. It adds to the report. */
+gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **error);
+
+gboolean job_has_tables(const Job *job);
+
+/* Who is asked when that role works on this task. It borrows from both. */
+Route job_route(const Job *job, const Role *role);
 
 /* Starts the role's model if need be, and sizes the desk to its window. Comes before any turn. */
 gboolean job_meet_model(Job *job, GError **error);

@@ -2,7 +2,6 @@
 #include "board/board_private.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "board/outbox.h"
 #include "board/plan.h"
 #include "config/request.h"
@@ -22,58 +21,99 @@ json_t *opening_read_request(Board *board, const Ledger *ledger, GError **error)
 }
 
 static gboolean add_folder(json_t *material, const Board *board, const char *task, const char *name,
-                           GError **error)
+                           const char *mount, GError **error)
 {
     g_autofree char *folder = g_build_filename(board->config->workspace, "tasks", task, name, NULL);
-    return json_array_append_new(material, manifest_of(folder, error)) == 0;
+    g_autoptr(json_t) manifest = manifest_of(folder, error);
+    const char *file;
+    json_t *hash;
+    json_object_foreach (manifest, file, hash) {
+        g_autofree char *path = g_build_filename(mount, file, NULL);
+        json_object_set(material, path, hash);
+    }
+    return manifest != NULL;
 }
 
-static char *fingerprint(const Board *board, const Task *task, const json_t *request, GError **error)
+/* A manifest of all that the task is given, by mounted path. */
+static json_t *list_material(const Board *board, const Task *task, const json_t *request, GError **error)
 {
-    g_autoptr(json_t) material = json_array();
-    if (!add_folder(material, board, task->name, "inbox", error))
+    g_autoptr(json_t) material = json_object();
+    if (!add_folder(material, board, task->name, "inbox", "inbox", error))
         return NULL;
-    json_each (name, json_object_get(request, "after"))
-        if (!add_folder(material, board, json_string_value(name), "outbox", error))
+    json_each (name, json_object_get(request, "after")) {
+        g_autofree char *mount = g_strconcat("from/", json_string_value(name), NULL);
+        if (!add_folder(material, board, json_string_value(name), "outbox", mount, error))
             return NULL;
-    g_autofree char *text = json_to_text(material);
-    return hash_text(text);
+    }
+    return g_steal_pointer(&material);
 }
 
-static json_t *first_steps(const Config *config, const char *text, const char *role)
+static json_t *first_steps(const Config *config, const json_t *opened)
 {
-    if (!role)
-        return json_pack("[{ss ss ss ss s[]}]", "id", KIND_PLAN, "kind", KIND_PLAN, "role",
-                         config->default_role, "brief", text, "after");
+    const char *text = json_text(opened, "request");
+    g_autofree char *changes =
+        json_object_get(opened, "changes") ? json_join(json_object_get(opened, "changes"), "\n") : NULL;
+    if (!json_text(opened, "role"))
+        return json_pack("[{ss ss ss ss ss* s[]}]", "id", KIND_PLAN, "kind", KIND_PLAN, "role",
+                         config->default_role, "brief", text, "changes", changes, "after");
+    g_autofree char *brief = g_strjoin("\n", text, changes, NULL);
     g_autoptr(json_t) after = json_pack("[s]", KIND_WORK);
-    return json_pack("[{ss ss ss ss ss s[]} o]", "id", KIND_WORK, "kind", KIND_WORK, "role", role, "brief",
-                     text, "answer", "answer.md", "after", plan_delivery(after, config));
+    return json_pack("[{ss ss ss ss ss s[]} o]", "id", KIND_WORK, "kind", KIND_WORK, "role",
+                     json_text(opened, "role"), "brief", brief, "answer", "answer.md", "after",
+                     plan_delivery(after, config));
 }
 
-static json_t *opened_event(const Config *config, const json_t *request, const char *role,
-                            gboolean is_private)
+/* What the user asked for after writing the request holds for as long as the request stands. */
+static void carry_over(json_t *event, const Task *task)
+{
+    if (!json_text_is(task->opened, "request", json_text(event, "request")))
+        return;
+    json_t *changes = json_array();
+    json_each (change, task->changes)
+        json_array_append(changes, json_object_get(change, "text"));
+    json_object_set_new(event, "changes", changes);
+    if (json_array_size(changes) == 0)
+        json_object_del(event, "changes");
+    if (json_flag(task->opened, "thorough"))
+        json_object_set_new(event, "thorough", json_true());
+    if (task->is_stale && !json_text(event, "role"))
+        json_set_text(event, "role", json_text(task->opened, "role"));
+}
+
+static json_t *opened_event(const Config *config, const Task *task, const json_t *request, const Opening *how,
+                            json_t *material)
 {
     const char *text = json_text(request, "text");
     const json_t *confirm = json_object_get(request, "confirm");
-    return json_pack("{ss ss ss ss* sb sb sO* sO* so}", "type", "opened", "request", text, "language",
-                     language_code(text_language(text)), "role", role, "private", is_private, "confirm",
-                     confirm ? json_is_true(confirm) : config->confirm_delivery, "after",
-                     json_object_get(request, "after"), "reading", json_object_get(request, "reading"),
-                     "steps", first_steps(config, text, role));
+    json_t *event = json_pack("{ss ss ss ss* sb sb sb sb sO* sO* sO}", "type", "opened", "request", text,
+                              "language", language_code(text_language(text)), "role", how->role, "private",
+                              how->is_private, "fresh", how->is_fresh, "thorough", how->is_thorough,
+                              "confirm", confirm ? json_is_true(confirm) : config->confirm_delivery, "after",
+                              json_object_get(request, "after"), "reading",
+                              json_object_get(request, "reading"), "material", material);
+    carry_over(event, task);
+    json_object_set_new(event, "steps", first_steps(config, event));
+    return event;
 }
 
-gboolean opening_refresh(Board *board, Ledger *ledger, const json_t *request, const char *role,
-                         gboolean is_private, GError **error)
+/* An interrupted --fresh run is resumed by the same command, not begun again. */
+static gboolean is_current(const Task *task, const Opening *how, const json_t *material)
+{
+    const json_t *opened = task->opened;
+    return !task->is_stale && json_equal(json_object_get(opened, "material"), material) &&
+           json_flag(opened, "private") == how->is_private &&
+           (!how->role || json_text_is(opened, "role", how->role)) &&
+           (!how->is_thorough || json_flag(opened, "thorough")) &&
+           (!how->is_fresh || (json_flag(opened, "fresh") && !task->closed));
+}
+
+gboolean opening_refresh(Board *board, Ledger *ledger, const json_t *request, const Opening *how,
+                         GError **error)
 {
     LEDGER_LOCKED(ledger);
-    const json_t *opened = ledger->task->opened;
-    g_autofree char *material = fingerprint(board, ledger->task, request, error);
+    g_autoptr(json_t) material = list_material(board, ledger->task, request, error);
     if (!material || !outbox_take_in(ledger, error))
         return FALSE;
-    if (json_text_is(opened, "material", material) && json_flag(opened, "private") == is_private &&
-        (!role || json_text_is(opened, "role", role)))
-        return TRUE;
-    json_t *event = opened_event(board->config, request, role, is_private);
-    json_set_text(event, "material", material);
-    return ledger_record(ledger, event, error);
+    return is_current(ledger->task, how, material) ||
+           ledger_record(ledger, opened_event(board->config, ledger->task, request, how, material), error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/schema.h"
+#include "board/parts.h"
 #include "board/task.h"
 #include "tools/forms/form.h"
 
@@ -14,6 +15,7 @@ static const char schema_text[] =
     " \"properties\": {"
     "  \"id\": {\"type\": \"string\", \"pattern\": \"^[\\\\p{L}\\\\p{N}][\\\\p{L}\\\\p{N}_-]{0,39}$\"},"
     "  \"role\": {\"type\": \"string\"}, \"form\": {\"type\": \"string\"},"
+    "  \"for_each\": {\"enum\": [\"" EACH_FILE "\", \"" EACH_CHUNK "\"]},"
     "  \"brief\": {\"type\": \"string\", \"minLength\": 1},"
     "  \"after\": " STRINGS ", \"inputs\": " STRINGS ", \"outputs\": " STRINGS ","
     "  \"limits\": {\"type\": \"object\", \"additionalProperties\": false,"
@@ -54,7 +56,7 @@ static gboolean comes_after(const json_t *steps, const json_t *later, const json
 
 static gboolean check_id(const json_t *steps, const json_t *step, GError **error)
 {
-    static const char *const reserved[] = {KIND_PLAN, KIND_REVIEW, KIND_DELIVER, NULL};
+    static const char *const reserved[] = {KIND_PLAN, KIND_REVIEW, KIND_DELIVER, KIND_TOOL, NULL};
     const char *id = json_text(step, "id");
     if (find_step(steps, id) != step || g_strv_contains(reserved, id))
         return fail(error, CADRE_ERROR_INPUT, _("the id is taken"));
@@ -78,7 +80,10 @@ static gboolean check_role(json_t *step, const Config *config, GError **error)
         return FALSE;
     json_set_text(step, "role", role->name);
     const char *form = json_text(step, "form");
-    if (form && !form_find(form))
+    gboolean is_memo = json_text_is(step, "form", "memo");
+    if (is_memo && !json_text_is(step, "for_each", EACH_CHUNK))
+        return fail(error, CADRE_ERROR_INPUT, _("the memo form needs “for_each: chunk”"));
+    if (form && !is_memo && !form_find(form))
         return fail(error, CADRE_ERROR_INPUT, _("there is no form “%s”"), form);
     if (form && !(role_has_tool(role, "read") && role_has_tool(role, "write")))
         return fail(error, CADRE_ERROR_INPUT,

@@ -14,6 +14,6 @@ json_t *plan_delivery(const json_t *after, const Config *config);
 /* What a draft must look like. */
 json_t *plan_schema(void);
 
-/* The draft for a person to read, and to edit. */
-char *plan_to_text(const json_t *draft, Language language);
+/* The draft for a person to read, and to edit. `estimates` maps step ids to a line more, and may be NULL. */
+char *plan_to_text(const json_t *draft, const json_t *estimates, Language language);
 char *plan_to_yaml(const json_t *draft, Language language);

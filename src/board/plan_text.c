@@ -20,7 +20,7 @@ static void append_list(GString *out, Language language, const char *name, const
     append_indented(out, line, "     ");
 }
 
-char *plan_to_text(const json_t *draft, Language language)
+char *plan_to_text(const json_t *draft, const json_t *estimates, Language language)
 {
     GString *out = g_string_new(phrase_lookup(language, "board.plan_title"));
     g_string_append_c(out, '\n');
@@ -31,6 +31,7 @@ char *plan_to_text(const json_t *draft, Language language)
         append_list(out, language, "board.plan_after", json_object_get(step, "after"));
         append_list(out, language, "board.plan_inputs", json_object_get(step, "inputs"));
         append_list(out, language, "board.plan_outputs", json_object_get(step, "outputs"));
+        append_indented(out, json_text_or_empty(estimates, json_text(step, "id")), "     ");
     }
     return g_strchomp(g_string_free(out, FALSE));
 }

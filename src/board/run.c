@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     Board *board;
+    const json_t *request;
     const char *role;
-    gboolean show_plan;
     GPtrArray *wants; /* Want *, owned */
     json_t *path;     /* the names being added, to catch a cycle */
 } Run;
@@ -93,11 +93,13 @@ static gboolean is_private(const Want *want)
 static gboolean start(const Run *run, Want *want, GError **error)
 {
     Ledger *ledger = want->ledger;
-    if (!opening_refresh(run->board, ledger, want->request, want->is_named ? run->role : NULL,
-                         is_private(want), error))
+    Opening how = {want->is_named ? run->role : NULL, is_private(want),
+                   want->is_named && !want->is_started && json_flag(run->request, "fresh"),
+                   json_flag(run->request, "thorough")};
+    if (!opening_refresh(run->board, ledger, want->request, &how, error))
         return FALSE;
     if (!ledger->task->closed)
-        return scheduler_start(run->board, ledger, run->show_plan, error);
+        return scheduler_start(run->board, ledger, json_flag(run->request, "plan"), error);
     return !json_text_is(ledger->task->closed, "status", STATUS_DONE) || outbox_publish(ledger, NULL, error);
 }
 
@@ -127,10 +129,12 @@ static void advance(const Run *run, Want *want, Watch *watch)
     g_autoptr(GError) error = NULL;
     gboolean is_pausing = ledger->running && g_cancellable_is_cancelled(ledger->cancel);
     if (!want->is_started && !is_pausing && is_unblocked(want)) {
-        want->is_started = TRUE;
         watch_add(watch, ledger);
         if (!ledger->running)
             start(run, want, &error);
+        want->is_started = TRUE;
+    } else if (want->is_started && !ledger->running && ledger->task->is_stale) {
+        start(run, want, &error);
     }
     if (want->is_started && !ledger->running)
         settle(want, error ? error : ledger->task->closed ? NULL : ledger->halt);
@@ -148,8 +152,9 @@ static gboolean advance_all(const Run *run, Watch *watch)
     return all_settled;
 }
 
-static gboolean add_named(Run *run, const json_t *request, GError **error)
+static gboolean add_named(Run *run, GError **error)
 {
+    const json_t *request = run->request;
     const Role *role = json_text(request, "role")
                            ? config_role(run->board->config, json_text(request, "role"), error)
                            : NULL;
@@ -169,8 +174,8 @@ json_t *request_run(Board *board, const json_t *request, const Listener *listene
 {
     g_autoptr(GPtrArray) wants = g_ptr_array_new_with_free_func((GDestroyNotify)want_free);
     g_autoptr(json_t) path = json_array();
-    Run run = {board, NULL, json_flag(request, "plan"), wants, path};
-    if (!add_named(&run, request, error))
+    Run run = {board, request, NULL, wants, path};
+    if (!add_named(&run, error))
         return NULL;
     g_auto(Watch) watch = watch_new(listener);
     while (!advance_all(&run, &watch))

@@ -31,7 +31,8 @@ static gboolean is_ready(const Task *task, const Step *step)
         if (!before || before->state != STEP_DONE)
             return FALSE;
     }
-    return TRUE;
+    return step->parts->len == 0 ||
+           ((const Step *)step->parts->pdata[step->parts->len - 1])->state == STEP_DONE;
 }
 
 static Assignment *assign(Board *board, Ledger *ledger, Step *step, GCancellable *cancel)
@@ -115,7 +116,7 @@ static gboolean conclude(Ledger *ledger, GError **error)
     const Task *task = ledger->task;
     const Step *failed = task_find_state(task, STEP_FAILED);
     const Step *delivery = task_step(task, KIND_DELIVER);
-    if (task->closed)
+    if (task->closed || task->is_stale)
         return TRUE;
     if (failed)
         return fail_task(ledger, failed, error);

@@ -1,5 +1,5 @@
-/* The requests by which a person steers a task: decide, cancel, retry, and a tool called by hand. Each is
- * on disk before it is acknowledged. */
+/* The requests by which a person steers a task: decide, cancel, retry, revise, and a tool called by hand.
+ * Each is on disk before it is acknowledged. */
 #include "board/board_private.h"
 
 #include "base/error.h"
@@ -118,6 +118,40 @@ json_t *request_retry(Board *board, const json_t *request, G_GNUC_UNUSED const L
     if (!record_durably(ledger, json_pack("{ss so}", "type", "retried", "send_back", send_back), error))
         return NULL;
     return task_view(ledger->task, FALSE);
+}
+
+static gboolean is_revised_by(const Task *task, const json_t *request)
+{
+    json_each (change, task->changes)
+        if (json_text_is(change, "request", json_text(request, "id")))
+            return TRUE;
+    return FALSE;
+}
+
+/* The run that follows plans again, and reuses each step that the change leaves as it was. */
+json_t *request_revise(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
+                       GError **error)
+{
+    Ledger *ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
+    if (!ledger)
+        return NULL;
+    LEDGER_LOCKED(ledger);
+    const Task *task = ledger->task;
+    if (!task->opened || text_is_blank(json_text(request, "text"))) {
+        fail(error, CADRE_ERROR_INPUT,
+             task->opened ? _("Say what should change in %s.")
+                          : _("%s has not been run, so edit its request.md instead."),
+             task->name);
+        return NULL;
+    }
+    if (!is_revised_by(task, request) &&
+        !record_durably(ledger,
+                        json_pack("{ss ss ss?}", "type", "revised", "text", json_text(request, "text"),
+                                  "request", json_text(request, "id")),
+                        error))
+        return NULL;
+    g_cancellable_cancel(ledger->cancel);
+    return task_view(task, FALSE);
 }
 
 static Step *tool_step(Board *board, Ledger *ledger, const json_t *request, GError **error)

@@ -4,23 +4,32 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/phrases.h"
+#include "board/parts.h"
 #include "board/plan.h"
+#include "board/share.h"
 #include "config/yaml.h"
 #include "tools/forms/outline.h"
 #include "tools/report.h"
+
+static const char *changes_so_far(const Job *job)
+{
+    return json_text(json_text(job->step->again, "changes") ? job->step->again : job->step->spec, "changes");
+}
 
 static gboolean draft_plan(Job *job, json_t **report, GError **error)
 {
     if (!job_meet_model(job, error))
         return FALSE;
     FormJob brief = job_brief(job);
+    if (!brief.feedback)
+        brief.feedback = changes_so_far(job);
     g_autoptr(Sheet) sheet = outline_prepare(&brief, error);
     return sheet && job_fill_form(job, sheet, report, error);
 }
 
 static gboolean adopt(Job *job, const json_t *draft, const json_t *steps, GError **error)
 {
-    g_autofree char *text = plan_to_text(draft, job->desk.language);
+    g_autofree char *text = plan_to_text(draft, NULL, job->desk.language);
     g_autoptr(json_t) report = report_new(REPORT_DONE, text);
     return job->port.add_steps(&job->port, steps, error) && job_end(job, report, error);
 }
@@ -33,7 +42,7 @@ static char *joined_feedback(const char *earlier, const char *more)
 /* Every change that the person has asked for holds for each later draft. */
 static gboolean redraft(Job *job, const char *why, gboolean is_change, GError **error)
 {
-    const char *changes = json_text(job->step->again, "changes");
+    const char *changes = changes_so_far(job);
     g_autofree char *feedback = joined_feedback(changes, why);
     g_autoptr(json_t) report = report_new(REPORT_FAILED, why);
     json_t *again = json_pack("{ss ss*}", "feedback", feedback, "changes", is_change ? feedback : changes);
@@ -77,13 +86,33 @@ static gboolean adopt_file(Job *job, const char *path, GError **error)
     return steps && adopt(job, draft, steps, error);
 }
 
+static json_t *estimate_reading(Job *job, const json_t *draft, GError **error)
+{
+    g_autoptr(json_t) estimates = json_object();
+    json_each (step, draft) {
+        if (!json_text_is(step, "for_each", EACH_CHUNK))
+            continue;
+        const json_t *inputs = json_object_get(step, "inputs");
+        Share share;
+        if (!share_choose(job, config_role(job->desk.config, json_text(step, "role"), NULL),
+                          json_array_size(inputs) ? inputs : job->inputs, &share, error))
+            return NULL;
+        g_autofree char *text = share_text(&share, job->desk.language);
+        json_set_text(estimates, json_text(step, "id"), text);
+    }
+    return g_steal_pointer(&estimates);
+}
+
 static gboolean confirm(Job *job, const json_t *draft, GError **error)
 {
     g_autofree char *path = task_path(job->ledger->task, TASK_PLAN);
     g_autofree char *yaml = plan_to_yaml(draft, job->desk.language);
     if ((!has_asked(job) || !g_file_test(path, G_FILE_TEST_EXISTS)) && !files_write(path, yaml, -1, error))
         return FALSE;
-    g_autofree char *text = plan_to_text(draft, job->desk.language);
+    g_autoptr(json_t) estimates = estimate_reading(job, draft, error);
+    if (!estimates)
+        return FALSE;
+    g_autofree char *text = plan_to_text(draft, estimates, job->desk.language);
     g_autoptr(json_t) decision = NULL;
     if (!job->port.ask(&job->port, QUESTION_PLAN, QUESTION_PLAN, text, &decision, error))
         return FALSE;
@@ -103,8 +132,7 @@ static gboolean is_shown(Job *job)
 /* Where no plan can be had, the whole request is still one worker's brief. */
 static json_t *single_step(const Job *job)
 {
-    g_autofree char *brief =
-        g_strjoin("\n", json_text(job->step->spec, "brief"), json_text(job->step->again, "changes"), NULL);
+    g_autofree char *brief = g_strjoin("\n", json_text(job->step->spec, "brief"), changes_so_far(job), NULL);
     return json_pack("[{ss ss ss}]", "id", KIND_WORK, "role", "executor", "brief", brief);
 }
 

@@ -1,10 +1,23 @@
-/* A step of the plan: its form where one fits, else the open loop, and then the checks. */
+/* A step of the plan: its parts where it fans out, then an earlier result where nothing has changed, else its
+ * form where one fits, else the open loop. */
 #include "board/job.h"
 
 #include "agent/brief.h"
-#include "base/files.h"
-#include "board/checks.h"
+#include "base/phrases.h"
+#include "board/parts.h"
+#include "board/reuse.h"
+#include "board/toolbox.h"
+#include "tools/reading/notes.h"
 #include "tools/report.h"
+
+static const Form *form_named(const char *name)
+{
+    static const Form *const for_reading[] = {&form_notes, &form_merge, &form_memo};
+    for (gsize i = 0; i < G_N_ELEMENTS(for_reading); i++)
+        if (g_str_equal(for_reading[i]->name, name))
+            return for_reading[i];
+    return form_find(name);
+}
 
 static gboolean run_form(Job *job, const Form *form, json_t **report, GError **error)
 {
@@ -13,73 +26,85 @@ static gboolean run_form(Job *job, const Form *form, json_t **report, GError **e
     return sheet && job_fill_form(job, sheet, report, error);
 }
 
+/* A change such as "make it shorter" needs the version that it speaks of. */
+static void offer_earlier_version(Job *job)
+{
+    g_autofree char *outbox = task_path(job->ledger->task, "outbox");
+    g_autoptr(json_t) outputs = json_array();
+    json_array_extend(outputs, json_object_get(job->step->spec, "outputs"));
+    if (json_text(job->step->spec, "answer"))
+        json_array_append_new(outputs, json_sprintf(OUTBOX "%s", json_text(job->step->spec, "answer")));
+    json_each (output, outputs) {
+        const char *name = json_string_value(output) + strlen(OUTBOX);
+        g_autofree char *path = g_build_filename(outbox, name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            json_array_append_new(job->inputs, json_sprintf("earlier/%s", name));
+            job->earlier_version = TRUE;
+        }
+    }
+    if (job->earlier_version)
+        mounts_add(job->mounts, "earlier", outbox, FALSE);
+}
+
 static gboolean run_open_loop(Job *job, json_t **report, GError **error)
 {
+    if (json_array_size(json_object_get(job->opened, "changes")))
+        offer_earlier_version(job);
     FormJob brief = job_brief(job);
-    gsize tokens = MIN(job->traits.window / (job->traits.small ? 6 : 3), 16000);
-    g_autoptr(json_t) messages = brief_messages(job->role, json_text(job->opened, "request"), &brief, tokens);
-    g_autoptr(GPtrArray) tools = gate_tools((const char *const *)job->role->tools);
+    g_autofree char *for_one_file =
+        phrase(job->desk.language, "board.one_file", "brief", brief.instruction, NULL);
+    if (json_text(job->step->spec, "part_of"))
+        brief.instruction = for_one_file;
+    /* The parts have read the files, and what they found needs the room. */
+    if (job->coverage)
+        brief.inputs = NULL;
+    gsize tokens = MIN(job->traits.window / (job->traits.small ? 5 : 3), 16000);
+    const char *request = json_text(job->step->spec, "part_of") ? NULL : json_text(job->opened, "request");
+    gboolean shows_all = FALSE;
+    g_autoptr(json_t) messages = brief_messages(job->role, request, &brief, tokens, &shows_all);
+    g_autoptr(GPtrArray) tools = toolbox_for(job, shows_all);
     return job_open_loop(job, messages, tools, report, error);
 }
 
-static gboolean wrote_this_attempt(Job *job)
-{
-    g_autoptr(json_t) events = job->port.events(&job->port);
-    json_each (event, events)
-        if (json_object_get(event, "files"))
-            return TRUE;
-    return FALSE;
-}
-
-/* A question's answer is delivered as a file too, so that a later task can read it. */
-static gboolean save_answer(Job *job, const json_t *report, GError **error)
-{
-    const json_t *spec = job->step->spec;
-    const char *name = json_text(spec, "answer");
-    gsize other_files =
-        json_object_size(job->step->written) - (name && json_object_get(job->step->written, name));
-    if (!name || json_array_size(json_object_get(spec, "outputs")) || other_files || wrote_this_attempt(job))
-        return TRUE;
-    g_autofree char *path = g_build_filename(job->folder, name, NULL);
-    g_autofree char *text = g_strconcat(json_text(report, "result"), "\n", NULL);
-    g_autoptr(json_t) saved = json_pack("{ss}", "type", "saved");
-    return files_write(path, text, -1, error) && job->port.commit(&job->port, saved, error);
-}
-
-static void list_files(const Job *job, json_t *report)
-{
-    json_t *files = json_array();
-    const char *name;
-    json_t *before;
-    json_object_foreach (job->step->written, name, before)
-        if (json_object_get(job->step->view, name))
-            json_array_append_new(files, json_sprintf("outbox/%s", name));
-    json_object_set_new(report, "files", files);
-}
-
-static gboolean check_and_end(Job *job, json_t *report, GError **error)
-{
-    g_autofree char *problem = check_claims(job, report);
-    if (!problem && !save_answer(job, report, error))
-        return FALSE;
-    if (!problem)
-        problem = check_outputs_of(job, job->step);
-    list_files(job, report);
-    if (!problem)
-        return job_end(job, report, error);
-    json_set_text(report, "status", REPORT_FAILED);
-    json_set_text(report, "failed", problem);
-    return job_again(job, report, json_pack("{ss sb}", "feedback", problem, "open", TRUE), TRUE, error);
-}
-
-/* With --role there is no owner to turn to. */
+/* With --role there is no owner to turn to, and a part is simply named as failed. */
 static gboolean escalate(Job *job, const json_t *report, GError **error)
 {
-    if (json_text(job->opened, "role"))
+    if (json_text(job->opened, "role") || json_text(job->step->spec, "part_of"))
         return job_end(job, report, error);
     json_t *again = json_pack("{ss ss? sO}", "stand_in", job->desk.config->default_role, "stuck_role",
                               job->role->name, "stuck", report);
     return job_again(job, report, again, FALSE, error);
+}
+
+static gboolean run_turn(Job *job, GError **error)
+{
+    const char *form = json_flag(job->step->again, "open") ? NULL : json_text(job->step->spec, "form");
+    g_autoptr(json_t) report = NULL;
+    if (!(form ? run_form(job, form_named(form), &report, error) : run_open_loop(job, &report, error)))
+        return FALSE;
+    if (!report)
+        return TRUE;
+    if (json_text_is(report, "status", REPORT_UNFIT) && !json_text(job->step->spec, "part_of"))
+        return job_again(job, report, json_pack("{sb sb}", "open", TRUE, "discard", TRUE), FALSE, error);
+    if (json_text_is(report, "status", REPORT_STUCK))
+        return escalate(job, report, error);
+    return json_text_is(report, "status", REPORT_DONE) ? job_accept(job, report, form != NULL, error)
+                                                       : job_end(job, report, error);
+}
+
+/* Why the step has nothing to work from, owned by the caller; else NULL. */
+static char *lack_of_material(const Job *job)
+{
+    const char *path;
+    json_t *file;
+    g_autoptr(json_t) reasons = json_array();
+    json_object_foreach (job->coverage, path, file) {
+        if (!json_text(file, "failed") || json_int(file, "read"))
+            return NULL;
+        if (json_array_size(reasons) < 3)
+            json_array_append_new(reasons, json_sprintf("%s: %s", path, json_text(file, "failed")));
+    }
+    return job->coverage ? json_join(reasons, "\n") : g_strdup(json_text(job->step->spec, "unreadable"));
 }
 
 gboolean step_work(Job *job, GError **error)
@@ -88,16 +113,12 @@ gboolean step_work(Job *job, GError **error)
         return FALSE;
     if (json_object_get(job->step->again, "stuck"))
         return step_replan(job, error);
-    const char *form = json_flag(job->step->again, "open") ? NULL : json_text(job->step->spec, "form");
-    g_autoptr(json_t) report = NULL;
-    if (!(form ? run_form(job, form_find(form), &report, error) : run_open_loop(job, &report, error)))
+    if (json_text(job->step->spec, "for_each") && json_array_size(job->inputs) && job->step->parts->len == 0)
+        return parts_spread(job, error);
+    job->coverage = job->step->parts->len ? parts_coverage(job) : NULL;
+    g_autofree char *lack = lack_of_material(job);
+    g_autoptr(json_t) report = lack ? report_new(REPORT_FAILED, lack) : NULL;
+    if (!report && !reuse_restore(job, &report, error))
         return FALSE;
-    if (!report)
-        return TRUE;
-    if (json_text_is(report, "status", REPORT_UNFIT))
-        return job_again(job, report, json_pack("{sb sb}", "open", TRUE, "discard", TRUE), FALSE, error);
-    if (json_text_is(report, "status", REPORT_STUCK))
-        return escalate(job, report, error);
-    return json_text_is(report, "status", REPORT_DONE) ? check_and_end(job, report, error)
-                                                       : job_end(job, report, error);
+    return report ? job_end(job, report, error) : run_turn(job, error);
 }

@@ -8,6 +8,8 @@ static void step_free(gpointer data)
     json_decref(step->spec);
     json_decref(step->again);
     json_decref(step->events);
+    json_decref(step->history);
+    g_ptr_array_unref(step->parts);
     json_decref(step->ended);
     json_decref(step->view);
     json_decref(step->written);
@@ -27,14 +29,15 @@ Task *task_new(const char *workspace, const char *name)
         .edited = json_object(),
         .questions = json_object(),
         .usage = json_object(),
+        .changes = json_array(),
     };
     return task;
 }
 
 void task_free(Task *task)
 {
-    json_t *values[] = {task->opened,    task->closed, task->paused,    task->head,
-                        task->published, task->edited, task->questions, task->usage};
+    json_t *values[] = {task->opened, task->closed,    task->paused, task->head,   task->published,
+                        task->edited, task->questions, task->usage,  task->changes};
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
         json_decref(values[i]);
     g_hash_table_unref(task->by_id);
@@ -69,10 +72,21 @@ void task_add_step(Task *task, json_t *spec)
     if (!id || task_step(task, id))
         return;
     Step *step = g_new(Step, 1);
-    *step = (Step){json_incref(spec), id, .events = json_array(), .view = json_object(),
+    *step = (Step){json_incref(spec),          id,
+                   .events = json_array(),     .history = json_array(),
+                   .parts = g_ptr_array_new(), .view = json_object(),
                    .written = json_object()};
     g_ptr_array_add(task->steps, step);
     g_hash_table_insert(task->by_id, (gpointer)id, step);
+    if (task_whole(task, step))
+        g_ptr_array_add(task_whole(task, step)->parts, step);
+    if (json_int(spec, "share"))
+        task->share = (gsize)json_int(spec, "share");
+}
+
+Step *task_whole(const Task *task, const Step *step)
+{
+    return task_step(task, json_text(step->spec, "part_of"));
 }
 
 Step *task_step(const Task *task, const char *id)
@@ -90,6 +104,15 @@ const json_t *step_report(const Step *step)
     return json_object_get(step->ended, "report");
 }
 
+gboolean step_wrote_itself(const Step *step, const char *name)
+{
+    json_each (event, step->history)
+        json_each (change, json_object_get(event, "files"))
+            if (json_text_is(change, "path", name))
+                return TRUE;
+    return FALSE;
+}
+
 const char *step_role(const Step *step)
 {
     const char *stand_in = json_text(step->again, "stand_in");
@@ -97,15 +120,22 @@ const char *step_role(const Step *step)
     return stand_in ? stand_in : reassigned ? reassigned : json_text(step->spec, "role");
 }
 
+static void add_ancestors(const Task *task, const Step *step, GHashTable *seen, GPtrArray *ancestors);
+
+static void add_ancestor(const Task *task, Step *before, GHashTable *seen, GPtrArray *ancestors)
+{
+    if (before && g_hash_table_add(seen, before)) {
+        add_ancestors(task, before, seen, ancestors);
+        g_ptr_array_add(ancestors, before);
+    }
+}
+
 static void add_ancestors(const Task *task, const Step *step, GHashTable *seen, GPtrArray *ancestors)
 {
-    json_each (id, json_object_get(step->spec, "after")) {
-        Step *before = task_step(task, json_string_value(id));
-        if (before && g_hash_table_add(seen, before)) {
-            add_ancestors(task, before, seen, ancestors);
-            g_ptr_array_add(ancestors, before);
-        }
-    }
+    json_each (id, json_object_get(step->spec, "after"))
+        add_ancestor(task, task_step(task, json_string_value(id)), seen, ancestors);
+    for (guint i = 0; i < step->parts->len; i++)
+        add_ancestor(task, step->parts->pdata[i], seen, ancestors);
 }
 
 GPtrArray *task_ancestors(const Task *task, const Step *step)

@@ -25,13 +25,15 @@ typedef struct {
     const char *id;
     StepState state;
     int attempt;
-    int rounds;      /* how often its work was sent back */
-    json_t *again;   /* how this attempt differs from the first: {"feedback", "open", "role", ...} or NULL */
-    json_t *events;  /* this attempt's */
-    json_t *ended;   /* the last "ended" event, which holds the report; NULL before the first */
-    json_t *view;    /* the manifest of its working copy */
-    json_t *written; /* each path that it changed, to the hash that it had before, or null */
-    gboolean busy;   /* a thread has it; the one member that is not from the journal */
+    int rounds;       /* how often its work was sent back */
+    json_t *again;    /* how this attempt differs from the first: {"feedback", "open", "role", ...} or NULL */
+    json_t *events;   /* this attempt's */
+    json_t *history;  /* those of all its attempts */
+    GPtrArray *parts; /* Step *: what it fanned out into, ending with the root of their tree */
+    json_t *ended;    /* the last "ended" event, which holds the report; NULL before the first */
+    json_t *view;     /* the manifest of its working copy */
+    json_t *written;  /* each path that it changed, to the hash that it had before, or null */
+    gboolean busy;    /* a thread has it; the one member that is not from the journal */
 } Step;
 
 typedef struct {
@@ -41,7 +43,10 @@ typedef struct {
     json_t *closed; /* {"status", "reason"?}; NULL while there is work left */
     json_t *paused; /* the "paused" event since the last "resumed", or NULL */
     gboolean show_plan;
-    GPtrArray *steps; /* Step *, in the order of adding */
+    json_t *changes;   /* the "revised" events: what the user has added to the request */
+    gboolean is_stale; /* one came after the plan, so the task must be opened again */
+    gsize share;       /* of each file, the last time that a step read many; see board/share.h */
+    GPtrArray *steps;  /* Step *, in the order of adding */
     GHashTable *by_id;
     json_t *head;      /* the manifest of the team's latest files */
     json_t *published; /* the manifest of outbox/ as last seen */
@@ -71,8 +76,14 @@ Step *task_step(const Task *task, const char *id);
 gboolean step_is(const Step *step, const char *kind);
 const json_t *step_report(const Step *step);
 
+/* Whether one of its own attempts changed the file, and not merely one of its parts. */
+gboolean step_wrote_itself(const Step *step, const char *name);
+
 /* The role of the current attempt; NULL for a step that needs none. */
 const char *step_role(const Step *step);
+
+/* The step that `step` is a part of, or NULL. */
+Step *task_whole(const Task *task, const Step *step);
 
 /* The steps that must end before `step`, earliest first. The caller owns the array but not the steps. */
 GPtrArray *task_ancestors(const Task *task, const Step *step);

@@ -39,7 +39,17 @@ static void on_opened(Task *task, json_t *event)
     replace(&task->opened, event);
     replace(&task->closed, NULL);
     task->show_plan = FALSE;
+    task->is_stale = FALSE;
+    if (!json_object_get(event, "changes"))
+        json_array_clear(task->changes);
     on_added(task, event);
+}
+
+static void on_revised(Task *task, json_t *event)
+{
+    json_array_append(task->changes, event);
+    task->is_stale = TRUE;
+    replace(&task->closed, NULL);
 }
 
 static void on_resumed(Task *task, json_t *event)
@@ -84,12 +94,24 @@ static void discard_files(Task *task, Step *step)
     json_object_foreach (step->written, path, before)
         manifest_set(task->head, path, json_string_value(before));
     json_object_clear(step->written);
+    json_array_clear(step->history);
+}
+
+/* They were cut from files that may now change. Those that come out the same are reused. */
+static void drop_parts(Task *task, Step *step)
+{
+    discard_files(task, step);
+    for (guint i = 0; i < step->parts->len; i++) {
+        g_hash_table_remove(task->by_id, ((Step *)step->parts->pdata[i])->id);
+        g_ptr_array_remove(task->steps, step->parts->pdata[i]);
+    }
+    g_ptr_array_set_size(step->parts, 0);
 }
 
 /* A step that has left its form, or changed hands, stays that way. */
 static void try_again(Task *task, Step *step, const json_t *how)
 {
-    static const char *const lasting[] = {"open", "role", "replanned"};
+    static const char *const lasting[] = {"open", "role", "replanned", "challenged"};
     g_autoptr(json_t) again = how ? json_deep_copy(how) : json_object();
     for (gsize i = 0; i < G_N_ELEMENTS(lasting); i++)
         if (!json_object_get(again, lasting[i]))
@@ -109,12 +131,20 @@ static gboolean follows_any(const Task *task, const Step *step, const json_t *id
     return FALSE;
 }
 
+/* A step's first part comes after what the step does, and after none of its other parts. */
+static gboolean follows_input(const Task *task, const Step *step, const json_t *ids)
+{
+    return follows_any(task, step->parts->pdata[0], ids);
+}
+
 /* `sent_back` maps step ids to how they should be tried again. All that was built on them is redone. */
 static void send_back(Task *task, const json_t *sent_back)
 {
     for (guint i = 0; sent_back && i < task->steps->len; i++) {
         Step *step = task->steps->pdata[i];
         const json_t *how = json_object_get(sent_back, step->id);
+        if (step->parts->len && (how ? json_flag(how, "discard") : follows_input(task, step, sent_back)))
+            drop_parts(task, step);
         if (how || (step->attempt && follows_any(task, step, sent_back)))
             try_again(task, step, how);
     }
@@ -154,7 +184,10 @@ static void on_ended(Task *task, Step *step, json_t *event)
 {
     replace(&step->ended, event);
     step->rounds += json_flag(event, "counts");
-    step->state = json_text_is(step_report(step), "status", REPORT_DONE) ? STEP_DONE : STEP_FAILED;
+    /* A file that could not be read is named in the deliverable, and does not stop the others. */
+    gboolean may_fail = task_whole(task, step) && json_object_get(step->spec, "inputs");
+    step->state =
+        may_fail || json_text_is(step_report(step), "status", REPORT_DONE) ? STEP_DONE : STEP_FAILED;
     send_back(task, json_object_get(event, "send_back"));
 }
 
@@ -169,6 +202,8 @@ static void apply_files(Task *task, Step *step, const json_t *event)
     manifest_apply(task->head, changes);
     manifest_apply(step->view, changes);
     manifest_apply(step->view, json_object_get(event, "refreshed"));
+    if (task_whole(task, step))
+        apply_files(task, task_whole(task, step), event);
 }
 
 static const struct {
@@ -176,12 +211,13 @@ static const struct {
     void (*on_task)(Task *task, json_t *event);
     void (*on_step)(Task *task, Step *step, json_t *event);
 } folds[] = {
-    {"opened", .on_task = on_opened},   {"added", .on_task = on_added},
-    {"resumed", .on_task = on_resumed}, {"paused", .on_task = on_paused},
-    {"closed", .on_task = on_closed},   {"retried", .on_task = on_retried},
-    {"edited", .on_task = on_edited},   {"published", .on_task = on_published},
-    {"started", .on_step = on_started}, {"asked", .on_step = on_asked},
-    {"decided", .on_step = on_decided}, {"ended", .on_step = on_ended},
+    {"opened", .on_task = on_opened},       {"revised", .on_task = on_revised},
+    {"added", .on_task = on_added},         {"resumed", .on_task = on_resumed},
+    {"paused", .on_task = on_paused},       {"closed", .on_task = on_closed},
+    {"retried", .on_task = on_retried},     {"edited", .on_task = on_edited},
+    {"published", .on_task = on_published}, {"started", .on_step = on_started},
+    {"asked", .on_step = on_asked},         {"decided", .on_step = on_decided},
+    {"ended", .on_step = on_ended},
 };
 
 void task_apply(Task *task, json_t *event)
@@ -198,6 +234,8 @@ void task_apply(Task *task, json_t *event)
         else if (step)
             folds[i].on_step(task, step, event);
     }
-    if (step)
+    if (step) {
         json_array_append(step->events, event);
+        json_array_append(step->history, event);
+    }
 }

@@ -26,6 +26,7 @@ static json_t *step_view(const Step *step)
     json_object_set_new(view, "attempts", json_integer(step->attempt));
     json_object_set_new(view, "report", json_deep_copy(step_report(step)));
     json_object_del(json_object_get(view, "report"), "data");
+    json_object_del(view, "material");
     return view;
 }
 
@@ -33,7 +34,8 @@ static gboolean is_last_work(const Task *task, const Step *step)
 {
     for (guint i = 0; i < task->steps->len; i++) {
         const Step *other = task->steps->pdata[i];
-        if (step_is(other, KIND_WORK) && json_has_text(json_object_get(other->spec, "after"), step->id))
+        if (step_is(other, KIND_WORK) && !task_whole(task, other) &&
+            json_has_text(json_object_get(other->spec, "after"), step->id))
             return FALSE;
     }
     return step_is(step, KIND_WORK);
@@ -46,7 +48,7 @@ static void add_results(json_t *view, const Task *task)
     json_t *notes = json_array();
     for (guint i = 0; i < task->steps->len; i++) {
         const Step *step = task->steps->pdata[i];
-        if (step->state != STEP_DONE || step_is(step, KIND_TOOL))
+        if (step->state != STEP_DONE || step_is(step, KIND_TOOL) || task_whole(task, step))
             continue;
         if (is_last_work(task, step))
             json_append_text(results, json_text(step_report(step), "result"));

@@ -16,6 +16,6 @@ const Command command_ask = {"ask",
                              N_("Make a task from a request and files, and run it"),
                              1,
                              G_MAXUINT,
-                             "plan yes role",
+                             "plan yes role fresh thorough",
                              TRUE,
                              ask};

@@ -91,6 +91,10 @@ static char *event_text(const json_t *event)
                    : g_strdup(_("started"));
     if (json_text_is(event, "type", "ended"))
         return ending_text(event);
+    if (json_text_is(event, "type", "estimated"))
+        return g_strdup(json_text(event, "text"));
+    if (json_text_is(event, "type", "reused"))
+        return g_strdup(_("unchanged, so its earlier result is reused"));
     if (!json_text_is(event, "type", "result") || json_object_get(event, "report"))
         return NULL;
     gboolean is_done = json_text_is(event, "status", RESULT_DONE);
@@ -102,7 +106,8 @@ static void take_step_event(Progress *progress, const json_t *event)
     g_autofree char *label =
         g_strdup_printf("%s%s%s (%s)", progress->names_tasks ? json_text(event, "task") : "",
                         progress->names_tasks ? "/" : "", json_text(event, "step"), json_text(event, "role"));
-    if (json_text_is(event, "type", "ended") || json_text_is(event, "type", "asked"))
+    if (json_text_is(event, "type", "ended") || json_text_is(event, "type", "asked") ||
+        json_text_is(event, "type", "added"))
         json_object_del(progress->active, label);
     else
         json_object_set(progress->active, label, (json_t *)event);

@@ -14,5 +14,5 @@ static gboolean run(Cli *cli, GError **error)
     return running_tasks(cli, (const char *const *)names, error);
 }
 
-const Command command_run = {"run", "TASK...", N_("Run or resume tasks"), 1, G_MAXUINT, "plan yes role",
-                             TRUE,  run};
+const Command command_run = {
+    "run", "TASK...", N_("Run or resume tasks"), 1, G_MAXUINT, "plan yes role fresh thorough", TRUE, run};

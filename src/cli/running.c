@@ -26,6 +26,8 @@ static json_t *request_until_settled(Cli *cli, json_t *request, GError **error)
             return NULL;
         if (!decided)
             return g_steal_pointer(&answer);
+        /* It would begin again those tasks that have ended by now. */
+        json_object_del(owned, "fresh");
     }
 }
 
@@ -58,7 +60,8 @@ static void conclude(Cli *cli, const json_t *view)
 gboolean running_tasks(Cli *cli, const char *const *names, GError **error)
 {
     gint64 start = g_get_monotonic_time();
-    json_t *request = json_pack("{ss so sb}", "do", "run", "tasks", json_from_strv(names), "plan", cli->plan);
+    json_t *request = json_pack("{ss so sb sb sb}", "do", "run", "tasks", json_from_strv(names), "plan",
+                                cli->plan, "fresh", cli->fresh, "thorough", cli->thorough);
     json_set_text(request, "role", cli->role);
     g_autoptr(json_t) answer = request_until_settled(cli, request, error);
     if (!answer)

@@ -12,12 +12,19 @@ static void print_row(const Cli *cli, const char *name, const char *status, cons
               g_strchomp(start));
 }
 
+/* A part has its step's brief, so its file says more. */
+static const char *step_subject(const json_t *step)
+{
+    const char *file = json_string_value(json_array_get(json_object_get(step, "inputs"), 0));
+    return json_text(step, "part_of") ? (file ? file : "") : json_text_or_empty(step, "brief");
+}
+
 static void print_task(const Cli *cli, const json_t *view)
 {
     json_each (step, json_object_get(view, "steps"))
         if (!json_text_is(step, "kind", KIND_TOOL))
             print_row(cli, json_text(step, "id"), json_text(step, "state"), json_text(step, "role"),
-                      json_text_or_empty(step, "brief"));
+                      step_subject(step));
     if (json_array_size(json_object_get(view, "steps")))
         cli_print(cli, "\n");
     if (json_text(view, "reason"))

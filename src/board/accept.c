@@ -1,0 +1,155 @@
+/* What becomes of a work step that says it is done: the checks pass it, send it back or mark it. */
+#include "board/job.h"
+
+#include "base/phrases.h"
+#include "board/checks.h"
+#include "board/reuse.h"
+#include "documents/tables.h"
+#include "tools/deliverable.h"
+#include "tools/desk.h"
+#include "tools/reading/coverage.h"
+#include "tools/report.h"
+
+static gboolean commit_as(Job *job, const char *type, GError **error)
+{
+    g_autoptr(json_t) event = json_pack("{ss}", "type", type);
+    return job->port.commit(&job->port, event, error);
+}
+
+static gboolean wrote_anything(const Job *job)
+{
+    json_each (event, job->step->history)
+        if (json_text_is(event, "type", "result") && json_object_get(event, "files"))
+            return TRUE;
+    return FALSE;
+}
+
+/* A question's answer is delivered as a file too, so that a later task can read it. */
+static gboolean save_answer(Job *job, const json_t *report, GError **error)
+{
+    const char *name = json_text(job->step->spec, "answer");
+    if (!name || json_array_size(json_object_get(job->step->spec, "outputs")) || wrote_anything(job))
+        return TRUE;
+    g_autofree char *path = g_strconcat(OUTBOX, name, NULL);
+    g_autofree char *text = g_strconcat(json_text(report, "result"), "\n", NULL);
+    return deliverable_write(&job->desk, path, text, error) && commit_as(job, "saved", error);
+}
+
+static void list_files(const Job *job, json_t *report)
+{
+    json_t *files = json_array();
+    const char *name;
+    json_t *before;
+    json_object_foreach (job->step->written, name, before)
+        if (json_object_get(job->step->view, name))
+            json_array_append_new(files, json_sprintf(OUTBOX "%s", name));
+    json_object_set_new(report, "files", files);
+}
+
+static void add_note(json_t *report, const char *note)
+{
+    g_autofree char *notes =
+        g_strstrip(g_strjoin("\n", json_text_or_empty(report, "uncertainty"), note, NULL));
+    json_set_text(report, "uncertainty", notes);
+}
+
+/* The memo form says this itself. Any other deliverable made from parts gets it as its last line. */
+static gboolean state_coverage(Job *job, json_t *report, GError **error)
+{
+    g_autofree char *coverage = coverage_text(job->coverage, job->desk.language);
+    add_note(report, coverage);
+    json_each (file, json_object_get(job->step->spec, "limits") ? NULL : json_object_get(report, "files")) {
+        const char *path = json_string_value(file);
+        g_autofree char *text =
+            g_str_has_suffix(path, ".md") && step_wrote_itself(job->step, path + strlen(OUTBOX))
+                ? desk_text(&job->desk, path, NULL)
+                : NULL;
+        g_autofree char *longer = text ? g_strdup_printf("%s\n\n%s\n", g_strchomp(text), coverage) : NULL;
+        if (text && !g_str_has_suffix(text, coverage) && !deliverable_write(&job->desk, path, longer, error))
+            return FALSE;
+    }
+    return commit_as(job, "saved", error);
+}
+
+static gboolean send_back(Job *job, json_t *report, const char *problem, gboolean is_grounding,
+                          GError **error)
+{
+    list_files(job, report);
+    json_set_text(report, "status", REPORT_FAILED);
+    json_set_text(report, "failed", problem);
+    json_t *again = json_pack("{ss sb so*}", "feedback", problem, "open", TRUE, "challenged",
+                              is_grounding ? json_true() : NULL);
+    return job_again(job, report, again, TRUE, error);
+}
+
+static char *list_unfounded(const json_t *unfounded)
+{
+    g_autoptr(json_t) all = json_array();
+    const char *place;
+    json_t *claims;
+    json_object_foreach ((json_t *)unfounded, place, claims)
+        json_each (claim, claims)
+            if (!json_has_text(all, json_string_value(claim)))
+                json_array_append(all, claim);
+    g_autofree char *list = json_join(all, "; ");
+    return text_clip(list, 250);
+}
+
+gboolean job_has_tables(const Job *job)
+{
+    json_each (path, job->inputs)
+        if (tables_can_read(json_string_value(path)))
+            return TRUE;
+    return FALSE;
+}
+
+/* A data file has no place for a mark, and a small model's figures about a table are simply wrong. */
+static gboolean may_be_marked(const Job *job, const json_t *unfounded)
+{
+    const char *place;
+    json_t *claims;
+    json_object_foreach ((json_t *)unfounded, place, claims)
+        if (!g_str_equal(place, THE_RESULT) && !desk_is_prose(place))
+            return FALSE;
+    gboolean had_its_chance =
+        json_flag(job->step->again, "challenged") || job->step->rounds >= job->desk.config->review_rounds;
+    return had_its_chance && !(job->traits.small && job_has_tables(job));
+}
+
+/* Leaves *problem NULL where all that the model typed is borne out, or is now marked. */
+static gboolean ground(Job *job, json_t *report, char **problem, GError **error)
+{
+    g_autoptr(json_t) unfounded = check_grounding(job, report);
+    if (json_object_size(unfounded) == 0)
+        return TRUE;
+    g_autofree char *list = list_unfounded(unfounded);
+    if (!may_be_marked(job, unfounded)) {
+        *problem = phrase(job->desk.language, "board.unfounded", "list", list, NULL);
+        return TRUE;
+    }
+    g_autofree char *note = phrase(job->desk.language, "board.unverified", "list", list, NULL);
+    add_note(report, note);
+    return mark_unfounded(job, report, unfounded, error) && commit_as(job, "marked", error);
+}
+
+gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **error)
+{
+    g_autofree char *problem = is_from_form ? NULL : check_claims(job, report);
+    if (problem)
+        return send_back(job, report, problem, FALSE, error);
+    if (!is_from_form && !ground(job, report, &problem, error))
+        return FALSE;
+    if (problem)
+        return send_back(job, report, problem, TRUE, error);
+    if (!save_answer(job, report, error))
+        return FALSE;
+    if ((problem = check_outputs_of(job, job->step)))
+        return send_back(job, report, problem, FALSE, error);
+    list_files(job, report);
+    if (job->coverage && !is_from_form && !state_coverage(job, report, error))
+        return FALSE;
+    if (json_text(job->step->spec, "part_of"))
+        json_object_set(report, "sources", json_object_get(job->step->spec, "inputs"));
+    reuse_keep(job, report);
+    return job_end(job, report, error);
+}
