@@ -1,20 +1,30 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/cadre/prompts">
+    <file>en/aggregate.txt</file>
     <file>en/board.txt</file>
+    <file>en/clean.txt</file>
+    <file>en/describe.txt</file>
     <file>en/model.txt</file>
+    <file>en/outline.txt</file>
     <file>en/profile.txt</file>
     <file>en/reading.txt</file>
     <file>en/roles.txt</file>
     <file>en/tools.txt</file>
     <file>en/turn.txt</file>
+    <file>en/words.txt</file>
     <file>en/workspace.txt</file>
+    <file>zh/aggregate.txt</file>
     <file>zh/board.txt</file>
+    <file>zh/clean.txt</file>
+    <file>zh/describe.txt</file>
     <file>zh/model.txt</file>
+    <file>zh/outline.txt</file>
     <file>zh/profile.txt</file>
     <file>zh/reading.txt</file>
     <file>zh/roles.txt</file>
     <file>zh/tools.txt</file>
     <file>zh/turn.txt</file>
+    <file>zh/words.txt</file>
   </gresource>
 </gresources>

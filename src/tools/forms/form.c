@@ -1,8 +1,29 @@
 #include "tools/forms/form.h"
 
-const Form *form_find(const char *name G_GNUC_UNUSED)
+#include "tools/forms/aggregate.h"
+#include "tools/forms/clean.h"
+#include "tools/forms/describe.h"
+
+static const Form FORMS[] = {
+    {"clean", clean_prepare},
+    {"aggregate", aggregate_prepare},
+    {"describe", describe_prepare},
+};
+
+const Form *form_find(const char *name)
 {
+    for (guint i = 0; i < G_N_ELEMENTS(FORMS); i++)
+        if (!g_strcmp0(FORMS[i].name, name))
+            return &FORMS[i];
     return NULL;
+}
+
+json_t *form_names(const char *first)
+{
+    json_t *names = json_pack("[s]", first);
+    for (guint i = 0; i < G_N_ELEMENTS(FORMS); i++)
+        json_append_text(names, FORMS[i].name);
+    return names;
 }
 
 Sheet *sheet_new(const char *name, json_t *schema, json_t *messages,

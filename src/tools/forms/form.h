@@ -34,6 +34,9 @@ typedef struct {
 /* "clean", "aggregate" or "describe"; NULL for any other name. */
 const Form *form_find(const char *name);
 
+/* `first` and then every form's name, owned by the caller. */
+json_t *form_names(const char *first);
+
 /* Takes over `schema` and `messages`. `name` must be a literal. */
 Sheet *sheet_new(const char *name, json_t *schema, json_t *messages,
                  ToolStatus (*run)(ToolCall *call, GError **error));

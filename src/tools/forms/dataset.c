@@ -1,0 +1,148 @@
+#include "tools/forms/dataset.h"
+
+#include "base/error.h"
+#include "base/phrases.h"
+#include "tools/forms/sources.h"
+
+const Field *dataset_field(const Dataset *dataset, const char *name)
+{
+    const Field *found = NULL;
+    fields_each (field, dataset)
+        if (!g_strcmp0(field->name, name))
+            found = field;
+    return found;
+}
+
+const Field *dataset_find(const Dataset *dataset, FieldRole role, const char *concept)
+{
+    fields_each (field, dataset)
+        if (field->role == role && concept_is(field->head->concept, concept))
+            return field;
+    return NULL;
+}
+
+static int measure_rank(const Field *field)
+{
+    const Concept *concept = field->head->concept;
+    static const char *const likeliest[] = {"sales", "amount", "fee", "cost", "salary"};
+    for (guint i = 0; i < G_N_ELEMENTS(likeliest); i++)
+        if (concept_is(concept, likeliest[i]))
+            return 10 - (int)i;
+    if (concept_is(concept, "price") || concept_is_kind(concept, CONCEPT_MONEY))
+        return 4;
+    return concept_is_kind(concept, CONCEPT_QUANTITY) ? 3 : 1 + field_adds_up(field);
+}
+
+const Field *dataset_main_measure(const Dataset *dataset)
+{
+    const Field *best = NULL;
+    fields_each (field, dataset)
+        if (field->role == FIELD_MEASURE && (!best || measure_rank(field) > measure_rank(best)))
+            best = field;
+    return best;
+}
+
+const Field *dataset_main_date(const Dataset *dataset)
+{
+    const Field *best = NULL;
+    fields_each (field, dataset)
+        if (field->role == FIELD_DATE &&
+            (!best || (concept_is_kind(field->parts->first->concept, CONCEPT_RECORD) &&
+                       best->head[-1].cue == CUE_UNKNOWN)))
+            best = field;
+    return best;
+}
+
+static gboolean append_term(const Dataset *dataset, const char *term, GString *sql)
+{
+    const Field *field = dataset_field(dataset, term);
+    if (field && field->role == FIELD_MEASURE)
+        g_string_append_printf(sql, " (%s)", field->sql);
+    else if (g_regex_match_simple("^(?:[-+*/()]|-?[0-9]+(?:\\.[0-9]+)?)$", term, G_REGEX_DOLLAR_ENDONLY, 0))
+        g_string_append_printf(sql, " %s", g_str_equal(term, "/") ? "* 1.0 /" : term);
+    else
+        return FALSE;
+    return TRUE;
+}
+
+const Field *dataset_compute(Dataset *dataset, const json_t *computed, GError **error)
+{
+    const char *name = json_text_or_empty(computed, "name");
+    const json_t *terms = json_object_get(computed, "formula");
+    g_autofree char *formula = json_join(terms, " ");
+    const Field *known = dataset_field(dataset, name);
+    if (known && !g_strcmp0(known->formula, formula))
+        return known;
+    g_autoptr(GString) sql = g_string_new("(");
+    json_each (term, terms)
+        if (!append_term(dataset, json_string_value(term), sql)) {
+            fail(error, CADRE_ERROR_FAILED, "\"%s\" is not a numeric column, a number or one of + - * / ( ).",
+                 json_string_value(term));
+            return NULL;
+        }
+    Field *field = field_new_computed(name, g_string_append(sql, ")")->str, formula);
+    g_ptr_array_add(dataset->fields, field);
+    return field;
+}
+
+/* Quantity and price make revenue, unless a column has it already or a discount may bear on it. */
+static void add_revenue(Dataset *dataset)
+{
+    const Field *quantity = dataset_find(dataset, FIELD_MEASURE, "quantity");
+    const Field *price = dataset_find(dataset, FIELD_MEASURE, "price");
+    if (!quantity || !price || dataset_find(dataset, FIELD_MEASURE, "sales") ||
+        dataset_find(dataset, FIELD_MEASURE, "amount") || dataset_find(dataset, FIELD_MEASURE, "discount"))
+        return;
+    const char *name = phrase_lookup(dataset->job->desk->language, "aggregate.revenue");
+    g_autoptr(json_t) computed =
+        json_pack("{ss s[sss]}", "name", name, "formula", quantity->name, "*", price->name);
+    dataset_compute(dataset, computed, NULL);
+}
+
+Dataset *dataset_open(const FormJob *job, GError **error)
+{
+    g_autoptr(Dataset) dataset = g_new(Dataset, 1);
+    *dataset = (Dataset){job,
+                         tables_new(&job->desk->reading),
+                         json_array(),
+                         json_array(),
+                         g_string_new(NULL),
+                         g_ptr_array_new_with_free_func((GDestroyNotify)field_free),
+                         0,
+                         NULL};
+    if (!sources_load(dataset, error))
+        return NULL;
+    add_revenue(dataset);
+    return g_steal_pointer(&dataset);
+}
+
+void dataset_free(Dataset *dataset)
+{
+    g_ptr_array_unref(dataset->fields);
+    g_string_free(dataset->from, TRUE);
+    json_decref(dataset->files);
+    json_decref(dataset->joins);
+    tables_free(dataset->tables);
+    g_free(dataset);
+}
+
+json_t *dataset_query(const Dataset *dataset, gsize most, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return tables_query(dataset->tables, &(Query){sql, .cancel = dataset->job->desk->cancel}, most, error);
+}
+
+json_t *result_cell(const json_t *result, gsize row, gsize column)
+{
+    return json_array_get(json_array_get(json_object_get(result, "rows"), row), column);
+}
+
+gboolean dataset_save(const Dataset *dataset, const char *sql, const char *path, GError **error)
+{
+    const Desk *desk = dataset->job->desk;
+    g_autofree char *real = mounts_resolve(desk->mounts, path, ACCESS_WRITE, error);
+    return real && tables_save(dataset->tables, &(Query){sql, .cancel = desk->cancel}, real, error) >= 0;
+}

@@ -1,0 +1,103 @@
+#include "tools/forms/formulas.h"
+
+static gboolean is_operand(const Mention *m)
+{
+    return m->cue == CUE_NUMBER || (m->field && m->field->role == FIELD_MEASURE);
+}
+
+static const char *operator_of(const Mention *m)
+{
+    if (IS(m, CUE_OPERATOR, CUE_SYMBOL))
+        return m->sense;
+    return g_str_equal(m->key, "-") ? "-" : NULL;
+}
+
+/* The last mention of the longest well-formed formula that starts at `first`, or NULL. */
+static Mention *formula_end(Mention *first)
+{
+    Mention *end = NULL;
+    int depth = 0;
+    gboolean has_field = FALSE;
+    gboolean has_operator = FALSE;
+    for (Mention *m = first;; m++) {
+        for (; mention_means(m, CUE_COMMA, "open"); m++)
+            depth++;
+        if (!is_operand(m))
+            return end;
+        has_field |= m->field != NULL;
+        for (; depth && mention_means(m + 1, CUE_COMMA, "close"); m++)
+            depth--;
+        if (!depth && has_field && has_operator)
+            end = m;
+        if (!operator_of(++m))
+            return end;
+        has_operator = TRUE;
+    }
+}
+
+static json_t *take_terms(Mention *first, const Mention *last)
+{
+    json_t *terms = json_array();
+    for (Mention *m = first; m <= last; m++) {
+        char number[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(number, sizeof number, "%.15g", m->number);
+        json_append_text(terms, m->field               ? m->field->name
+                                : m->cue == CUE_NUMBER ? number
+                                : operator_of(m)       ? operator_of(m)
+                                                       : m->key);
+        m->used = TRUE;
+        m->field = NULL;
+        m->cue = CUE_SYMBOL;
+    }
+    return terms;
+}
+
+static gboolean can_name(const Mention *m)
+{
+    return IS(m, CUE_UNKNOWN, CUE_HARD) ||
+           (m->cue == CUE_NOUN && (concept_is_measure(m->concept) || is_operand(m)));
+}
+
+static void bind_name(Mentions *mentions, const Mention *name, const Field *field)
+{
+    const char *key = name->key;
+    const Concept *concept = name->concept;
+    mentions_each (m, mentions)
+        if (m->cue != CUE_SYMBOL &&
+            (g_str_equal(m->key, key) || (concept && m->concept == concept && m->cue == CUE_NOUN))) {
+            m->cue = CUE_NOUN;
+            m->field = field;
+        }
+}
+
+static void read_formula(Wording *wording, Mention *first, Mention *last, json_t *formulas)
+{
+    Mention *name = first - 1;
+    while (IS(name, CUE_EQUALS, CUE_GROUP, CUE_MAKE) || mention_means(name, CUE_COMMA, "colon"))
+        name--;
+    json_t *terms = take_terms(first, last);
+    g_autofree char *text = can_name(name) ? mention_text(name) : json_join(terms, " ");
+    json_t *computed = json_pack("{ss so}", "name", text, "formula", terms);
+    json_array_append_new(formulas, computed);
+    const Field *field = dataset_compute(wording->dataset, computed, NULL);
+    if (!field) {
+        wording_doubt(wording, first);
+    } else if (can_name(name)) {
+        bind_name(wording->mentions, name, field);
+    } else {
+        *first = (Mention){
+            first->start,  last->end, "", CUE_NOUN, "", .sentence = first->sentence, .clause = first->clause,
+            .field = field};
+    }
+}
+
+json_t *formulas_read(Wording *wording)
+{
+    json_t *formulas = json_array();
+    mentions_each (m, wording->mentions) {
+        Mention *last = formula_end(m);
+        if (last)
+            read_formula(wording, m, last, formulas);
+    }
+    return formulas;
+}

@@ -1,0 +1,241 @@
+#include "tools/forms/keys.h"
+
+gboolean mention_is_measure(const Mention *m)
+{
+    return m->cue == CUE_NOUN && m->field && m->field->role == FIELD_MEASURE;
+}
+
+Mention *mention_beside(Mention *m, int step)
+{
+    do
+        m += step;
+    while (!mention_is_break(m) && (m->used || m->cue == CUE_DISTINCT));
+    return m;
+}
+
+json_t *key_group(const Mention *key)
+{
+    return json_pack("{ss ss*}", "column", key->field->name, "period", *key->sense ? key->sense : NULL);
+}
+
+static gboolean is_record(const Mention *m)
+{
+    return mention_means(m, CUE_DATA, "rows") ||
+           (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_RECORD) && !(m->exact && m->field));
+}
+
+/* In "order amount" and "product category" the last noun is the one that counts. */
+static void pass_modifiers(Wording *wording)
+{
+    mentions_each (m, wording->mentions) {
+        const Mention *head = m + 1;
+        if (m->used || m->cue != CUE_NOUN || head->cue != CUE_NOUN || !head->joined || head->used)
+            continue;
+        gboolean vague = !head->exact && (concept_is(head->concept, "amount") ||
+                                          concept_is_kind(head->concept, CONCEPT_PART));
+        if (vague && m->field && !m->weak && (mention_is_measure(m) || !head->field) &&
+            !concept_is(head->concept, "type") && !is_record(m)) {
+            m[1].used = TRUE;
+        } else if (!mention_is_measure(head) && head->field && m->field && m->field != head->field &&
+                   mention_is_han(m) && concept_is_kind(m->concept, CONCEPT_THING) && !is_record(head) &&
+                   !concept_is(head->concept, "category") && !concept_is(head->concept, "type")) {
+            wording_doubt(wording, head); /* one thing or two? */
+        } else if (mention_is_measure(head)
+                       ? is_record(m) || concept_is(m->concept, "sales") || m->field == head->field
+                       : !is_record(head) && (m->field || !concept_is_measure(m->concept) ||
+                                              concept_is(m->concept, "sales"))) {
+            m->used = m[-1].cue != CUE_FUNCTION || !mention_is_han(m) || !mention_is_measure(m);
+        }
+    }
+}
+
+static gboolean is_introduced(Mention *m)
+{
+    const Mention *before = mention_beside(m, -1);
+    return before->cue == CUE_GROUP || m->cue == CUE_PERIODIC;
+}
+
+static gboolean can_be_counted(Mention *m)
+{
+    return (m->cue == CUE_NOUN || is_record(m)) && !is_introduced(m);
+}
+
+static gboolean names_the_rows(const Wording *wording, const Mention *noun)
+{
+    g_autofree char *files = json_join(wording->dataset->files, " ");
+    g_autoptr(Mentions) words = mentions_cut(g_strdelimit(files, "./", ' '), NULL, NULL);
+    mentions_each (word, words)
+        if (word->concept == noun->concept)
+            return TRUE;
+    /* A table whose ids or names belong to nothing else is a list of them. */
+    fields_each (field, wording->dataset)
+        if (concept_is(field->head->concept, "name"))
+            return TRUE;
+    return FALSE;
+}
+
+static void count_noun(Wording *wording, Mention *count, Mention *noun)
+{
+    gboolean adds = mention_is_measure(noun) && !noun->weak &&
+                    !concept_is_kind(noun->concept, CONCEPT_MONEY) && field_adds_up(noun->field);
+    gboolean sold = concept_is(noun->concept, "product") &&
+                    dataset_find(wording->dataset, FIELD_MEASURE, "quantity") &&
+                    !clause_find(count, CUE_DISTINCT);
+    if (adds) {
+        count->sense = "sum";
+        count->field = NULL;
+        return;
+    }
+    noun->used = TRUE;
+    count->field = noun->field && !noun->weak && !mention_is_measure(noun) ? noun->field : NULL;
+    if (sold || (!noun->field && !is_record(noun) && !concept_is(noun->concept, "sales") &&
+                 !names_the_rows(wording, noun)))
+        wording_doubt(wording, noun);
+}
+
+static void read_count(Wording *wording, Mention *count)
+{
+    Mention *before = count - 1;
+    Mention *after = mention_beside(count, 1);
+    gboolean follows = count->joined && can_be_counted(before) &&
+                       (!mention_is_measure(before) || concept_is(before->concept, "sales"));
+    gboolean of_quantity = count->field && count->field->role == FIELD_MEASURE;
+    if (of_quantity && !(follows && !concept_is(before->concept, "product") && !mention_is_measure(before)) &&
+        after->cue != CUE_NOUN) {
+        count->cue = CUE_NOUN; /* "数量" and "count" may be the column */
+        return;
+    }
+    count->field = NULL;
+    if (follows && (mention_is_han(count) || !can_be_counted(after)))
+        count_noun(wording, count, before);
+    else if (can_be_counted(after))
+        count_noun(wording, count, after);
+}
+
+/* A date column that the instruction names, else the main one. */
+static const Field *date_field(const Wording *wording, const Mention *period)
+{
+    const Field *named = NULL;
+    mentions_each (m, wording->mentions)
+        if (m->field && m->field->role == FIELD_DATE && m->cue == CUE_NOUN && !m->used &&
+            !(m->weak && concept_is(m->concept, "order")) && (!named || m->clause == period->clause))
+            named = m->field;
+    return named ? named : dataset_main_date(wording->dataset);
+}
+
+static void make_key(Mention *m, const Field *field, const char *period)
+{
+    m->cued = is_introduced(m);
+    m->cue = CUE_KEY;
+    m->field = field;
+    m->sense = period;
+}
+
+static void read_period(Wording *wording, Mention *m)
+{
+    /* "Average monthly sales" is an average of totals. */
+    if (m->cue == CUE_PERIODIC && mention_means(m - 1, CUE_FUNCTION, "mean"))
+        wording_doubt(wording, m);
+    const Field *date = date_field(wording, m);
+    const Field *labels = NULL;
+    fields_each (field, wording->dataset)
+        if (field->role == FIELD_TEXT && mention_means(field->head, CUE_PERIOD, m->sense))
+            labels = field;
+    if (m->field && m->field->role == FIELD_MEASURE && !is_introduced(m))
+        m->cue = CUE_NOUN; /* a column of days */
+    else if (date)
+        make_key(m, date, m->sense);
+    else if (labels)
+        make_key(m, labels, "");
+}
+
+static gboolean has_period(const Mention *member)
+{
+    clause_each (m, member)
+        if (m->cue == CUE_KEY && *m->sense)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_ranked(const Mention *m)
+{
+    return clause_find(m, CUE_RANK) || clause_find(m, CUE_WHICH) || clause_find(m, CUE_SORT);
+}
+
+static gboolean has_cued_key(const Mention *member)
+{
+    for (int step = -1; step <= 1; step += 2)
+        for (const Mention *m = member + step; !mention_is_break(m); m += step)
+            if (IS(m, CUE_GROUP, CUE_PERIODIC) || (m->cue == CUE_KEY && m->cued))
+                return TRUE;
+    return FALSE;
+}
+
+static void read_dimension(Mention *m)
+{
+    gboolean introduced = is_introduced(m);
+    if (concept_is_measure(m->field->head->concept) && !introduced)
+        return; /* numbers that could not be read */
+    if (m->field->role == FIELD_DATE) {
+        m->used = has_period(m) || !introduced || m->weak;
+        if (!m->used)
+            make_key(m, m->field, "day");
+    } else if (is_record(m) || (m->field->role == FIELD_ID && concept_is_kind(m->concept, CONCEPT_RECORD))) {
+        gboolean listed = m[-1].cue == CUE_NUMBER || (m[-1].cue == CUE_RANK && m[-2].cue == CUE_NUMBER);
+        if ((introduced && !clause_find(m, CUE_RANK) && !clause_find(m, CUE_SORT)) || listed)
+            make_key(m, m->field, "");
+    } else if (!introduced && has_cued_key(m) &&
+               (!is_ranked(m) || (m[1].joined && mention_is_measure(m + 1) && !mention_is_han(m))) &&
+               !(mention_is_break(m - 1) && m[-2].cue == CUE_KEY)) {
+        m->used = TRUE; /* "the salary of employees by department" */
+    } else {
+        make_key(m, m->field, "");
+    }
+}
+
+/* "The average per order" is the plain average only where each order is one row. */
+static void pass_per_record(Wording *wording, Mention *m)
+{
+    const Mention *function = clause_find(m, CUE_FUNCTION);
+    gboolean averaged = function && g_str_equal(function->sense, "mean") &&
+                        (mention_means(m - 1, CUE_GROUP, "each") || function + 1 == m);
+    if (!is_record(m) || !(averaged || (m[-1].cue == CUE_GROUP && !m->field)))
+        return;
+    m->used = TRUE;
+    m[-1].used |= m[-1].cue == CUE_GROUP;
+    const Dataset *dataset = wording->dataset;
+    g_autoptr(json_t) repeats =
+        m->field && !m->weak
+            ? dataset_query(dataset, 1, NULL, "SELECT count(%s) - count(DISTINCT %s) FROM %s", m->field->sql,
+                            m->field->sql, dataset->from->str)
+            : NULL;
+    if (json_integer_value(result_cell(repeats, 0, 0)) > dataset->duplicates)
+        wording_doubt(wording, m);
+}
+
+void keys_read(Wording *wording)
+{
+    mentions_each (m, wording->mentions)
+        if (!m->used)
+            pass_per_record(wording, m);
+    pass_modifiers(wording);
+    mentions_each (m, wording->mentions) {
+        if (!m->used && m->cue == CUE_DISTINCT && m[1].cue == CUE_NOUN && !clause_find(m, CUE_FUNCTION))
+            *m = (Mention){m->start,           m->end, m->key, CUE_FUNCTION, "count", .sentence = m->sentence,
+                           .clause = m->clause};
+        if (!m->used && mention_means(m, CUE_FUNCTION, "count"))
+            read_count(wording, m);
+        else if (!m->used && IS(m, CUE_PERIOD, CUE_PERIODIC))
+            read_period(wording, m);
+    }
+    mentions_each (m, wording->mentions) {
+        if (m->used || m->cue != CUE_NOUN)
+            continue;
+        if (m->field && m->field->role != FIELD_MEASURE)
+            read_dimension(m);
+        else if (m->field && is_introduced(m) && !is_ranked(m) && !field_adds_up(m->field))
+            make_key(m, m->field, ""); /* by age, by rating */
+        else if (!is_record(m) && (is_introduced(m) ? !m->field || !is_ranked(m) : !m->field && is_ranked(m)))
+            wording_doubt(wording, m);
+    }
+}

@@ -1,0 +1,247 @@
+#include "tools/forms/layout.h"
+
+#include "tools/forms/conditions.h"
+#include "tools/forms/formulas.h"
+#include "tools/forms/keys.h"
+#include "tools/forms/measures.h"
+#include "tools/forms/ranking.h"
+
+enum {
+    MOST_USUAL = 3,
+    MOST_KINDS = 40
+};
+
+typedef struct {
+    Wording *wording;
+    json_t *tables;
+    json_t *pending; /* the measures of the phrases just before, which had no groups */
+} Layout;
+
+static json_t *member(const json_t *table, const char *name)
+{
+    return json_object_get(table, name);
+}
+
+static json_t *last_table(const Layout *layout)
+{
+    return json_array_get(layout->tables, json_array_size(layout->tables) - 1);
+}
+
+static json_t *add_table(Layout *layout, const Mention *first)
+{
+    json_t *table =
+        json_pack("{s[] s[] s[] si}", "filters", "groups", "measures", "sentence", (int)first->sentence);
+    json_array_append_new(layout->tables, table);
+    return table;
+}
+
+static json_t *groups_in(Mention *first)
+{
+    json_t *groups = json_array();
+    for (Mention *m = first; !mention_is_break(m); m++) {
+        g_autoptr(json_t) group = m->cue == CUE_KEY ? json_pack("[o]", key_group(m)) : NULL;
+        measures_extend(groups, group);
+    }
+    return groups;
+}
+
+/* "by month and region" is one table, while "by month and by region" is two. */
+static gboolean continues_groups(const Mention *first)
+{
+    const Mention *before = first - 1;
+    while (IS(before, CUE_AND, CUE_COMMA))
+        before--;
+    return first->cue == CUE_KEY && !first->cued && before->cue == CUE_KEY &&
+           !sentence_find(first, CUE_APART);
+}
+
+static gboolean are_among(const json_t *groups, const json_t *table)
+{
+    g_autoptr(json_t) all = json_copy(member(table, "groups"));
+    measures_extend(all, groups);
+    return json_equal(all, member(table, "groups"));
+}
+
+static json_t *replace_in_table(Layout *layout, Mention *first, json_t *groups, const json_t *measures)
+{
+    json_t *table = last_table(layout);
+    if (json_array_size(layout->tables) > 1 && json_array_size(groups) + json_array_size(measures))
+        wording_doubt(layout->wording, sentence_find(first, CUE_INSTEAD));
+    if (json_array_size(groups))
+        json_object_set(table, "groups", groups);
+    if (json_array_size(measures) && first[-1].cue != CUE_AND)
+        json_array_clear(member(table, "measures"));
+    return table;
+}
+
+static json_t *table_for(Layout *layout, Mention *first, json_t *groups, const json_t *measures)
+{
+    json_t *table = last_table(layout);
+    gboolean continues = continues_groups(first);
+    if (sentence_find(first, CUE_INSTEAD) && !continues)
+        return replace_in_table(layout, first, groups, measures);
+    gboolean repeats =
+        are_among(groups, table) &&
+        (ranking_sorts_only(first) || (json_equal(groups, member(table, "groups")) && !ranking_cuts(first)));
+    if (json_array_size(groups) && json_array_size(member(table, "groups")) && !continues && !repeats) {
+        table = add_table(layout, first);
+    } else if (!json_array_size(groups) && ranking_cuts(first) && first[-1].cue == CUE_AND &&
+               !clause_find(first, CUE_ONLY)) {
+        json_array_append_new(layout->tables, table = json_deep_copy(table));
+    }
+    if (!json_array_size(member(table, "groups")))
+        json_object_set_new(table, "sentence", json_integer(first->sentence));
+    if (continues)
+        json_object_set_new(table, "margins", json_true());
+    measures_extend(member(table, "groups"), groups);
+    return table;
+}
+
+static void read_phrase(Layout *layout, Mention *first)
+{
+    ranking_read_extremes(first);
+    g_autoptr(json_t) groups = groups_in(first);
+    g_autoptr(json_t) measures = measures_read(layout->wording, first);
+    json_t *table = table_for(layout, first, groups, measures);
+    gboolean ranked = ranking_read(layout->wording, first, table);
+    if (ranked && json_array_size(measures)) {
+        measures_extend(measures, member(table, "measures"));
+        json_object_set(table, "measures", measures);
+    }
+    measures_extend(member(table, "measures"), measures);
+    if (json_array_size(groups) && json_array_size(measures) && !ranked && first->cue != CUE_KEY &&
+        first->cue != CUE_GROUP)
+        measures_extend(member(table, "measures"), layout->pending);
+    if (json_array_size(groups) || phrase_end(first)->cue == CUE_END)
+        json_array_clear(layout->pending);
+    else
+        measures_extend(layout->pending, measures);
+}
+
+/* In "revenue by month and by region" the second table has the first one's measures. */
+static void share_measures(const Layout *layout)
+{
+    json_each (table, layout->tables) {
+        json_t *measures = member(table, "measures");
+        if (!json_array_size(measures) && table_index)
+            measures_extend(measures, member(json_array_get(layout->tables, table_index - 1), "measures"));
+        json_each (other, layout->tables)
+            if (!json_array_size(measures))
+                measures_extend(measures, member(other, "measures"));
+    }
+}
+
+static gboolean is_computed(const Mention *m)
+{
+    return !m->used && (mention_is_measure(m) || m->cue == CUE_FUNCTION);
+}
+
+/* Whether the condition is about one measure of several, or is the numerator of a share. */
+static gboolean is_partial(const Condition *condition)
+{
+    Mention *first = condition->first;
+    while (!mention_is_break(first - 1))
+        first--;
+    gboolean computes = FALSE;
+    for (const Mention *m = first; !mention_is_break(m); m++) {
+        if (m->cue == CUE_SHARE && condition->ruling == RULING_NONE && condition->field->role != FIELD_DATE)
+            return TRUE;
+        computes |= is_computed(m) && (m > condition->last || mention_means(m, CUE_FUNCTION, "count"));
+    }
+    for (const Mention *m = first - 1; computes && !condition->verb && !IS(m, CUE_END, CUE_BORDER); m--)
+        if (is_computed(m) && !g_str_equal(m->sense, "any"))
+            return TRUE;
+    return FALSE;
+}
+
+/* A condition holds for the tables of its own sentence, or for all if that has none. */
+static void apply_condition(Layout *layout, const Condition *condition)
+{
+    if (condition_is_reassurance(condition) || (!condition->field && condition->ruling != RULING_FILL))
+        return;
+    gboolean unclear = condition->ruling == RULING_FILL ||
+                       (condition->ruling == RULING_KEEP && condition->field->role != FIELD_DATE);
+    if (unclear || is_partial(condition) || sentence_find(condition->first, CUE_INSTEAD)) {
+        wording_doubt(layout->wording, condition->first);
+        return;
+    }
+    gboolean local = FALSE;
+    json_each (table, layout->tables)
+        local |= json_int(table, "sentence") == condition->first->sentence &&
+                 clause_find(condition->first, CUE_KEY);
+    json_each (table, layout->tables)
+        if (!local || json_int(table, "sentence") == condition->first->sentence)
+            condition_add_filter(condition, member(table, "filters"));
+}
+
+/* "East and West sales" wants them apart as well as together. */
+static void split_by_values(json_t *table)
+{
+    json_each (filter, member(table, "filters"))
+        if (json_text_is(filter, "action", "keep") && json_text_is(filter, "test", "is") &&
+            json_array_size(member(filter, "values")) > 1 && !json_array_size(member(table, "groups")))
+            json_array_append_new(member(table, "groups"),
+                                  json_pack("{sO}", "column", member(filter, "column")));
+}
+
+/* Periods and numbers have an order of their own, and names do not. */
+static void put_largest_first(const Dataset *dataset, json_t *table)
+{
+    const json_t *groups = member(table, "groups");
+    const Field *field = dataset_field(dataset, json_text(json_array_get(groups, 0), "column"));
+    if (json_array_size(groups) == 1 && json_object_size(field->values) && field->head->cue != CUE_PERIOD &&
+        !json_text(table, "order"))
+        json_set_text(table, "order", "largest");
+}
+
+json_t *layout_read(Wording *wording)
+{
+    json_t *computed = formulas_read(wording);
+    g_autoptr(GArray) conditions = conditions_read(wording);
+    keys_read(wording);
+    g_autoptr(json_t) pending = json_array();
+    Layout layout = {wording, json_array(), pending};
+    add_table(&layout, wording->mentions->first);
+    for (Mention *m = wording->mentions->first; m->cue != CUE_BORDER; m = phrase_end(m) + 1)
+        read_phrase(&layout, m);
+    share_measures(&layout);
+    for (guint i = 0; i < conditions->len; i++)
+        apply_condition(&layout, &g_array_index(conditions, Condition, i));
+    json_each (table, layout.tables) {
+        split_by_values(table);
+        put_largest_first(wording->dataset, table);
+        json_object_del(table, "sentence");
+    }
+    json_t *form = json_pack("{so so}", "computed", computed, "tables", layout.tables);
+    mentions_each (m, wording->mentions)
+        if (mention_means(m, CUE_DECIMALS, "stated") && (m->used = m->number <= 6))
+            json_object_set_new(form, "decimals", json_integer((json_int_t)m->number));
+    return form;
+}
+
+json_t *layout_usual_groups(const Dataset *dataset)
+{
+    json_t *groups = json_array();
+    const Field *date = dataset_main_date(dataset);
+    if (date && date->column->minimum) {
+        gboolean one_month = json_array_size(dataset->files) == 1 &&
+                             !strncmp(date->column->minimum, date->column->maximum, strlen("YYYY-MM"));
+        json_array_append_new(
+            groups, json_pack("{ss ss}", "column", date->name, "period", one_month ? "day" : "month"));
+    }
+    fields_each (field, dataset) {
+        gsize kinds = json_object_size(field->values);
+        if (field->role == FIELD_TEXT && kinds > 1 && kinds <= MOST_KINDS &&
+            !concept_is(field->head->concept, "remark") && json_array_size(groups) < MOST_USUAL)
+            json_array_append_new(groups, json_pack("{ss}", "column", field->name));
+    }
+    return groups;
+}
+
+gboolean layout_covers(const Mention *m)
+{
+    if (m->cue == CUE_GROUP)
+        return !mention_is_break(m + 1) || !mention_is_han(m);
+    return IS(m, CUE_KEY, CUE_FUNCTION, CUE_DISTINCT) || mention_is_measure(m) ||
+           (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_RECORD));
+}

@@ -1,0 +1,261 @@
+#include "tools/forms/mentions.h"
+
+#include "tools/forms/figures.h"
+
+enum {
+    BORDERS = 3,
+    LONGEST_WORD = 16, /* in units */
+    UNKNOWN_COST = 100,
+    WORD_COST = 10
+};
+
+/* Chinese has no spaces, so a new file's name is taken to start after one of these. */
+#define BEFORE_FILE_NAME "为到成入至出给叫在是从对把将和与取"
+
+gboolean mention_is_any(const Mention *mention, const Cue *cues)
+{
+    for (; *cues <= CUE_BORDER; cues++)
+        if (mention->cue == *cues)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean mention_means(const Mention *mention, Cue cue, const char *sense)
+{
+    return mention->cue == cue && g_str_equal(mention->sense, sense);
+}
+
+static gboolean is_han(const char *at)
+{
+    return g_unichar_get_script(g_utf8_get_char(at)) == G_UNICODE_SCRIPT_HAN;
+}
+
+gboolean mention_is_han(const Mention *mention)
+{
+    return is_han(mention->key);
+}
+
+gboolean mention_is_break(const Mention *mention)
+{
+    return IS(mention, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER);
+}
+
+char *mention_text(const Mention *mention)
+{
+    return g_strndup(mention->start, (gsize)(mention->end - mention->start));
+}
+
+Mention *mention_clause(const Mention *member)
+{
+    while (member[-1].cue != CUE_BORDER && member[-1].clause == member->clause)
+        member--;
+    return (Mention *)member;
+}
+
+Mention *clause_find(const Mention *member, Cue cue)
+{
+    clause_each (m, member)
+        if (m->cue == cue)
+            return m;
+    return NULL;
+}
+
+Mention *sentence_find(const Mention *member, Cue cue)
+{
+    while (!IS(member - 1, CUE_BORDER, CUE_END))
+        member--;
+    for (; !IS(member, CUE_BORDER, CUE_END); member++)
+        if (member->cue == cue)
+            return (Mention *)member;
+    return NULL;
+}
+
+void mentions_merge(Mentions *mentions, Mention *first, const Mention *last)
+{
+    first->end = last->end;
+    g_array_remove_range(mentions->row, BORDERS + (guint)(first - mentions->first) + 1,
+                         (guint)(last - first));
+}
+
+static gboolean is_file_name(const char *key)
+{
+    const char *dot = strrchr(key, '.');
+    return dot && g_ascii_isalpha(dot[1]);
+}
+
+/* Where the name that ends with this unit starts. */
+static const char *file_start(const char *text, const Unit *unit, const json_t *files)
+{
+    const char *start = unit->start;
+    json_each (file, files) {
+        g_autofree char *name = g_path_get_basename(json_string_value(file));
+        gssize length = (gssize)strlen(name);
+        if (length <= unit->end - text && g_str_has_prefix(unit->end - length, name))
+            start = MIN(start, unit->end - length);
+    }
+    if (start < unit->start || g_ascii_isalpha(*start))
+        return start;
+    for (const char *at; (at = g_utf8_find_prev_char(text, start)) && is_han(at); start = at)
+        if (g_utf8_strchr(BEFORE_FILE_NAME, -1, g_utf8_get_char(at)))
+            break;
+    return start;
+}
+
+static void join_file_names(GArray *units, const char *text, const json_t *files)
+{
+    for (guint i = 0; i < units->len; i++) {
+        Unit *unit = &g_array_index(units, Unit, i);
+        if (!is_file_name(unit->key))
+            continue;
+        const char *start = unit->start = file_start(text, unit, files);
+        while (i && g_array_index(units, Unit, i - 1).end > start)
+            g_array_remove_index(units, --i);
+    }
+}
+
+typedef struct {
+    guint cost, length;
+} Choice;
+
+/* For each unit, how many the word that starts there should take. The caller owns the result. */
+static Choice *choose_words(const GArray *units, const json_t *names)
+{
+    Choice *best = g_new0(Choice, units->len + 1);
+    for (guint i = units->len; i-- > 0;) {
+        g_autoptr(GString) key = g_string_new(NULL);
+        best[i] = (Choice){UNKNOWN_COST + best[i + 1].cost, 1};
+        for (guint n = 1; n <= LONGEST_WORD && i + n <= units->len; n++) {
+            g_string_append_printf(key, "%s%s", n > 1 ? " " : "", g_array_index(units, Unit, i + n - 1).key);
+            gboolean named = json_object_get(names, key->str) != NULL;
+            guint cost = WORD_COST - (named ? 1 : 0) + best[i + n].cost;
+            if ((named || words_find(key->str)) && cost <= best[i].cost)
+                best[i] = (Choice){cost, n};
+        }
+    }
+    return best;
+}
+
+static Mention mention_of(Mentions *mentions, const Unit *first, const Unit *last)
+{
+    g_autoptr(GString) key = g_string_new(first->key);
+    for (const Unit *unit = first + 1; unit <= last; unit++)
+        g_string_append_printf(key, " %s", unit->key);
+    Mention mention = {first->start, last->end, g_string_chunk_insert(mentions->strings, key->str),
+                       .sense = "", .joined = TRUE};
+    const Word *word = words_find(key->str);
+    if (word) {
+        mention.cue = word->cue;
+        mention.sense = word->sense;
+        mention.concept = word->concept;
+    } else if (first == last && is_file_name(key->str)) {
+        mention.cue = CUE_FILE;
+    } else if (first == last && !figures_read(&mention) && !g_unichar_isalnum(g_utf8_get_char(key->str))) {
+        mention.cue = *key->str == '\n' ? CUE_END : CUE_STOP;
+    }
+    return mention;
+}
+
+static void join_unknown_characters(Mentions *mentions, const json_t *names)
+{
+    mentions_each (m, mentions)
+        while (m->cue == CUE_UNKNOWN && m[1].cue == CUE_UNKNOWN && mention_is_han(m) &&
+               mention_is_han(m + 1) && !json_object_get(names, m->key) &&
+               !json_object_get(names, m[1].key)) {
+            g_autofree char *key = g_strjoin(" ", m->key, m[1].key, NULL);
+            m->key = g_string_chunk_insert(mentions->strings, key);
+            mentions_merge(mentions, m, m + 1);
+        }
+}
+
+static void add_borders(Mentions *mentions, const char *at)
+{
+    Mention border = {at, at, "", CUE_BORDER, "", .used = TRUE};
+    for (int i = 0; i < BORDERS; i++)
+        g_array_append_val(mentions->row, border);
+}
+
+Mentions *mentions_cut(const char *text, const json_t *names, const json_t *files)
+{
+    g_autoptr(GArray) units = words_units(text);
+    join_file_names(units, text, files);
+    g_autofree Choice *best = choose_words(units, names);
+    Mentions *mentions = g_new(Mentions, 1);
+    *mentions = (Mentions){g_array_new(FALSE, FALSE, sizeof(Mention)), g_string_chunk_new(256), NULL};
+    add_borders(mentions, text);
+    for (guint i = 0; i < units->len; i += best[i].length) {
+        const Unit *unit = &g_array_index(units, Unit, i);
+        Mention mention = mention_of(mentions, unit, unit + best[i].length - 1);
+        g_array_append_val(mentions->row, mention);
+    }
+    add_borders(mentions, text + strlen(text));
+    mentions->first = &g_array_index(mentions->row, Mention, BORDERS);
+    join_unknown_characters(mentions, names);
+    return mentions;
+}
+
+void mentions_free(Mentions *mentions)
+{
+    g_array_unref(mentions->row);
+    g_string_chunk_free(mentions->strings);
+    g_free(mentions);
+}
+
+static void number_clauses(Mentions *mentions)
+{
+    guint sentence = 0;
+    guint clause = 0;
+    mentions_each (m, mentions) {
+        m->sentence = sentence;
+        m->clause = clause;
+        sentence += m->cue == CUE_END;
+        clause += IS(m, CUE_END, CUE_COMMA) && !mention_means(m, CUE_COMMA, "list");
+    }
+    gboolean told = FALSE;
+    mentions_each (m, mentions) {
+        if (m == mention_clause(m))
+            told = ((told && m[-1].cue != CUE_END) || clause_find(m, CUE_TELLS)) &&
+                   !clause_find(m, CUE_WANT) && !clause_find(m, CUE_MAKE);
+        m->told = told;
+    }
+}
+
+/* The "1." or "(2)" of a list. */
+static gboolean is_list_number(const Mention *m)
+{
+    return m->cue == CUE_NUMBER && m->number < 20 &&
+           (IS(m - 1, CUE_BORDER, CUE_END) || *m[-1].key == '#' || mention_means(m - 1, CUE_COMMA, "colon") ||
+            (mention_means(m - 1, CUE_COMMA, "open") && mention_means(m + 1, CUE_COMMA, "close"))) &&
+           (*m[1].key == '.' || mention_means(m + 1, CUE_COMMA, "close") ||
+            mention_means(m + 1, CUE_COMMA, "list"));
+}
+
+static gboolean says_nothing(const Mention *m)
+{
+    if (m->cue == CUE_MONTH && g_str_equal(m->key, "may"))
+        return *m->start == 'm' && m[1].cue != CUE_NUMBER && m[-1].cue != CUE_LINK;
+    return (IS(m, CUE_STOP, CUE_PLAIN, CUE_LINK, CUE_TELLS, CUE_WANT) &&
+            !(m->cue == CUE_PLAIN && m->concept)) ||
+           is_list_number(m) || is_list_number(m - 1) || (is_list_number(m + 1) && *m->key == '(') ||
+           *m->key == '#';
+}
+
+void mentions_condense(Mentions *mentions)
+{
+    number_clauses(mentions);
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Mention));
+    gboolean joined = TRUE;
+    gboolean linked = FALSE;
+    mentions_each (m, mentions) {
+        gboolean dropped = says_nothing(m);
+        m->joined = joined;
+        m->linked = linked;
+        if (!dropped)
+            g_array_append_val(kept, *m);
+        joined = !dropped;
+        linked = dropped && (linked || m->cue == CUE_LINK);
+    }
+    for (guint i = 0; i < kept->len; i++)
+        mentions->first[i] = g_array_index(kept, Mention, i);
+    g_array_remove_range(mentions->row, BORDERS + kept->len, mentions->row->len - 2 * BORDERS - kept->len);
+    figures_join(mentions);
+}

@@ -1,0 +1,228 @@
+#include "tools/forms/naming.h"
+
+enum {
+    LONGEST_NAME = 4, /* in mentions */
+    WHOLE_NAME = 1000,
+    HAS_HEAD = 100
+};
+
+/* What a word may mean in a table that has no column for it, the likeliest first. */
+static const char *const STAND_INS[][7] = {
+    {"sales", "amount", "fee"},  {"amount", "sales", "fee", "cost", "salary", "freight"},
+    {"cost", "amount", "fee"},   {"fee", "amount", "cost", "sales"},
+    {"salary", "amount"},        {"score", "rating"},
+    {"rating", "score"},         {"product", "description"},
+    {"category", "type"},        {"type", "category"},
+    {"customer", "member"},      {"member", "customer"},
+    {"salesperson", "employee"}, {"employee", "salesperson"},
+};
+
+static json_t *entry_for(json_t *names, const char *key)
+{
+    if (!json_object_get(names, key))
+        json_object_set_new(names, key, json_object());
+    return json_object_get(names, key);
+}
+
+static void index_value(json_t *names, const char *key, const Field *field, const char *value)
+{
+    json_t *entry = entry_for(names, key);
+    if (!json_object_get(entry, field->name))
+        json_object_set_new(entry, field->name, json_array());
+    json_append_text(json_object_get(entry, field->name), value);
+}
+
+/* Values are also found by what they mean, under a key that no text has. */
+static char *meaning_key(const Concept *concept)
+{
+    return g_strconcat("\t", concept->name, NULL);
+}
+
+static void index_values(json_t *names, const Field *field)
+{
+    const char *value;
+    json_t *count;
+    json_object_foreach (field->values, value, count) {
+        g_autofree char *key = words_key(value);
+        const Word *word = words_find(key);
+        index_value(names, key, field, value);
+        if (word && concept_is_kind(word->concept, CONCEPT_STATE)) {
+            g_autofree char *meaning = meaning_key(word->concept);
+            index_value(names, meaning, field, value);
+        }
+    }
+}
+
+json_t *naming_index(const Dataset *dataset)
+{
+    json_t *names = json_object();
+    fields_each (field, dataset) {
+        g_autofree char *key = words_key(field->spaced);
+        g_autofree char *as_written = words_key(field->name);
+        entry_for(names, key);
+        entry_for(names, as_written);
+        mentions_each (part, field->parts)
+            if (part->cue == CUE_UNKNOWN)
+                entry_for(names, part->key);
+        index_values(names, field);
+    }
+    return names;
+}
+
+static gboolean is_whole_name(const Field *field, const Mention *m)
+{
+    g_autofree char *key = words_key(field->spaced);
+    g_autofree char *as_written = words_key(field->name);
+    return g_str_equal(key, m->key) || g_str_equal(as_written, m->key);
+}
+
+static int likeness(const Mention *part, const Mention *m)
+{
+    if (g_str_equal(part->key, m->key))
+    return m->concept || IS(m, CUE_UNKNOWN, CUE_PLAIN, CUE_PERIOD, CUE_NARROW, CUE_HARD) ? 12 : 0;
+    return m->concept && m->concept == part->concept ? 8 : 0;
+}
+
+/* How well `length` mentions in a row name the field; 0 unless each is a word of its name. */
+static int fit(const Field *field, const Mention *run, guint length)
+{
+    if (length == 1 && is_whole_name(field, run) &&
+        !IS(run, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_DROP, CUE_AND))
+        return WHOLE_NAME;
+    int score = 20;
+    guint matched = 0;
+    mentions_each (part, field->parts) {
+        int best = 0;
+        for (guint i = 0; i < length && !best; i++)
+            if (!(matched & 1U << i) && (best = likeness(part, run + i)))
+                matched |= 1U << i;
+        if (best)
+            score += best + (part == field->head ? HAS_HEAD : 0);
+        else if (!concept_is(part->concept, "name") && (part->concept || IS(part, CUE_UNKNOWN, CUE_NARROW)))
+            score -= concept_is(part->concept, "id") ? 1 : 2;
+    }
+    gboolean side_word_serves =
+        run->cue != CUE_PERIOD &&
+        (field->role == FIELD_MEASURE || field->role == FIELD_DATE ||
+         concept_is_kind(run->concept, CONCEPT_PART) || concept_is(field->head->concept, "type"));
+    return matched + 1 == 1U << length && (score > HAS_HEAD || side_word_serves) ? score : 0;
+}
+
+/* Returns the best score, with *best NULL if two fields share it. Of two dates, the main one is meant. */
+static int best_fit(const Dataset *dataset, const Mention *run, guint length, const Field **best)
+{
+    int most = 0;
+    fields_each (field, dataset) {
+        int score = fit(field, run, length);
+        if (score > most)
+            *best = field;
+        else if (score && score == most)
+            *best = field->role == FIELD_DATE && concept_is(run->concept, "date") ? dataset_main_date(dataset)
+                                                                                  : NULL;
+        most = MAX(most, score);
+    }
+    return most;
+}
+
+static gboolean sells(const Dataset *dataset)
+{
+    g_autofree char *files = json_join(dataset->files, " ");
+    g_autoptr(Mentions) words = mentions_cut(g_strdelimit(files, "./", ' '), NULL, NULL);
+    mentions_each (word, words)
+        if (concept_is(word->concept, "sales"))
+            return TRUE;
+    return FALSE;
+}
+
+static const Field *stand_in(const Dataset *dataset, const Concept *concept)
+{
+    if (concept_is(concept, "date"))
+        return dataset_main_date(dataset);
+    if (concept_is(concept, "cost") && sells(dataset))
+        return NULL;
+    for (guint i = 0; i < G_N_ELEMENTS(STAND_INS); i++)
+        for (const char *const *name = STAND_INS[i] + 1; concept_is(concept, STAND_INS[i][0]) && *name;
+             name++) {
+            const Field *field = NULL;
+            Mention other = {.key = "", .concept = words_concept(*name), .cue = CUE_NOUN};
+            if (best_fit(dataset, &other, 1, &field) > HAS_HEAD)
+                return field;
+        }
+    /* With no quantity, a row's price is what it brought in. */
+    gboolean takings = concept_is(concept, "sales") || concept_is(concept, "amount");
+    return takings && !dataset_find(dataset, FIELD_MEASURE, "quantity")
+               ? dataset_find(dataset, FIELD_MEASURE, "price")
+               : NULL;
+}
+
+static void bind_field(Mentions *mentions, Mention *m, const Dataset *dataset)
+{
+    guint length = 0;
+    while (length < LONGEST_NAME && m[length].cue != CUE_BORDER)
+        length++;
+    int score = 0;
+    while (length && !(score = best_fit(dataset, m, length, &m->field)))
+        length--;
+    if (score < HAS_HEAD && length <= 1 && stand_in(dataset, m->concept)) {
+        m->field = stand_in(dataset, m->concept);
+        return;
+    }
+    m->weak = score && score < HAS_HEAD;
+    if (m->weak &&
+        ((length == 1 && !IS(m, CUE_NOUN, CUE_UNKNOWN)) || concept_is_kind(m->concept, CONCEPT_STATE)))
+        m->field = NULL;
+    m->exact = score == WHOLE_NAME || (length && concept_is(m[length - 1].concept, "id"));
+    if (length > 1) {
+        m->concept = m->field ? m->field->head->concept : NULL;
+        m->cue = m->field ? CUE_NOUN : CUE_HARD;
+        mentions_merge(mentions, m, m + length - 1);
+    } else if (m->field && !IS(m, CUE_FUNCTION, CUE_PERIOD, CUE_PERIODIC)) {
+        m->cue = CUE_NOUN;
+    } else if (!m->field && score > HAS_HEAD && m->cue == CUE_NOUN) {
+        m->cue = CUE_HARD;
+    }
+}
+
+static gboolean names_column_of(const Mention *m, const json_t *values)
+{
+    return m->field && json_object_get(values, m->field->name);
+}
+
+/* A value that is also a common word, such as "A" or "Sales", counts only beside its column's name. */
+static gboolean is_beside_column(const Mention *m, const json_t *values)
+{
+    const Mention *before = m - 1;
+    while (IS(before, CUE_STOP, CUE_TELLS, CUE_EQUALS, CUE_NOT))
+        before--;
+    if (m->cue == CUE_STOP && g_ascii_islower(*m->start))
+        return FALSE;
+    return names_column_of(before, values) || names_column_of(m + 1, values);
+}
+
+static void bind_value(Mention *m, const json_t *names)
+{
+    const json_t *values = json_object_get(names, m->key);
+    if (concept_is_kind(m->concept, CONCEPT_STATE) && m->cue != CUE_TELLS) {
+        g_autofree char *meaning = meaning_key(m->concept);
+        values = json_object_get(names, meaning) ? json_object_get(names, meaning) : values;
+    }
+    if (!json_object_size(values) || mention_is_break(m))
+        return;
+    gboolean stands_alone =
+        !m->field && (IS(m, CUE_UNKNOWN, CUE_NOUN, CUE_NARROW, CUE_HARD) ||
+                      (m->cue == CUE_PLAIN && (m->concept || g_ascii_isupper(*m->start))));
+    gboolean listed = mention_is_break(m - 1) && m[-2].cue == CUE_VALUE && g_ascii_isupper(*m->start);
+    if (stands_alone || listed || is_beside_column(m, values)) {
+        m->cue = CUE_VALUE;
+        m->values = values;
+        m->field = NULL;
+    }
+}
+
+void naming_bind(Mentions *mentions, const Dataset *dataset, const json_t *names)
+{
+    mentions_each (m, mentions)
+        bind_field(mentions, m, dataset);
+    mentions_each (m, mentions)
+        bind_value(m, names);
+}

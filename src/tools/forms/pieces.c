@@ -1,0 +1,220 @@
+#include "tools/forms/pieces.h"
+
+static Mention *piece_find(const Piece *piece, Cue cue, const char *sense)
+{
+    for (Mention *m = piece->first; m < piece->end; m++)
+        if (m->cue == cue && (!sense || g_str_equal(m->sense, sense)) && !work_is_declined(m))
+            return m;
+    return NULL;
+}
+
+#define HAS(piece, ...) piece_has_any(piece, (const Cue[]){__VA_ARGS__, CUE_BORDER + 1})
+
+static gboolean piece_has_any(const Piece *piece, const Cue *cues)
+{
+    for (; *cues <= CUE_BORDER; cues++)
+        if (piece_find(piece, *cues, NULL))
+            return TRUE;
+    return FALSE;
+}
+
+Work work_named(const Mention *m)
+{
+    return m->cue == CUE_CLEAN     ? WORK_CLEAN
+           : m->cue == CUE_REPORT  ? WORK_AGGREGATE
+           : m->cue == CUE_SUMMARY ? WORK_DESCRIBE
+                                   : WORK_ANY;
+}
+
+gboolean work_is_declined(const Mention *m)
+{
+    const Mention *before = m - 1 - (m[-1].cue == CUE_MAKE);
+    return (work_named(m) || m->cue == CUE_CHART) && !mention_means(m, CUE_CLEAN, "done") &&
+           IS(before, CUE_NOT, CUE_DROP) && !m->linked && mention_is_break(m + 1);
+}
+
+/* "清洗数据按月汇总" holds two requirements, and "按订单号去重" one. */
+static gboolean starts_totals(const Mention *m)
+{
+    for (const Mention *next = m; !mention_is_break(next) && next->cue != CUE_DUPLICATE; next++)
+        if (IS(next, CUE_FUNCTION, CUE_MAKE, CUE_PERIOD, CUE_PERIODIC))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean starts_piece(const Piece *so_far, const Mention *m)
+{
+    if (mention_is_break(m - 1) && !mention_is_break(m))
+        return TRUE;
+    if (m->cue == CUE_MAKE)
+        return !IS(m - 1, CUE_MAKE, CUE_NOT, CUE_DROP, CUE_ONLY, CUE_KEEP, CUE_SUMMARY, CUE_INSTEAD) &&
+               HAS(so_far, CUE_MAKE, CUE_CLEAN, CUE_DUPLICATE, CUE_TIDY, CUE_FUNCTION, CUE_REPORT, CUE_DROP);
+    if (m->cue == CUE_DROP)
+        return m[1].cue == CUE_DUPLICATE &&
+               (HAS(so_far, CUE_FUNCTION, CUE_PERIODIC) || (HAS(so_far, CUE_GROUP) && !mention_is_han(m)));
+    if (m->cue == CUE_SUMMARY)
+        return mention_is_han(m) && m->joined && HAS(so_far, CUE_FUNCTION, CUE_REPORT) &&
+               (m[1].cue == CUE_LIMIT || m[-1].cue == CUE_FUNCTION);
+    if (m->cue == CUE_REPORT && m->joined && mention_is_han(m) && m[-1].cue == CUE_LIMIT)
+        return TRUE;
+    return IS(m, CUE_GROUP, CUE_PERIODIC) &&
+           (piece_find(so_far, CUE_CLEAN, "") || HAS(so_far, CUE_DUPLICATE, CUE_TIDY)) && starts_totals(m);
+}
+
+static gboolean groups_rows(const Piece *piece)
+{
+    const Mention *group = piece_find(piece, CUE_GROUP, NULL);
+    return HAS(piece, CUE_PERIODIC) || (group && group[1].cue != CUE_DATA &&
+                                        !HAS(piece, CUE_SORT, CUE_EDGE) && group[-1].cue != CUE_OPERATOR);
+}
+
+static gboolean computes(const Piece *piece)
+{
+    return groups_rows(piece) || piece_find(piece, CUE_MAKE, "compute") ||
+           HAS(piece, CUE_FUNCTION, CUE_RANK, CUE_SHARE, CUE_CHANGE, CUE_WHICH);
+}
+
+/* "Deliver cleaned.csv, report.md and summary.md". */
+static Work work_of_file(const Piece *piece)
+{
+    const Mention *file = piece_find(piece, CUE_FILE, NULL);
+    if (!file || file->used)
+        return WORK_ANY;
+    g_autofree char *name = mention_text(file);
+    g_autoptr(Mentions) words = mentions_cut(g_strdelimit(name, "./", ' '), NULL, NULL);
+    mentions_each (word, words)
+        if (work_named(word))
+            return work_named(word);
+    return WORK_ANY;
+}
+
+static gboolean asks_for_account(const Piece *piece)
+{
+    const Mention *drop = piece_find(piece, CUE_DROP, "");
+    return drop && !groups_rows(piece) &&
+           (piece_find(piece, CUE_FUNCTION, "count") || piece_find(piece, CUE_MAKE, "say"));
+}
+
+/* The work that the piece's own words name beyond doubt. */
+static Work own_work(const Piece *piece)
+{
+    const Mention *summary = piece_find(piece, CUE_SUMMARY, NULL);
+    gboolean is_table = summary && *summary->sense && groups_rows(piece) &&
+                        !sentence_find(summary, CUE_LIMIT) && !sentence_find(summary, CUE_CHART);
+    if (summary)
+        return is_table ? WORK_AGGREGATE : WORK_DESCRIBE;
+    if (HAS(piece, CUE_CHART, CUE_SUGGEST))
+        return WORK_DESCRIBE;
+    if (piece_find(piece, CUE_CLEAN, "") || HAS(piece, CUE_DUPLICATE) || piece_find(piece, CUE_FILL, "") ||
+        piece_find(piece, CUE_TIDY, ""))
+        return groups_rows(piece) && HAS(piece, CUE_FUNCTION, CUE_REPORT) && !HAS(piece, CUE_BLANK)
+                   ? WORK_AGGREGATE
+                   : WORK_CLEAN;
+    if (HAS(piece, CUE_REPORT) && !asks_for_account(piece) && !piece->first->told)
+        return WORK_AGGREGATE;
+    if (piece_find(piece, CUE_CLEAN, "done") && !computes(piece) && !piece_find(piece, CUE_MAKE, "use") &&
+        !HAS(piece, CUE_BETWEEN) && !piece->first->linked)
+        return WORK_CLEAN;
+    return work_of_file(piece);
+}
+
+static gboolean removes_rows(const Piece *piece)
+{
+    return piece_find(piece, CUE_DROP, "") || (HAS(piece, CUE_ONLY) && HAS(piece, CUE_KEEP));
+}
+
+/* `before` is the work of the last piece that had one, and `asked` tells which works are asked for by name.
+ */
+static Work implied_work(const Piece *piece, Work before, gboolean same_sentence, const gboolean *asked)
+{
+    gboolean describes_file =
+        piece->first->told && HAS(piece, CUE_DATA, CUE_FILE) && !HAS(piece, CUE_BLANK, CUE_DROP, CUE_ONLY);
+    gboolean says = piece_find(piece, CUE_MAKE, "say") != NULL;
+    if (before == WORK_DESCRIBE &&
+        (says || (same_sentence && !removes_rows(piece) && !(groups_rows(piece) && HAS(piece, CUE_MAKE)))))
+        return WORK_DESCRIBE;
+    if (removes_rows(piece) && !groups_rows(piece) && (asked[WORK_CLEAN] || !asked[WORK_AGGREGATE]))
+        return WORK_CLEAN;
+    if (HAS(piece, CUE_BLANK) && !groups_rows(piece) &&
+        (same_sentence ? before == WORK_CLEAN : !piece_find(piece, CUE_DROP, "omit") && !computes(piece)))
+        return WORK_CLEAN;
+    if (before == WORK_CLEAN && same_sentence &&
+        (HAS(piece, CUE_KEEP) ||
+         (piece->first->cue != CUE_MAKE && HAS(piece, CUE_SIGN, CUE_COMPARE) && !groups_rows(piece))))
+        return WORK_CLEAN;
+    if (computes(piece) && !describes_file)
+        return before == WORK_DESCRIBE && asked[WORK_AGGREGATE] && !groups_rows(piece) &&
+                       !HAS(piece, CUE_DROP, CUE_ONLY)
+                   ? WORK_DESCRIBE
+                   : WORK_AGGREGATE;
+    if (HAS(piece, CUE_LIMIT, CUE_TREND) &&
+        !(same_sentence && before == WORK_AGGREGATE && asked[WORK_DESCRIBE] && HAS(piece, CUE_TREND)))
+        return WORK_DESCRIBE;
+    if (same_sentence)
+        return before;
+    if (HAS(piece, CUE_DROP, CUE_ONLY, CUE_DATE) && !describes_file && !work_is_declined(piece->first + 1))
+        return asked[WORK_AGGREGATE] ? WORK_AGGREGATE : before;
+    return HAS(piece, CUE_SORT, CUE_KEEP, CUE_DECIMALS, CUE_TIDY, CUE_INSTEAD) ||
+                   piece_find(piece, CUE_MAKE, "save")
+               ? before
+               : WORK_ANY;
+}
+
+/* In "For 2025, total by month" the first piece belongs with the second. */
+static void join_openings(GArray *pieces)
+{
+    for (guint i = pieces->len; i-- > 1;) {
+        Piece *piece = &g_array_index(pieces, Piece, i - 1);
+        gboolean runs_on = !mention_is_break(piece->end - 1);
+        gboolean general =
+            piece->first->told || piece_find(piece, CUE_MAKE, "read") || piece->end[-1].cue == CUE_END;
+        if (!piece->work && (!general || (runs_on && !HAS(piece, CUE_DATA))))
+            piece->work = piece[1].work;
+    }
+}
+
+static void assign_work(GArray *pieces)
+{
+    gboolean asked[WORK_KINDS] = {0};
+    for (guint i = 0; i < pieces->len; i++) {
+        Piece *piece = &g_array_index(pieces, Piece, i);
+        asked[piece->work = own_work(piece)] = TRUE;
+        asked[WORK_AGGREGATE] |= !piece->work && groups_rows(piece) && !piece->first->told;
+    }
+    Work before = WORK_ANY;
+    for (guint i = 0; i < pieces->len; i++) {
+        Piece *piece = &g_array_index(pieces, Piece, i);
+        gboolean same_sentence = i && piece[-1].work && piece[-1].first->sentence == piece->first->sentence;
+        if (!piece->work)
+            piece->work = implied_work(piece, before, same_sentence, asked);
+        before = piece->work ? piece->work : before;
+    }
+    join_openings(pieces);
+    /* "East sales in March" asks for a figure, without a verb. */
+    Piece *only = pieces->len == 1 ? (Piece *)pieces->data : NULL;
+    for (const Mention *m = only ? only->first : NULL; only && !only->work && m < only->end; m++)
+        if (concept_is_measure(m->concept) && !HAS(only, CUE_MAKE))
+            only->work = WORK_AGGREGATE;
+}
+
+GArray *pieces_cut(Mentions *mentions)
+{
+    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    Piece piece = {mentions->first, mentions->first, WORK_ANY};
+    int depth = 0;
+    mentions_each (m, mentions) {
+        if (m > piece.first && !depth && starts_piece(&piece, m)) {
+            g_array_append_val(pieces, piece);
+            piece.first = m;
+        }
+        depth =
+            m->cue == CUE_END
+                ? 0
+                : MAX(0, depth + mention_means(m, CUE_COMMA, "open") - mention_means(m, CUE_COMMA, "close"));
+        piece.end = m + 1;
+    }
+    if (piece.end > piece.first)
+        g_array_append_val(pieces, piece);
+    assign_work(pieces);
+    return pieces;
+}

@@ -1,0 +1,104 @@
+#include "tools/forms/requirements.h"
+
+#include "tools/forms/pieces.h"
+
+/* A line that was only wrapped goes on in lower case, or is long and ends without punctuation. */
+static char *unwrap(const char *text)
+{
+    g_autoptr(GRegex) wrapped = g_regex_new("(?:(?<=[^\\s.:!?;])|(?<=[,]))[ \\t]*\\r?\\n[ "
+                                            "\\t]*(?=[a-z(])|(?<=[\\p{Han}，、]{30})\\r?\\n(?=\\p{Han})",
+                                            0, 0, NULL);
+    return g_regex_replace_literal(wrapped, text, -1, 0, " ", 0, NULL);
+}
+
+static gboolean is_input(const FormJob *job, const char *name)
+{
+    g_autofree char *base = g_path_get_basename(name);
+    g_autofree char *ending = g_strconcat("/", base, NULL);
+    json_each (input, job->inputs)
+        if (g_str_has_suffix(json_string_value(input), ending) && !g_str_has_prefix(name, "outbox/"))
+            return TRUE;
+    return g_str_equal(base, "request.md") || *base == '.' || g_str_has_prefix(name, "inbox/");
+}
+
+/* "Save it as CSV" and "an Excel report", but not "read the CSV". */
+static gboolean names_output_format(const Mention *format, const char *text)
+{
+    const Mention *verb = format;
+    while (!mention_is_break(verb) && verb->cue != CUE_MAKE)
+        verb--;
+    g_autofree char *before =
+        g_strndup(format[-1].cue == CUE_BORDER ? text : format[-1].end,
+                  (gsize)(format->start - (format[-1].cue == CUE_BORDER ? text : format[-1].end)));
+    return mention_means(verb, CUE_MAKE, "save") || format[1].cue == CUE_REPORT ||
+           IS(format - 1, CUE_TO, CUE_REPORT) || g_regex_match_simple("\\bas\\b|为|成", before, 0, 0);
+}
+
+static void read_mention(const Mention *m, const char *text, json_t *requirement)
+{
+    g_autofree char *written = mention_text(m);
+    if (m->cue == CUE_FILE && !m->used)
+        json_append_text(json_object_get(requirement, "files"),
+                         g_str_has_prefix(written, "outbox/") ? written + strlen("outbox/") : written);
+    else if (m->cue == CUE_FORMAT && names_output_format(m, text))
+        json_set_text(requirement, "format", m->sense);
+    else if (m->cue == CUE_LIMIT && !g_str_equal(m->sense, "sentences") && m[-1].cue != CUE_COMPARE &&
+             m[1].cue != CUE_BOUND && m->number >= 1 && m->number < 1e9)
+        json_object_set_new(json_object_get(requirement, "limits"), m->sense,
+                            json_integer((json_int_t)m->number));
+    else if (work_is_declined(m))
+        json_object_set_new(requirement, "declined", json_integer(work_named(m)));
+}
+
+/* The words between two pieces go with the later one, unless it starts in the middle of a clause. */
+static const char *piece_start(const Piece *piece, const char *text)
+{
+    const Mention *before = piece->first - 1;
+    return before->cue == CUE_BORDER ? text : mention_is_break(before) ? before->end : piece->first->start;
+}
+
+static json_t *requirement_of(const Piece *first, const Piece *last, const char *text, const char *amendment)
+{
+    const char *start = piece_start(first, text);
+    const Mention *tail = last->end - 1;
+    const char *end = last->end->cue == CUE_BORDER ? last->end->start
+                      : mention_is_break(tail)     ? tail->end
+                                                   : last->end->start;
+    for (; tail > first->first &&
+           (tail->cue == CUE_AND || mention_means(tail, CUE_COMMA, "") ||
+            mention_means(tail, CUE_COMMA, "list")) &&
+           tail[1].cue != CUE_BORDER;
+         tail--)
+        end = tail->start;
+    g_autofree char *words = g_strstrip(g_strndup(start, (gsize)(end - start)));
+    json_t *requirement = json_pack("{ss si s[] s{} sb}", "text", words, "work", first->work, "files",
+                                    "limits", "amends", first->first->start >= amendment);
+    for (const Mention *m = first->first; m < last->end; m++)
+        read_mention(m, text, requirement);
+    return requirement;
+}
+
+json_t *requirements_read(const FormJob *job)
+{
+    g_autofree char *request = unwrap(job->instruction);
+    g_autofree char *text = g_strjoin("\n", request, job->feedback, NULL);
+    g_autoptr(Mentions) mentions = mentions_cut(text, NULL, job->inputs);
+    mentions_condense(mentions);
+    mentions_each (m, mentions) {
+        g_autofree char *name = m->cue == CUE_FILE ? mention_text(m) : NULL;
+        m->used = name && is_input(job, name);
+    }
+    g_autoptr(GArray) pieces = pieces_cut(mentions);
+    json_t *requirements = json_array();
+    const Piece *end = (Piece *)pieces->data + pieces->len;
+    for (const Piece *first = (Piece *)pieces->data, *last = first; last < end; last++) {
+        if (last + 1 < end && last[1].work == first->work && last->end[-1].cue != CUE_END)
+            continue;
+        json_t *requirement = requirement_of(first, last, text, text + strlen(request));
+        if (*json_text(requirement, "text"))
+            json_array_append(requirements, requirement);
+        json_decref(requirement);
+        first = last + 1;
+    }
+    return requirements;
+}

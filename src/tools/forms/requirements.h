@@ -1,0 +1,18 @@
+/* A request cut into requirements, each in the user's own words, with the work that it belongs to. */
+#pragma once
+
+#include "tools/forms/form.h"
+
+/* In the order in which they follow each other. */
+typedef enum {
+    WORK_ANY, /* it holds for every step */
+    WORK_CLEAN,
+    WORK_AGGREGATE,
+    WORK_DESCRIBE,
+    WORK_KINDS,
+} Work;
+
+/* [{"text", "work": a Work, "files": [names of files to write], "format"?: an extension, "limits": {},
+ *   "declined"?: a Work that it says to skip, "amends": whether it comes from the feedback}]
+ * for the job's instruction and then its feedback. The caller owns it. */
+json_t *requirements_read(const FormJob *job);

@@ -1,0 +1,276 @@
+#include "tools/forms/rules.h"
+
+#include "tools/forms/conditions.h"
+#include "tools/forms/formulas.h"
+
+typedef struct {
+    Wording *wording;
+    json_t *form;
+    gboolean specific;     /* some rule says what becomes of rows */
+    gboolean judge_blanks; /* blanks are to be dealt with, and nothing says how */
+} Rules;
+
+static json_t *list(const Rules *rules, const char *name)
+{
+    return json_object_get(rules->form, name);
+}
+
+/* "(such as 2025/3/5 or $1,200)" shows a spelling, and names no rows. */
+static void pass_examples(Mentions *mentions)
+{
+    gboolean shows = FALSE;
+    mentions_each (m, mentions) {
+        gboolean spelling = IS(m, CUE_NUMBER, CUE_DATE, CUE_UNIT, CUE_UNKNOWN, CUE_PERIOD, CUE_BLANK) ||
+                            (m->cue == CUE_TIDY && *m->sense);
+        gboolean aside = mention_means(m, CUE_COMMA, "open") && !IS(m + 1, CUE_UNKNOWN, CUE_BLANK);
+        if (m->cue == CUE_EXAMPLE || aside ||
+            (m->cue == CUE_TIDY && IS(m + 1, CUE_NUMBER, CUE_DATE, CUE_UNIT)))
+            shows = TRUE;
+        else if (!spelling && !IS(m, CUE_AND, CUE_COMMA, CUE_SYMBOL, CUE_TO, CUE_VALUE) && !m->concept)
+            shows = FALSE;
+        shows &= !mention_means(m, CUE_COMMA, "close");
+        m->used |= shows && m->cue != CUE_BLANK &&
+                   (spelling || (m->cue == CUE_VALUE && !sentence_find(m, CUE_DROP))) &&
+                   (m->cue != CUE_UNKNOWN || !sentence_find(m, CUE_DROP));
+    }
+}
+
+/* A column that is blank in most rows is optional, and no reason to drop them. */
+static gboolean is_usually_filled(const Dataset *dataset, const Field *field, int most_percent)
+{
+    return field->column &&
+           (field->column->blanks + field->column->unparsed) * 100 <= dataset->table->rows * most_percent;
+}
+
+static void drop_blanks(const Rules *rules, const Field *field, const char *test)
+{
+    if (field->column->blanks + field->column->unparsed)
+        json_array_append_new(list(rules, "filters"), json_pack("{ss ss ss s[]}", "action", "drop", "column",
+                                                                field->name, "test", test, "values"));
+}
+
+static void drop_any_gaps(const Rules *rules, const Condition *condition)
+{
+    const Dataset *dataset = rules->wording->dataset;
+    gboolean invalid = json_text_is(condition->filter, "test", "invalid");
+    fields_each (field, dataset)
+        if (field_index < dataset->table->columns->len && is_usually_filled(dataset, field, 50) &&
+            !concept_is(field->head->concept, "remark") &&
+            (!invalid || field->role == FIELD_DATE || field == dataset_main_measure(dataset)))
+            drop_blanks(rules, field, invalid ? "invalid" : "blank");
+}
+
+static char *quoted_text(const Mention *m)
+{
+    const char *before = g_utf8_prev_char(m->start);
+    if (!g_utf8_strchr("\"'“‘「`", -1, g_utf8_get_char(before)))
+        return NULL;
+    const char *end = m->start;
+    while (*end && !g_utf8_strchr("\"'”’」`\n", -1, g_utf8_get_char(end)))
+        end = g_utf8_next_char(end);
+    return g_strndup(m->start, (gsize)(end - m->start));
+}
+
+/* {"with", "value"} for what stands after both the verb and the blanks, or NULL. */
+static json_t *read_filler(const Condition *condition)
+{
+    for (Mention *m = MAX(condition->verb, condition->last) + 1;
+         !IS(m, CUE_END, CUE_COMMA, CUE_BORDER, CUE_FILL); m++) {
+        g_autofree char *quoted = quoted_text(m);
+        g_autofree char *text = mention_means(m, CUE_SIGN, "is") ? g_strdup("0")
+                                : quoted                         ? g_strdup(quoted)
+                                                                 : mention_text(m);
+        gboolean averages =
+            mention_means(m, CUE_FUNCTION, "mean") || mention_means(m, CUE_FUNCTION, "median");
+        gboolean copies = !m->used && m->field && m->field->formula;
+        if (!quoted && !averages && !copies && !IS(m, CUE_NUMBER, CUE_VALUE) &&
+            !mention_means(m, CUE_SIGN, "is") && !concept_is(m->concept, "unknown"))
+            continue;
+        for (Mention *part = m;
+             part->cue != CUE_BORDER && (part == m || part->start < m->start + strlen(text)); part++)
+            part->used = TRUE;
+        return json_pack("{ss ss}", "with",
+                         averages ? m->sense
+                         : copies ? "column"
+                                  : "value",
+                         "value", copies ? m->field->name : text);
+    }
+    return NULL;
+}
+
+static void read_fill(Rules *rules, const Condition *condition)
+{
+    g_autoptr(json_t) filler = read_filler(condition);
+    rules->judge_blanks |= !filler;
+    gboolean numeric = !json_text_is(filler, "with", "value") || g_ascii_isdigit(*json_text(filler, "value"));
+    fields_each (field, rules->wording->dataset) {
+        gboolean suits =
+            field->column && field->column->blanks && field->role == (numeric ? FIELD_MEASURE : FIELD_TEXT);
+        if (!filler || !(condition->field ? field == condition->field : suits))
+            continue;
+        json_t *fill = json_copy(filler);
+        json_set_text(fill, "column", field->name);
+        json_array_append_new(list(rules, "fills"), fill);
+    }
+}
+
+static gboolean is_filler(const Condition *condition)
+{
+    return condition->ruling == RULING_FILL && condition->first > condition->verb &&
+           clause_find(condition->first, CUE_BLANK) &&
+           clause_find(condition->first, CUE_BLANK) < condition->first;
+}
+
+static void read_condition(Rules *rules, const Condition *condition)
+{
+    gboolean of_blanks = !json_array_size(json_object_get(condition->filter, "values"));
+    gboolean drops = json_text_is(condition->filter, "action", "drop");
+    if (of_blanks && condition->ruling == RULING_FILL) {
+        read_fill(rules, condition);
+    } else if (of_blanks && condition->ruling == RULING_NONE) {
+        rules->judge_blanks = TRUE;
+        return;
+    } else if (of_blanks && !condition->field && drops) {
+        drop_any_gaps(rules, condition);
+    } else if (condition_is_reassurance(condition) || is_filler(condition)) {
+        /* nothing to do */
+    } else if (condition->field &&
+               (condition->ruling == RULING_DROP || condition->ruling == RULING_ONLY ||
+                (condition->ruling == RULING_KEEP && condition->first->cue != CUE_VALUE))) {
+        condition_add_filter(condition, list(rules, "filters"));
+    } else {
+        wording_doubt(rules->wording, condition->first);
+    }
+    rules->specific |= of_blanks;
+}
+
+/* "duplicate order ids" and "the same date and customer" name a key, and "duplicate orders" does not. */
+static void read_key(const Rules *rules, Mention *duplicate)
+{
+    Mention *m = duplicate;
+    while (!mention_is_break(m - 1) || (!mention_means(m - 1, CUE_COMMA, "") && m[-1].cue == CUE_AND &&
+                                        m[-2].field && m[-3].cue == CUE_GROUP))
+        m--;
+    gboolean introduced = FALSE;
+    for (; !IS(m, CUE_END, CUE_BORDER) &&
+           !(m > duplicate && (IS(m, CUE_DROP, CUE_TIDY, CUE_FILL, CUE_CLEAN, CUE_SORT) ||
+                               (mention_is_test(m) && m->cue != CUE_DUPLICATE)));
+         m++) {
+        if (m > duplicate && mention_is_break(m) && !mention_means(m, CUE_COMMA, "open") &&
+            !(introduced && m[1].field && mention_is_break(m + 2)) &&
+            !IS(m + 1, CUE_KEEP, CUE_GROUP, CUE_DUPLICATE))
+            return;
+        introduced |= m->cue == CUE_GROUP || mention_means(m, CUE_DUPLICATE, "same");
+        gboolean names_key = m->field && m->cue == CUE_NOUN && !m->used && !m->weak &&
+                             (m->exact || introduced || !concept_is_kind(m->concept, CONCEPT_RECORD));
+        if (names_key && m[1].cue != CUE_DATA && !json_has_text(list(rules, "key"), m->field->name))
+            json_append_text(list(rules, "key"), m->field->name);
+        m->used |= m->cue == CUE_GROUP || names_key;
+    }
+}
+
+static void read_duplicates(Rules *rules, Mention *m)
+{
+    gboolean kept = m[-1].cue == CUE_KEEP || (m[1].cue == CUE_KEEP && mention_is_break(m + 2)) ||
+                    (m[-1].cue == CUE_NOT && g_str_equal(m->sense, "drop")) ||
+                    (mention_means(m - 1, CUE_DROP, "omit") && g_str_equal(m->sense, "drop"));
+    json_set_text(rules->form, "duplicates", kept ? "keep" : "exact");
+    m[-1].used |= IS(m - 1, CUE_NOT, CUE_DROP);
+    clause_each (verb, m)
+        verb->used |= verb->cue == CUE_DROP && verb - m <= 3;
+    if (!kept && !m->used)
+        read_key(rules, m);
+    m->used = rules->specific = TRUE;
+}
+
+static void read_sort(const Rules *rules, Mention *sort)
+{
+    gboolean descending = FALSE;
+    const Field *field = NULL;
+    clause_each (m, sort) {
+        descending |= mention_means(m, CUE_SORT, "largest");
+        m->used |= IS(m, CUE_SORT, CUE_GROUP);
+        field = m->field && IS(m - 1, CUE_SORT, CUE_GROUP) ? m->field : field;
+    }
+    if (field)
+        json_array_append_new(list(rules, "sort"),
+                              json_pack("{ss sb}", "column", field->name, "descending", descending));
+    else
+        wording_doubt(rules->wording, sort);
+}
+
+static void drop_rows_without_measure(const Rules *rules)
+{
+    const Dataset *dataset = rules->wording->dataset;
+    const Field *measure = dataset_main_measure(dataset);
+    json_each (fill, list(rules, "fills"))
+        measure = measure && json_text_is(fill, "column", measure->name) ? NULL : measure;
+    if (measure && measure->formula)
+        json_array_append_new(list(rules, "filters"), json_pack("{ss ss ss s[]}", "action", "drop", "column",
+                                                                measure->name, "test", "blank", "values"));
+    else if (measure && is_usually_filled(dataset, measure, 25))
+        drop_blanks(rules, measure, "blank");
+}
+
+json_t *rules_read(Wording *wording)
+{
+    Rules rules = {wording,
+                   json_pack("{ss s[] ss s[] s[] s[]}", "duplicates", "keep", "key", "keep", "first",
+                             "filters", "fills", "sort"),
+                   FALSE, FALSE};
+    pass_examples(wording->mentions);
+    json_decref(formulas_read(wording));
+    g_autoptr(GArray) conditions = conditions_read(wording);
+    for (guint i = 0; i < conditions->len; i++)
+        read_condition(&rules, &g_array_index(conditions, Condition, i));
+    gboolean ruled_blanks = rules.specific && !rules.judge_blanks;
+    gboolean general = FALSE;
+    mentions_each (m, wording->mentions) {
+        general |= m->cue == CUE_CLEAN;
+        rules.judge_blanks |= m->cue == CUE_BLANK && (m->told || *m->sense) && !ruled_blanks;
+        if (m->cue == CUE_CLEAN)
+            json_set_text(rules.form, "duplicates", "exact");
+    }
+    mentions_each (m, wording->mentions)
+        if (m->cue == CUE_DUPLICATE)
+            read_duplicates(&rules, m);
+        else if (m->cue == CUE_SORT && !m->used)
+            read_sort(&rules, m);
+        else if (m->cue == CUE_EDGE && clause_find(m, CUE_KEEP) && (m->used = TRUE))
+            json_set_text(rules.form, "keep", m->sense);
+    if (rules.judge_blanks || (general && !rules.specific))
+        drop_rows_without_measure(&rules);
+    return rules.form;
+}
+
+/* "Remove the currency signs", "drop empty rows" and "say how many were removed". */
+static gboolean drops_no_rows(const Mention *drop)
+{
+    clause_each (m, drop)
+        if (mention_means(m, CUE_TIDY, "what") || mention_means(m, CUE_BLANK, "rows") || m->cue == CUE_UNIT ||
+            mention_means(m, CUE_MAKE, "say") || mention_means(m, CUE_FUNCTION, "count"))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean rules_cover(const Mention *m)
+{
+    switch (m->cue) {
+    case CUE_DROP:
+        return drops_no_rows(m);
+    case CUE_FUNCTION:
+        return m->field || g_str_equal(m->sense, "count");
+    case CUE_NOUN:
+        return !mention_is_test(m) &&
+               (concept_is_kind(m->concept, CONCEPT_RECORD) || m[1].cue == CUE_DATA ||
+                clause_find(m, CUE_TIDY) || !(clause_find(m, CUE_DROP) || clause_find(m, CUE_ONLY)));
+    case CUE_UNIT:
+        return clause_find(m, CUE_DROP) != NULL;
+    case CUE_GROUP:
+        return m[1].cue == CUE_DATA || !m[1].field;
+    case CUE_FILL:
+        return clause_find(m, CUE_TIDY) || clause_find(m, CUE_DUPLICATE) || clause_find(m, CUE_BLANK);
+    default:
+        return IS(m, CUE_CLEAN, CUE_TIDY, CUE_BLANK);
+    }
+}

@@ -1,0 +1,238 @@
+#include "tools/forms/wording.h"
+
+#include "base/phrases.h"
+#include "tools/forms/naming.h"
+
+void wording_doubt(Wording *wording, const Mention *mention)
+{
+    if (!wording->doubt)
+        wording->doubt = mention;
+}
+
+gboolean mention_is_test(const Mention *m)
+{
+    return IS(m, CUE_VALUE, CUE_DATE, CUE_BLANK, CUE_SIGN, CUE_COMPARE, CUE_BOUND, CUE_STARTS,
+              CUE_DUPLICATE) ||
+           (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_STATE));
+}
+
+static gboolean clause_has(const Mention *member, gboolean (*holds)(const Mention *m))
+{
+    clause_each (m, member)
+        if (holds(m))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean rules_rows(const Mention *m)
+{
+    return IS(m, CUE_DROP, CUE_ONLY, CUE_KEEP) || mention_means(m, CUE_FILL, "");
+}
+
+static gboolean computes(const Mention *m)
+{
+    return IS(m, CUE_GROUP, CUE_PERIODIC, CUE_FUNCTION, CUE_RANK, CUE_WHICH, CUE_SHARE, CUE_CHANGE,
+              CUE_OPERATOR, CUE_SYMBOL, CUE_SORT);
+}
+
+/* "Do not remove" keeps, and "not counted" leaves out. */
+static void read_negations(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        gboolean negates = m->cue == CUE_NOT || (mention_means(m, CUE_DROP, "omit") && m[1].joined);
+        gboolean counts =
+            m[1].cue == CUE_KEEP || (m->cue == CUE_NOT && mention_means(m + 1, CUE_FUNCTION, "count"));
+        if (negates && (m[1].cue == CUE_DROP || counts)) {
+            m->cue = counts ? CUE_DROP : CUE_KEEP;
+            m->sense = "omit";
+            mentions_merge(mentions, m, m + 1);
+        } else if (IS(m, CUE_NOT, CUE_DROP) && IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_CLEAN)) {
+            m->used = m[1].used = TRUE;
+        }
+    }
+}
+
+static gboolean has_own_object(const Mention *m)
+{
+    return mention_is_test(m) || IS(m, CUE_TIDY, CUE_NARROW, CUE_SUMMARY, CUE_CHART, CUE_CLEAN) ||
+           (m->exact && m->field);
+}
+
+/* "Some amounts are blank. Drop those." reads as one clause. */
+static void join_bare_orders(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        Mention *stop = mention_clause(m) - 1;
+        gboolean bare = m->cue == CUE_FILL ? !clause_find(m, CUE_BLANK) : !clause_has(m, has_own_object);
+        if (!IS(m, CUE_DROP, CUE_FILL) || !bare || stop->cue == CUE_BORDER ||
+            !clause_has(stop, mention_is_test) || clause_has(stop, rules_rows) || clause_has(stop, computes))
+            continue;
+        guint clause = m->clause;
+        for (Mention *next = stop + 1; next->cue != CUE_BORDER && next->clause == clause; next++)
+            next->clause = stop->clause;
+        stop->cue = CUE_DATA;
+    }
+}
+
+static gboolean is_asked_in_sentence(const Mention *m)
+{
+    if (sentence_find(m, CUE_DROP) || sentence_find(m, CUE_ONLY) || sentence_find(m, CUE_FILL))
+        return TRUE;
+    while (!IS(--m, CUE_BORDER, CUE_END))
+        if (computes(m) && !m->used)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_background(const Mention *m)
+{
+    gboolean about_file = clause_find(m, CUE_DATA) || clause_find(m, CUE_FILE);
+    if (!m->told || clause_has(m, rules_rows) || clause_find(m, CUE_CLEAN) || clause_find(m, CUE_OPERATOR) ||
+        clause_find(m, CUE_LIMIT) || (clause_has(m, computes) && !about_file))
+        return FALSE;
+    return !(clause_has(m, mention_is_test) && is_asked_in_sentence(m)) &&
+           !(clause_find(m, CUE_NOT) && (clause_find(m, CUE_VALUE) || clause_find(m, CUE_NARROW)));
+}
+
+/* One value that a statement singles out, and that nothing else takes up, may be meant as a filter. */
+static gboolean is_singled_out(const Mentions *mentions, const Mention *value)
+{
+    mentions_each (m, mentions)
+        if (m != value && m->cue == CUE_VALUE &&
+            (m->sentence == value->sentence || m->values == value->values))
+            return FALSE;
+    return TRUE;
+}
+
+static void pass_background(Wording *wording)
+{
+    mentions_each (m, wording->mentions) {
+        if (!is_background(m) || mention_is_break(m))
+            continue;
+        m->used = TRUE;
+        if (m->cue == CUE_HARD || (m->cue == CUE_VALUE && is_singled_out(wording->mentions, m)))
+            wording_doubt(wording, m);
+    }
+}
+
+static gboolean is_subject(const Wording *wording, const Mention *word)
+{
+    mentions_each (m, wording->mentions)
+        if (m->used && m->cue == CUE_UNKNOWN && g_str_equal(m->key, word->key) &&
+            IS(m + 1, CUE_DATA, CUE_UNKNOWN, CUE_NOUN))
+            return TRUE;
+    g_autofree char *files = json_join(wording->dataset->files, " ");
+    g_autofree char *key = words_key(g_strdelimit(files, "./", ' '));
+    g_autofree char *padded = g_strdup_printf(" %s ", key);
+    g_autofree char *wanted = g_strdup_printf(" %s ", word->key);
+    return strstr(padded, wanted) != NULL;
+}
+
+/* In "clean the ferry crossing data" the words before "data" say what the file is about. */
+static void pass_subjects(Wording *wording)
+{
+    mentions_each (m, wording->mentions) {
+        if (!IS(m, CUE_DATA, CUE_FORMAT, CUE_FILE) || clause_has(m, rules_rows) || clause_has(m, computes))
+            continue;
+        for (Mention *word = m - 1; IS(word, CUE_UNKNOWN, CUE_NOUN) && !mention_is_test(word); word--)
+            word->used = TRUE;
+    }
+    mentions_each (m, wording->mentions)
+        if (m->cue == CUE_UNKNOWN && m[-1].cue != CUE_GROUP && !clause_has(m, rules_rows) &&
+            is_subject(wording, m))
+            m->used = TRUE;
+}
+
+/* "instead of by month", and the first half of "把按月改成按地区". */
+static void pass_replaced(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        if (mention_means(m, CUE_INSTEAD, "of"))
+            for (Mention *old = m + 1; !IS(old, CUE_BORDER, CUE_END, CUE_COMMA, CUE_MAKE); old++)
+                old->used = TRUE;
+        else if (m->cue == CUE_INSTEAD && mention_is_han(m))
+            for (Mention *old = mention_clause(m); old < m; old++)
+                old->used = TRUE;
+    }
+}
+
+Wording *wording_read(Dataset *dataset)
+{
+    const FormJob *job = dataset->job;
+    Wording *wording = g_new0(Wording, 1);
+    wording->dataset = dataset;
+    wording->names = naming_index(dataset);
+    g_autoptr(json_t) files = json_copy((json_t *)job->inputs);
+    json_array_extend(files, (json_t *)job->outputs);
+    json_each (report, job->earlier)
+        json_array_append(files, json_object_get(json_object_get(report, "data"), "original"));
+    wording->mentions = mentions_cut(job->instruction, wording->names, files);
+    naming_bind(wording->mentions, dataset, wording->names);
+    mentions_condense(wording->mentions);
+    read_negations(wording->mentions);
+    join_bare_orders(wording->mentions);
+    pass_background(wording);
+    pass_subjects(wording);
+    pass_replaced(wording->mentions);
+    return wording;
+}
+
+void wording_free(Wording *wording)
+{
+    mentions_free(wording->mentions);
+    json_decref(wording->names);
+    g_free(wording);
+}
+
+static gboolean bears_on_data(const Mention *m)
+{
+    return m->field || mention_is_test(m) || computes(m) || IS(m, CUE_KEY, CUE_NOUN);
+}
+
+static gboolean is_always_harmless(const Mention *m, Language language)
+{
+    switch (m->cue) {
+    case CUE_NOT:
+        return !clause_has(m, bears_on_data);
+    case CUE_NUMBER:
+        return *m->sense && !IS(m + 1, CUE_PERIOD, CUE_KEY);
+    case CUE_EDGE:
+    case CUE_WHEN:
+        return !IS(m + 1, CUE_PERIOD, CUE_KEY, CUE_NUMBER) && !(m[1].cue == CUE_NOUN && m[1].joined);
+    case CUE_UNIT: /* "in euros" may ask for a conversion */
+        return !m->linked && !IS(m - 1, CUE_TO, CUE_NOUN, CUE_TIDY, CUE_INSTEAD);
+    case CUE_LANGUAGE:
+        return language_from_code(m->sense) == language;
+    case CUE_DECIMALS:
+        return !*m->sense || m->number == 2;
+    case CUE_PLAIN: /* "the amount paid", as against "paid orders" */
+        return m[-1].cue == CUE_NOUN && m->joined;
+    case CUE_CLEAN:
+    case CUE_FILL:
+        return *m->sense;
+    case CUE_NOUN:
+        return !m->field && !concept_is_measure(m->concept) && !mention_is_test(m);
+    default:
+        return mention_is_break(m) ||
+               IS(m, CUE_MAKE, CUE_DATA, CUE_REPORT, CUE_SUMMARY, CUE_FORMAT, CUE_FILE, CUE_LIMIT, CUE_TO,
+                  CUE_BETWEEN, CUE_SYMBOL, CUE_EQUALS, CUE_ONLY, CUE_KEEP, CUE_WHICH, CUE_APART, CUE_INSTEAD,
+                  CUE_LENGTH, CUE_EXAMPLE);
+    }
+}
+
+char *wording_unexplained(Wording *wording, gboolean (*harmless)(const Mention *mention))
+{
+    Language language = wording->dataset->job->desk->language;
+    mentions_each (m, wording->mentions)
+        if (!m->used && !harmless(m) && !is_always_harmless(m, language))
+            wording_doubt(wording, m);
+    if (!wording->doubt)
+        return NULL;
+    g_autofree char *words = mention_text(wording->doubt);
+    g_autoptr(json_t) names = json_array();
+    fields_each (field, wording->dataset)
+        json_append_text(names, field->column ? field->name : NULL);
+    g_autofree char *all = json_join(names, ", ");
+    g_autofree char *columns = text_clip(all, 120);
+    return phrase(language, "aggregate.unexplained", "words", words, "columns", columns, NULL);
+}

@@ -1,0 +1,28 @@
+/* A step's instruction, read against its dataset. This is how a small model's form gets filled: readers take
+ * the mentions that they understand, and a word that could change the result and that none of them took
+ * makes the form unfit. */
+#pragma once
+
+#include "tools/forms/dataset.h"
+
+/* Owns all its members but `dataset`. */
+typedef struct {
+    Dataset *dataset;
+    json_t *names;
+    Mentions *mentions;
+    const Mention *doubt; /* the first mention that could not be read; NULL so far */
+} Wording;
+
+/* What only describes the file, and what "instead" takes back, is already marked as used. */
+Wording *wording_read(Dataset *dataset);
+void wording_free(Wording *wording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wording, wording_free)
+
+void wording_doubt(Wording *wording, const Mention *mention);
+
+/* Call it last. NULL if every mention is used or harmless, as are those for which `harmless` holds; else why
+ * the form does not fit, owned by the caller. */
+char *wording_unexplained(Wording *wording, gboolean (*harmless)(const Mention *mention));
+
+/* Whether the mention tests rows: a value, a date, a comparison, "blank". */
+gboolean mention_is_test(const Mention *mention);
