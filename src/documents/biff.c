@@ -47,7 +47,7 @@ char *biff_string(Biff *biff, int length_bytes)
     guint flags = next_byte(biff);
     gsize extra = flags & RICH ? 4 * biff_integer(biff, 2) : 0;
     extra += flags & PHONETIC ? biff_integer(biff, 4) : 0;
-    g_autofree gunichar2 *units = g_new0(gunichar2, length + 1);
+    gunichar2 *units = g_new0(gunichar2, length + 1);
     for (gsize i = 0; i < length && !biff->broken; i++) {
         /* Each CONTINUE says anew how wide the characters are. */
         if (biff->at == biff->end)
@@ -56,6 +56,7 @@ char *biff_string(Biff *biff, int length_bytes)
     }
     biff_skip(biff, extra);
     char *text = g_utf16_to_utf8(units, -1, NULL, NULL, NULL);
+    g_free(units);
     biff->broken |= !text;
     return text ?: g_strdup("");
 }

@@ -135,28 +135,36 @@ static double fitness(const Source *source, char delimiter)
         guint alike = 0;
         for (guint j = 0; j < sample.count; j++)
             alike += sample.widths[j] == sample.widths[i];
-        if (sample.widths[i] > 1 && (2 * alike > sample.count || i == 0 || alike > 1))
+        if (sample.widths[i] > 1 && (i == 0 || (alike > 1 && 2 * alike >= sample.count)))
             best = MAX(best, (double)alike / sample.count + sample.widths[i] * 1e-6);
     }
     return best;
 }
 
-static char choose_delimiter(const Source *source)
+static char best_delimiter(const Source *source, double *best)
 {
-    const char *setting = source_setting(source, "delimiter");
-    if (setting && *setting)
-        return (char)(g_str_equal(setting, "\\t") || g_str_equal(setting, "tab") ? '\t' : *setting);
     const char *candidates = has_extension(source->name, "csv") ? ",;\t|" : "\t;,|";
     char chosen = *candidates;
-    double best = 0;
-    for (; *candidates; candidates++) {
+    for (*best = 0; *candidates; candidates++) {
         double score = fitness(source, *candidates);
-        if (score > best) {
-            best = score;
+        if (score > *best) {
+            *best = score;
             chosen = *candidates;
         }
     }
     return chosen;
+}
+
+/* The setting covers a whole workspace, so it yields where it parts nothing and another parts every row. */
+static char choose_delimiter(const Source *source)
+{
+    double best;
+    char found = best_delimiter(source, &best);
+    const char *setting = source_setting(source, "delimiter");
+    if (!setting || !*setting)
+        return found;
+    char set = (char)(is_listed(setting, "\\t tab") ? '\t' : *setting);
+    return (char)(best >= 1 && fitness(source, set) == 0 ? found : set);
 }
 
 gboolean delimited_sheets(const Source *source, GPtrArray *sheets, GError **error)

@@ -59,12 +59,12 @@ static void find_sample(int fd, Sample *sample)
 static GBytes *decode(const Sample *sample, const char *name)
 {
     g_autoptr(UConverter) converter = open_strict(name);
-    g_autofree UChar *text = g_new(UChar, 2 * (gsize)SAMPLE_SIZE);
+    g_autofree UChar *text = g_new0(UChar, 2 * (gsize)SAMPLE_SIZE);
     UChar *end = text;
     const char *from = sample->bytes;
     UErrorCode status = U_ZERO_ERROR;
     ucnv_toUnicode(converter, &end, text + 2 * (gsize)SAMPLE_SIZE, &from, from + sample->size, NULL,
-                   sample->size < SAMPLE_SIZE, &status);
+                   (UBool)(sample->size < SAMPLE_SIZE), &status);
     for (const UChar *at = text; at < end; at++)
         if (!*at)
             return NULL;

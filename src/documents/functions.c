@@ -13,10 +13,13 @@ typedef enum {
     CORRELATION,
 } Statistic;
 
+/* SQLite aligns an aggregate's memory to eight bytes only. */
+typedef long double Wide __attribute__((aligned(8)));
+
 /* Sums of each value's distance from the first, in extended precision, which keeps variances exact enough. */
 typedef struct {
     gint64 count, reals;
-    long double origin[2], sums[2], squares[2], products;
+    Wide origin[2], sums[2], squares[2], products;
 } Moments;
 
 typedef struct {

@@ -45,7 +45,7 @@ static gboolean decode_block(Decoder *decoder, const char *block, gsize size)
     UErrorCode status = U_ZERO_ERROR;
     ucnv_convertEx(decoder->to, decoder->from, &end, text->str + text->len, &block, block + size,
                    decoder->pivot, &decoder->pivot_start, &decoder->pivot_end, decoder->pivot + PIVOT_SIZE,
-                   FALSE, size == 0, &status);
+                   FALSE, (UBool)(size == 0), &status);
     gsize decoded = end - text->str - start;
     gsize clean = strnlen(text->str + start, decoded);
     g_string_truncate(text, start + clean);

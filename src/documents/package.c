@@ -45,24 +45,31 @@ static gboolean unpack(Package *package, Archive *archive, struct archive_entry 
     return archive_read_data(archive, data, size + 1) == size || source_damaged(package->source, error);
 }
 
-Package *package_open(const Source *source, GError **error)
+static gboolean unpack_all(Package *package, GError **error)
 {
-    xmlInitParser();
-    g_autoptr(Package) package = g_new0(Package, 1);
-    package->source = source;
-    package->parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
-    package->targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(Archive) archive = archive_read_new();
     archive_read_support_format_zip_seekable(archive);
-    int status = archive_read_open_filename(archive, source->path, 1 << 16);
+    int status = archive_read_open_filename(archive, package->source->path, 1 << 16);
     for (struct archive_entry *entry; status >= ARCHIVE_WARN;) {
         status = archive_read_next_header(archive, &entry);
         if (status == ARCHIVE_EOF)
-            return g_steal_pointer(&package);
+            return TRUE;
         if (status >= ARCHIVE_WARN && !unpack(package, archive, entry, error))
-            return NULL;
+            return FALSE;
     }
-    source_damaged(source, error);
+    return source_damaged(package->source, error);
+}
+
+Package *package_open(const Source *source, GError **error)
+{
+    xmlInitParser();
+    Package *package = g_new0(Package, 1);
+    package->source = source;
+    package->parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    package->targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (unpack_all(package, error))
+        return package;
+    package_free(package);
     return NULL;
 }
 

@@ -38,8 +38,9 @@ void tally_reserve(Tally *tally, gsize count)
             grown.hashes[slot] = tally->hashes[i];
             grown.indexes[slot] = tally->indexes[i];
         }
-    tally_clear(tally);
+    Tally old = *tally;
     *tally = grown;
+    tally_clear(&old);
 }
 
 guint32 tally_add(Tally *tally, guint64 hash, guint32 most)

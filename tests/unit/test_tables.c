@@ -63,6 +63,14 @@ TEST(broken_files_name_their_line)
     assert_refused(f, "limit of 64 levels");
 }
 
+TEST(the_delimiter_setting)
+{
+    reset(f, "{\"delimiter\": \";\"}");
+    add(f, "a.csv", "n\n1,5\n2,5\n");
+    add(f, "b.csv", "x,y\n1,2\n");
+    g_assert_cmpstr(ask(f, "SELECT sum(n) s, y FROM a, b"), ==, "['s','y'][[4.0,2]]");
+}
+
 TEST(nested_json)
 {
     add(f, "o.json",
@@ -213,6 +221,7 @@ int main(int argc, char **argv)
     ADD_TEST(layouts_give_the_same_table);
     ADD_TEST(headers);
     ADD_TEST(broken_files_name_their_line);
+    ADD_TEST(the_delimiter_setting);
     ADD_TEST(nested_json);
     ADD_TEST(many_files_with_one_stem);
     ADD_TEST(the_cache_is_only_a_cache);
