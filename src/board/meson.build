@@ -11,7 +11,6 @@ sources += files(
   'ledger.c',
   'opening.c',
   'outbox.c',
-  'outline_pending.c',
   'pace.c',
   'parts.c',
   'plan.c',

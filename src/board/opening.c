@@ -2,10 +2,13 @@
 #include "board/board_private.h"
 
 #include "base/error.h"
+#include "base/phrases.h"
 #include "board/outbox.h"
 #include "board/plan.h"
 #include "config/request.h"
 #include "journal/store.h"
+#include "tools/forms/draft.h"
+#include "tools/forms/requirements.h"
 
 json_t *opening_read_request(Board *board, const Ledger *ledger, GError **error)
 {
@@ -48,6 +51,35 @@ static json_t *list_material(const Board *board, const Task *task, const json_t 
     return g_steal_pointer(&material);
 }
 
+/* With no plan to declare them, a step's outputs are the files that its brief plainly tells it to write. */
+static void add_named_outputs(json_t *step, const json_t *material)
+{
+    g_autoptr(json_t) inputs = json_array();
+    const char *path;
+    json_t *hash;
+    json_object_foreach ((json_t *)material, path, hash)
+        json_append_text(inputs, path);
+    g_autoptr(json_t) requirements =
+        requirements_read(&(FormJob){.instruction = json_text(step, "brief"), .inputs = inputs});
+    g_autoptr(GRegex) writes = phrase_pattern("board.write_pattern");
+    json_each (requirement, requirements) {
+        if (json_object_size(json_object_get(requirement, "limits")))
+            json_object_set(step, "limits", json_object_get(requirement, "limits"));
+        json_each (file, json_object_get(requirement, "files"))
+            if (g_regex_match(writes, json_text(requirement, "text"), 0, NULL) &&
+                !strpbrk(json_string_value(file), "/\\"))
+                draft_add_output(step, json_string_value(file));
+    }
+}
+
+static json_t *lone_step(const char *role, const char *brief, const json_t *material)
+{
+    json_t *step = json_pack("{ss ss ss ss ss s[] s[]}", "id", KIND_WORK, "kind", KIND_WORK, "role", role,
+                             "brief", brief, "answer", "answer.md", "after", "outputs");
+    add_named_outputs(step, material);
+    return step;
+}
+
 static json_t *first_steps(const Config *config, const json_t *opened)
 {
     const char *text = json_text(opened, "request");
@@ -58,8 +90,7 @@ static json_t *first_steps(const Config *config, const json_t *opened)
                          config->default_role, "brief", text, "changes", changes, "after");
     g_autofree char *brief = g_strjoin("\n", text, changes, NULL);
     g_autoptr(json_t) after = json_pack("[s]", KIND_WORK);
-    return json_pack("[{ss ss ss ss ss s[]} o]", "id", KIND_WORK, "kind", KIND_WORK, "role",
-                     json_text(opened, "role"), "brief", brief, "answer", "answer.md", "after",
+    return json_pack("[oo]", lone_step(json_text(opened, "role"), brief, json_object_get(opened, "material")),
                      plan_delivery(after, config));
 }
 

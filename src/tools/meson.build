@@ -14,6 +14,7 @@ sources += files(
   'numerals.c',
   'quotation.c',
   'read.c',
+  'reading/choice.c',
   'reading/cite.c',
   'reading/coverage.c',
   'reading/memo.c',

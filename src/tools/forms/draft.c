@@ -2,6 +2,7 @@
 
 #include "tools/forms/dataset.h"
 #include "tools/forms/requirements.h"
+#include "tools/reading/choice.h"
 
 enum {
     MOST_CLEANED = 12
@@ -155,6 +156,7 @@ static void add_open_step(const Draft *draft)
     g_autofree char *whole = g_strjoin("\n", draft->job->instruction, draft->job->feedback, NULL);
     json_set_text(step, "brief", g_strstrip(whole));
     json_array_extend(json_object_get(step, "inputs"), (json_t *)draft->job->inputs);
+    reading_choose(step, draft->job);
 }
 
 /* With other material beside the tables, a bare "summarise this" is not about them. */

@@ -60,7 +60,7 @@ static void write_brief(json_t *step, const json_t *planned, const json_t *plan,
 
 static gboolean add_planned(json_t *steps, const json_t *planned, const FormJob *job, GError **error)
 {
-    const char *form = form_find(json_text(planned, "form")) ? json_text(planned, "form") : NULL;
+    const char *form = json_text_is(planned, "form", "none") ? NULL : json_text(planned, "form");
     if (form && !draft_can_fill(config_role(job->desk->config, json_text(planned, "role"), NULL)))
         return fail(error, CADRE_ERROR_FAILED, "%s cannot read and write, so it cannot fill a form.",
                     json_text(planned, "role"));
@@ -68,6 +68,10 @@ static gboolean add_planned(json_t *steps, const json_t *planned, const FormJob 
     json_t *inputs = json_object_get(step, "inputs");
     json_t *after = json_object_get(planned, "after");
     json_object_set(step, "after", after);
+    if (json_text_is(planned, "form", "memo"))
+        json_set_text(step, "for_each", "chunk");
+    else if (!form && !json_text_is(planned, "for_each", "none"))
+        json_set_text(step, "for_each", json_text(planned, "for_each"));
     json_array_extend(inputs, json_object_get(planned, "inputs"));
     if (!json_array_size(inputs))
         json_array_extend(inputs, (json_t *)job->inputs);
@@ -113,17 +117,19 @@ static json_t *plan_schema(const FormJob *job, gsize requirements)
     json_t *roles = json_array();
     for (guint i = 0; i < job->desk->config->roles->len; i++)
         json_append_text(roles, ((Role *)job->desk->config->roles->pdata[i])->name);
+    json_t *forms = form_names("none");
+    json_append_text(forms, "memo");
     gsize files = json_array_size(job->inputs);
     json_t *inputs = files && files <= MOST_LISTED_FILES
                          ? json_pack("{ss s{sO}}", "type", "array", "items", "enum", job->inputs)
                          : json_pack("{ss si}", "type", "array", "maxItems", 0);
     json_t *step = filling_object(
-        json_pack("{s{ss ss} s{so} s{so} s{ss s{ss si si}} s{ss si} so s{ss s{ss}} s{ss s{ss}}}", "id",
-                  "type", "string", "pattern", "^[a-z][a-z0-9-]{0,23}$", "role", "enum", roles, "form",
-                  "enum", form_names("none"), "requirements", "type", "array", "items", "type", "integer",
-                  "minimum", 1, "maximum", (int)MAX(requirements, 1), "focus", "type", "string", "maxLength",
-                  300, "inputs", inputs, "outputs", "type", "array", "items", "type", "string", "after",
-                  "type", "array", "items", "type", "string"));
+        json_pack("{s{ss ss} s{so} s{so} s{s[sss]} s{ss s{ss si si}} s{ss si} so s{ss s{ss}} s{ss s{ss}}}",
+                  "id", "type", "string", "pattern", "^[a-z][a-z0-9-]{0,23}$", "role", "enum", roles, "form",
+                  "enum", forms, "for_each", "enum", "none", "file", "chunk", "requirements", "type", "array",
+                  "items", "type", "integer", "minimum", 1, "maximum", (int)MAX(requirements, 1), "focus",
+                  "type", "string", "maxLength", 300, "inputs", inputs, "outputs", "type", "array", "items",
+                  "type", "string", "after", "type", "array", "items", "type", "string"));
     return filling_object(json_pack("{s{ss si si so}}", "steps", "type", "array", "minItems", 1, "maxItems",
                                     MOST_STEPS, "items", step));
 }

@@ -1,0 +1,70 @@
+#include "tools/reading/choice.h"
+
+#include "base/phrases.h"
+#include "tools/desk.h"
+
+static gboolean is_document(const char *path)
+{
+    return desk_is_prose(path) ||
+           g_regex_match_simple("\\.(pdf|pptx?|doc|wps|odt|rtf|srt|vtt|png|jpe?g|tiff?)$", path,
+                                G_REGEX_CASELESS, 0);
+}
+
+static gboolean fits_in_a_brief(const FormJob *job, const json_t *documents)
+{
+    json_each (path, documents) {
+        g_autofree char *text = desk_text(job->desk, json_string_value(path), NULL);
+        if (text && text_tokens(text) > job->desk->page_tokens / json_array_size(documents))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean asks(const json_t *step, const char *pattern)
+{
+    g_autoptr(GRegex) regex = phrase_pattern(pattern);
+    return g_regex_match(regex, json_text(step, "brief"), 0, NULL);
+}
+
+static gboolean writes_only_prose(const json_t *step)
+{
+    json_each (output, json_object_get(step, "outputs"))
+        if (!desk_is_prose(json_string_value(output)))
+            return FALSE;
+    return TRUE;
+}
+
+static void make_memo(json_t *step)
+{
+    json_t *outputs = json_object_get(step, "outputs");
+    const char *extension = asks(step, "reading.asks_word")   ? "docx"
+                            : asks(step, "reading.asks_html") ? "html"
+                                                              : "md";
+    json_object_update_new(step, json_pack("{ss ss}", "id", "memo", "form", "memo"));
+    if (json_array_size(outputs) == 0)
+        json_array_append_new(outputs, json_sprintf("outbox/memo.%s", extension));
+}
+
+/* Notes leave most of a text out, so they serve a summary or a question, but never a translation. */
+void reading_choose(json_t *step, const FormJob *job)
+{
+    g_autoptr(json_t) documents = json_array();
+    json_each (path, job->inputs)
+        if (is_document(json_string_value(path)))
+            json_array_append(documents, path);
+    const Role *researcher = config_role(job->desk->config, "researcher", NULL);
+    if (json_array_size(documents) == 0 || !role_has_tool(researcher, "read") ||
+        !role_has_tool(researcher, "write"))
+        return;
+    gboolean is_summary = asks(step, "reading.asks_summary") && writes_only_prose(step);
+    gboolean is_memo =
+        is_summary && (json_array_size(documents) > 1 || asks(step, "reading.asks_quotations"));
+    if (is_memo ||
+        ((is_summary || asks(step, "reading.asks_question")) && !fits_in_a_brief(job, documents))) {
+        json_object_update_new(step, json_pack("{ss ss}", "role", researcher->name, "for_each", "chunk"));
+        if (is_summary)
+            make_memo(step);
+    } else if (json_array_size(documents) > 1 && asks(step, "reading.asks_each")) {
+        json_set_text(step, "for_each", "file");
+    }
+}
