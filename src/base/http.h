@@ -26,7 +26,7 @@ typedef struct {
     int total_seconds;
     int silent_seconds;
     GCancellable *cancel;
-    /* Takes the body of a 2xx answer. Either callback ends the exchange by failing. */
+    /* Takes the body of a 2xx answer. Either callback ends the exchange by returning FALSE. */
     gboolean (*receive)(long status, const char *bytes, gsize size, gpointer data, GError **error);
     gboolean (*watch)(gpointer data, GError **error); /* called several times a second */
     gpointer data;

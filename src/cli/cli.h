@@ -47,8 +47,8 @@ typedef struct {
 } Command;
 
 extern const Command command_approvals, command_approve, command_ask, command_cancel, command_diff,
-    command_init, command_log, command_reject, command_retry, command_revise, command_run, command_status,
-    command_tool, command_usage;
+    command_doctor, command_init, command_log, command_model, command_reject, command_retry, command_revise,
+    command_run, command_status, command_tool, command_usage;
 
 /* Sets cli->config and cli->host from -C or the current folder. */
 gboolean cli_open_workspace(Cli *cli, GError **error);

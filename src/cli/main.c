@@ -6,9 +6,23 @@
 #include <locale.h>
 
 static const Command *const commands[] = {
-    &command_init,      &command_run,     &command_ask,    &command_revise, &command_status,
-    &command_log,       &command_diff,    &command_usage,  &command_cancel, &command_retry,
-    &command_approvals, &command_approve, &command_reject, &command_tool,   NULL,
+    &command_init,
+    &command_doctor,
+    &command_model,
+    &command_run,
+    &command_ask,
+    &command_revise,
+    &command_status,
+    &command_log,
+    &command_diff,
+    &command_usage,
+    &command_cancel,
+    &command_retry,
+    &command_approvals,
+    &command_approve,
+    &command_reject,
+    &command_tool,
+    NULL,
 };
 
 static void cli_clear(Cli *cli)

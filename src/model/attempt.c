@@ -23,7 +23,6 @@ enum {
 typedef struct {
     Attempt *attempt;
     const json_t *body;
-    gsize prompt_tokens;
     Stream *stream;
     HttpResponse response;
     gint64 started_ms;
@@ -43,13 +42,14 @@ static gboolean on_bytes(G_GNUC_UNUSED long status, const char *bytes, gsize siz
     const Chat *chat = exchange->attempt->chat;
     Stream *stream = exchange->stream;
     gsize before = stream->read + stream->written;
-    if (!stream_feed(stream, bytes, size, error))
+    /* Some servers keep the connection open after their last event. */
+    if (!stream_feed(stream, bytes, size, error) || stream->has_ended)
         return FALSE;
     if (stream->read + stream->written == before)
         return TRUE;
     exchange->advanced_ms = now_ms();
     if (chat->progress)
-        chat->progress(stream->read ? stream->read : exchange->prompt_tokens, stream->written,
+        chat->progress(stream->read ? stream->read : exchange->attempt->prompt_tokens, stream->written,
                        chat->progress_data);
     return TRUE;
 }
@@ -65,8 +65,9 @@ static gboolean check_time(gpointer data, GError **error)
     const char *variable = has_begun ? "CADRE_SILENCE_TIMEOUT" : "CADRE_FIRST_TOKEN_TIMEOUT";
     double seconds = g_getenv(variable) ? g_ascii_strtod(g_getenv(variable), NULL) : 0;
     if (!(seconds > 0))
-        seconds = has_begun ? SILENCE_SECONDS
-                            : FIRST_TOKEN_SECONDS + (double)exchange->prompt_tokens / SLOWEST_READING;
+        seconds = has_begun
+                      ? SILENCE_SECONDS
+                      : FIRST_TOKEN_SECONDS + (double)exchange->attempt->prompt_tokens / SLOWEST_READING;
     exchange->has_stalled = (double)(now_ms() - exchange->advanced_ms) / 1000 > seconds;
     return !exchange->has_stalled ||
            fail(error, CADRE_ERROR_FAILED, _("It was silent for %.0f seconds; %s sets that limit."), seconds,
@@ -165,7 +166,7 @@ static json_t *read_usage(const Exchange *exchange)
     gint64 cached = MAX(json_int(json_object_get(usage, "prompt_tokens_details"), "cached_tokens"),
                         json_int(usage, "prompt_cache_hit_tokens"));
     return json_pack("{sI sI sI}", "prompt",
-                     (json_int_t)(prompt > 0 ? prompt : (gint64)exchange->prompt_tokens), "cached",
+                     (json_int_t)(prompt > 0 ? prompt : (gint64)exchange->attempt->prompt_tokens), "cached",
                      (json_int_t)MAX(cached, 0), "generated",
                      (json_int_t)(generated > 0 ? generated : (gint64)exchange->stream->written));
 }
@@ -234,9 +235,13 @@ static gsize room_for_reply(const Attempt *attempt, gsize prompt_tokens, GError 
 json_t *attempt_chat(Attempt *attempt, GError **error)
 {
     Server *server = attempt->server;
+    gboolean is_retry = attempt->remedy == REMEDY_RETRY;
     attempt->remedy = REMEDY_NONE;
     g_autoptr(json_t) body = body_build(attempt->chat, &attempt->facts, server_is_cloud(server));
-    gsize prompt_tokens = server_count(server, attempt->route, &attempt->facts, body);
+    /* A server that has just failed may be unable to count. */
+    if (!is_retry)
+        attempt->prompt_tokens = server_count(server, attempt->route, &attempt->facts, body);
+    gsize prompt_tokens = attempt->prompt_tokens;
     gsize max_tokens = room_for_reply(attempt, prompt_tokens, error);
     if (!max_tokens)
         return NULL;
@@ -246,7 +251,7 @@ json_t *attempt_chat(Attempt *attempt, GError **error)
     if (!seat)
         return NULL;
     g_autoptr(Stream) stream = stream_new();
-    Exchange exchange = {.attempt = attempt, .body = body, .prompt_tokens = prompt_tokens, .stream = stream};
+    Exchange exchange = {.attempt = attempt, .body = body, .stream = stream};
     json_t *reply = exchange_reply(&exchange, error);
     http_response_clear(&exchange.response);
     return reply;

@@ -16,6 +16,7 @@ typedef struct {
     const Route *route;
     const Chat *chat;
     ServerFacts facts;
+    gsize prompt_tokens;
     gint64 spent_ms; /* with the server, over all tries */
     Remedy remedy;   /* after a failure */
     gint64 retry_after;

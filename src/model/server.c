@@ -176,7 +176,7 @@ static gboolean learn_facts(Server *server, const Route *route, GError **error)
     if (!not_cancelled(route->cancel, error))
         return FALSE;
     server->facts = read_facts(server, props, listing);
-    server->is_known = !is_loading;
+    server->is_known = !is_loading && !(server->engine && cause);
     /* Other servers hold requests back themselves; llama-server lets them overrun its shared pool. */
     guint slots = (guint)CLAMP(json_int(props, "total_slots"), 1, G_MAXINT);
     if (server->facts.is_llama)

@@ -104,6 +104,7 @@ static gboolean add_event(const char *event, gpointer data, GError **error)
     Stream *stream = data;
     if (g_str_has_prefix(event, "[DONE]") || !*event) {
         stream->is_over |= *event && stream->written;
+        stream->has_ended |= *event && stream->is_over;
         return TRUE;
     }
     g_autofree char *valid = g_utf8_make_valid(event, -1);

@@ -6,9 +6,10 @@
 
 /* Callers only read the members. */
 typedef struct {
-    gsize read;       /* prompt tokens that the server has reported reading */
-    gsize written;    /* pieces of the reply so far, which are tokens on most servers */
-    gboolean is_over; /* the server said that the reply is whole */
+    gsize read;         /* prompt tokens that the server has reported reading */
+    gsize written;      /* pieces of the reply so far, which are tokens on most servers */
+    gboolean is_over;   /* the server said that the reply is whole */
+    gboolean has_ended; /* and that nothing more will come */
     gboolean is_cut;
     json_t *refusal; /* the error that the server sent in place of a reply */
     json_t *usage;

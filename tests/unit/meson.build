@@ -1,4 +1,5 @@
 foreach name : [
+  'catalogue',
   'cells',
   'config',
   'documents',

@@ -1,0 +1,134 @@
+/* cadre model pull, cadre model list */
+#include "base/hardware.h"
+#include "cli/cli.h"
+#include "cli/terminal.h"
+#include "model/installed.h"
+#include "model/pull.h"
+
+#include <unistd.h>
+
+#define QUIET_SIZE (10 << 20)
+
+typedef struct {
+    int step;  /* the percentages that are shown are multiples of this */
+    int shown; /* the last of them */
+} Meter;
+
+static void show_progress(const char *file, gint64 done, gint64 size, gpointer data)
+{
+    Meter *meter = data;
+    if (!file)
+        terminal_say(_("Converting the model, which takes a minute or two.\n"));
+    if (size < QUIET_SIZE)
+        return;
+    int percent = (int)(100.0 * (double)done / (double)size) / meter->step * meter->step;
+    if (percent == meter->shown)
+        return;
+    meter->shown = percent;
+    g_autofree char *total = g_format_size((guint64)size);
+    terminal_say(_("%s: %d%% of %s"), file, percent, total);
+    fputc(meter->step == 1 && done < size ? '\r' : '\n', stderr);
+}
+
+static gboolean takes_offer(const Cli *cli, const CatalogueEntry *entry)
+{
+    if (cli->yes || !terminal_can_ask())
+        return cli->yes;
+    g_autofree char *question =
+        g_strdup_printf(_("Get %s (%.1f GB) instead? [Y/n]"), entry->name, entry->gigabytes);
+    g_autofree char *answer = terminal_ask(question);
+    return answer && (!*answer || g_ascii_tolower(*answer) == 'y');
+}
+
+/* Goes down the catalogue for as long as the hub refuses and the user agrees. */
+static char *pull_or_next(const Cli *cli, const CatalogueEntry **entry, GError **error)
+{
+    for (;;) {
+        Meter meter = {.step = isatty(STDERR_FILENO) ? 1 : 10, .shown = -1};
+        Hub hub = {.progress = show_progress, .data = &meter};
+        g_autoptr(GError) cause = NULL;
+        terminal_say(_("Getting %s from %s.\n"), (*entry)->name, (*entry)->repository);
+        char *path = pull_model(cli->config, *entry, &hub, &cause);
+        if (path)
+            return path;
+        *entry = hub.refused ? catalogue_next(*entry, hardware_memory(), hardware_gpu_memory()) : NULL;
+        if (!*entry) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return NULL;
+        }
+        terminal_say("%s\n", cause->message);
+        if (!takes_offer(cli, *entry)) {
+            fail(error, CADRE_ERROR_FAILED,
+                 _("No model was downloaded. The next best is `cadre model pull %s`; --yes takes each next "
+                   "one "
+                   "without asking."),
+                 (*entry)->name);
+            return NULL;
+        }
+    }
+}
+
+static gboolean pull(Cli *cli, const char *name, GError **error)
+{
+    const CatalogueEntry *entry =
+        name ? catalogue_find(name, error) : catalogue_recommend(hardware_memory(), hardware_gpu_memory());
+    g_autofree char *path = entry ? pull_or_next(cli, &entry, error) : NULL;
+    if (!path)
+        return FALSE;
+    g_autofree char *chosen = installed_model(cli->config, NULL);
+    gboolean is_chosen = g_strcmp0(chosen, path) == 0;
+    cli->document = json_pack("{ss sb}", "model", entry->name, "in_use", is_chosen);
+    json_set_text(cli->document, "path", path);
+    cli_print(cli, _("%s is ready.\n"), path);
+    if (!is_chosen)
+        cli_print(cli, _("To use it, set this under [engine] in config.toml: model_path = \"models/%s\"\n"),
+                  entry->file);
+    return TRUE;
+}
+
+static json_t *list_catalogue(const Cli *cli)
+{
+    const CatalogueEntry *best = catalogue_recommend(hardware_memory(), hardware_gpu_memory());
+    json_t *entries = json_array();
+    cli_print(cli, _("For `cadre model pull`, best first:\n"));
+    for (const CatalogueEntry *entry = catalogue; entry->name; entry++) {
+        json_array_append_new(entries,
+                              json_pack("{ss ss sf sb}", "name", entry->name, "repository", entry->repository,
+                                        "gigabytes", entry->gigabytes, "recommended", entry == best));
+        cli_print(cli, "  %-14s %5.1f GB  %s%s\n", entry->name, entry->gigabytes, entry->repository,
+                  entry == best ? _("  (recommended here)") : "");
+    }
+    return entries;
+}
+
+static json_t *list_installed(const Cli *cli)
+{
+    g_autoptr(GPtrArray) names = installed_models(cli->config);
+    g_autofree char *folder = installed_models_folder(cli->config);
+    g_autofree char *chosen = installed_model(cli->config, NULL);
+    json_t *files = json_array();
+    cli_print(cli, names->len ? _("In %s:\n") : _("There is no model in %s.\n"), folder);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        gboolean is_chosen = g_strcmp0(path, chosen) == 0;
+        json_t *file = json_pack("{sb}", "in_use", is_chosen);
+        json_set_text(file, "path", path);
+        json_array_append_new(files, file);
+        cli_print(cli, "  %s%s\n", (const char *)names->pdata[i], is_chosen ? _("  (in use)") : "");
+    }
+    return files;
+}
+
+static gboolean model(Cli *cli, GError **error)
+{
+    if (g_str_equal(cli->arguments[0], "pull"))
+        return pull(cli, cli->arguments[1], error);
+    if (!g_str_equal(cli->arguments[0], "list") || cli->arguments[1])
+        return fail(error, CADRE_ERROR_INPUT, _("Use `cadre model pull [NAME]` or `cadre model list`."));
+    cli->document = json_pack("{so}", "installed", list_installed(cli));
+    json_object_set_new(cli->document, "catalogue", list_catalogue(cli));
+    return TRUE;
+}
+
+const Command command_model = {
+    "model", "pull [NAME] | list", N_("Download a model, or list the models"), 1, 2, "yes", TRUE, model};
