@@ -55,17 +55,46 @@ static gboolean take_key_ending(Reader *reader, const char *ending)
     return key && length >= wanted && memcmp(key + length - wanted, ending, wanted) == 0;
 }
 
-static guint32 find_window(Reader *reader)
+/* Returns the trained window, or 0. */
+static guint32 take_settings(Reader *reader, guint64 count)
 {
-    take(reader, sizeof(guint32) + sizeof(guint64)); /* the version and the number of tensors */
-    for (guint64 keys = take_number(reader, sizeof(guint64)); keys && !reader->broken; keys--) {
+    guint32 window = 0;
+    for (; count && !reader->broken; count--) {
         gboolean is_window = take_key_ending(reader, ".context_length");
         guint64 type = take_number(reader, sizeof(guint32));
         if (is_window && type == GGUF_U32)
-            return (guint32)take_number(reader, sizeof(guint32));
-        skip_value(reader, type);
+            window = (guint32)take_number(reader, sizeof(guint32));
+        else
+            skip_value(reader, type);
     }
-    return 0;
+    return window;
+}
+
+/* Returns where the last tensor starts, counted from the end of the header. */
+static guint64 take_tensors(Reader *reader, guint64 count)
+{
+    guint64 last = 0;
+    for (; count && !reader->broken; count--) {
+        skip_scalar(reader, GGUF_STRING);
+        take(reader,
+             take_number(reader, sizeof(guint32)) * sizeof(guint64) + sizeof(guint32)); /* shape, type */
+        guint64 start = take_number(reader, sizeof(guint64));
+        last = MAX(last, start);
+    }
+    return last;
+}
+
+/* Another version, or a cut within the last tensor, is left for the engine to judge. */
+static gboolean take_header(Reader *reader, guint32 *trained_window)
+{
+    const char *magic = take(reader, strlen(GGUF_MAGIC));
+    if (!magic || memcmp(magic, GGUF_MAGIC, strlen(GGUF_MAGIC)) != 0)
+        return FALSE;
+    if (take_number(reader, sizeof(guint32)) != GGUF_VERSION)
+        return TRUE;
+    guint64 tensors = take_number(reader, sizeof(guint64));
+    *trained_window = take_settings(reader, take_number(reader, sizeof(guint64)));
+    return take(reader, take_tensors(reader, tensors)) != NULL;
 }
 
 gboolean gguf_inspect(const char *path, guint32 *trained_window, GError **error)
@@ -80,12 +109,10 @@ gboolean gguf_inspect(const char *path, guint32 *trained_window, GError **error)
     if (!file)
         return fail(error, CADRE_ERROR_INPUT, "%s", cause->message);
     Reader reader = {.at = g_mapped_file_get_contents(file), .left = g_mapped_file_get_length(file)};
-    const char *magic = take(&reader, strlen(GGUF_MAGIC));
-    if (!magic || memcmp(magic, GGUF_MAGIC, strlen(GGUF_MAGIC)) != 0)
-        return fail(error, CADRE_ERROR_INPUT,
-                    _("%s is corrupt or not a GGUF model. Delete it and run `cadre model pull`, or correct "
-                      "model_path in config.toml."),
-                    path);
-    *trained_window = find_window(&reader);
-    return TRUE;
+    *trained_window = 0;
+    return take_header(&reader, trained_window) ||
+           fail(error, CADRE_ERROR_INPUT,
+                _("%s is incomplete, corrupt or not a GGUF model. Delete it and run `cadre model pull`, or "
+                  "correct model_path in config.toml."),
+                path);
 }

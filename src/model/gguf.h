@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #define GGUF_MAGIC "GGUF"
+#define GGUF_VERSION 3
 
 typedef enum {
     GGUF_U32 = 4,
@@ -14,5 +15,5 @@ typedef enum {
     GGUF_ARRAY = 9,
 } GgufType;
 
-/* Fails unless `path` starts like a model. *trained_window is 0 where the header does not give it. */
+/* Fails if `path` is no model or is cut short. *trained_window is 0 where the header does not give it. */
 gboolean gguf_inspect(const char *path, guint32 *trained_window, GError **error);

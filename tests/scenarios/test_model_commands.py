@@ -137,6 +137,9 @@ def test_safetensors_are_converted(hub, folder):
     model = Path(run(folder, "model", "pull", "smollm2-135m")[1]["path"]).read_bytes()
     assert model.startswith(b"GGUF") and b"blk.0.attn_q.weight" in model
     assert model[-32:] == b"aaccbbdd".ljust(32, b"\0")
+    assert checks_of(folder)["model"]["ok"]
+    next(folder.glob("models/*.gguf")).write_bytes(model[:100])
+    assert "incomplete" in checks_of(folder)["model"]["detail"]
     hub.repositories = {"SmolLM2-1.7B-Instruct": tiny_llama(rows=4000)}
     assert "convert" in run(folder, "model", "pull", "smollm2-1.7b")[1]["error"]
 
