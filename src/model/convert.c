@@ -4,10 +4,9 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "model/gguf.h"
+#include "model/gguf_put.h"
 
 #include <fcntl.h>
-
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 enum {
     ALIGNMENT = 32,
@@ -38,58 +37,12 @@ typedef struct {
     guint64 data_size;
 } Conversion;
 
-static void put_u32(GString *out, guint32 number)
-{
-    g_string_append_len(out, (const char *)&number, sizeof number);
-}
-
-static void put_u64(GString *out, guint64 number)
-{
-    g_string_append_len(out, (const char *)&number, sizeof number);
-}
-
-static void put_text(GString *out, const char *text)
-{
-    put_u64(out, strlen(text));
-    g_string_append(out, text);
-}
-
-static GgufType type_of(const json_t *value)
-{
-    return json_is_array(value)     ? GGUF_ARRAY
-           : json_is_string(value)  ? GGUF_STRING
-           : json_is_boolean(value) ? GGUF_BOOL
-           : json_is_real(value)    ? GGUF_F32
-                                    : GGUF_U32;
-}
-
-static void put_value(GString *out, const json_t *value)
-{
-    float real = (float)json_real_value(value);
-    if (json_is_array(value)) {
-        put_u32(out, json_is_integer(json_array_get(value, 0)) ? GGUF_I32 : GGUF_STRING);
-        put_u64(out, json_array_size(value));
-        json_each (item, value)
-            put_value(out, item);
-    } else if (json_is_string(value)) {
-        put_text(out, json_string_value(value));
-    } else if (json_is_boolean(value)) {
-        g_string_append_c(out, json_is_true(value));
-    } else if (json_is_real(value)) {
-        g_string_append_len(out, (const char *)&real, sizeof real);
-    } else {
-        put_u32(out, (guint32)json_integer_value(value));
-    }
-}
-
 /* Takes over `value`. One that the model does not state is left to the engine's default. */
 static void put_key(Conversion *conversion, const char *key, json_t *value)
 {
     if (!value || json_is_null(value))
         return;
-    put_text(conversion->keys, key);
-    put_u32(conversion->keys, type_of(value));
-    put_value(conversion->keys, value);
+    gguf_put_setting(conversion->keys, key, value);
     conversion->key_count++;
     json_decref(value);
 }
@@ -197,13 +150,13 @@ static guint64 written_size(const Tensor *tensor)
 static void list_tensor(Conversion *conversion, const char *name, const Tensor *tensor)
 {
     g_autofree char *renamed = rename_tensor(name);
-    put_text(conversion->directory, renamed);
-    put_u32(conversion->directory, tensor->rows ? 2 : 1);
-    put_u64(conversion->directory, tensor->columns);
+    gguf_put_text(conversion->directory, renamed);
+    gguf_put_u32(conversion->directory, tensor->rows ? 2 : 1);
+    gguf_put_u64(conversion->directory, tensor->columns);
     if (tensor->rows)
-        put_u64(conversion->directory, tensor->rows);
-    put_u32(conversion->directory, tensor->rows ? TENSOR_BF16 : TENSOR_F32);
-    put_u64(conversion->directory, conversion->data_size);
+        gguf_put_u64(conversion->directory, tensor->rows);
+    gguf_put_u32(conversion->directory, tensor->rows ? TENSOR_BF16 : TENSOR_F32);
+    gguf_put_u64(conversion->directory, conversion->data_size);
     conversion->data_size += aligned(written_size(tensor));
     g_array_append_vals(conversion->tensors, tensor, 1);
 }
@@ -283,9 +236,9 @@ static gboolean flush_aligned(int fd, GString *out)
 static gboolean write_model(const Conversion *conversion, const char *path, GError **error)
 {
     g_autoptr(GString) out = g_string_new(GGUF_MAGIC);
-    put_u32(out, GGUF_VERSION);
-    put_u64(out, conversion->tensors->len);
-    put_u64(out, conversion->key_count);
+    gguf_put_u32(out, GGUF_VERSION);
+    gguf_put_u64(out, conversion->tensors->len);
+    gguf_put_u64(out, conversion->key_count);
     g_string_append_len(out, conversion->keys->str, (gssize)conversion->keys->len);
     g_string_append_len(out, conversion->directory->str, (gssize)conversion->directory->len);
     g_auto(Fd) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);

@@ -6,6 +6,7 @@ sources += files(
   'drift.c',
   'engine.c',
   'gguf.c',
+  'gguf_put.c',
   'grammar.c',
   'history.c',
   'hub.c',

@@ -11,9 +11,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from harness import CADRE
 from scripted import Hold, ScriptedServer, engine_launches, say
 
-CADRE = os.environ.get("CADRE", Path(__file__).resolve().parents[2] / "build/cadre")
 WEIGHTS = b"GGUF" + bytes(range(256)) * 400
 QWEN_4B = "Qwen3-4B-Q4_K_M.gguf"
 
