@@ -85,6 +85,9 @@ static GStrv build_command(const Engine *engine, const char *server, const char 
         g_strv_builder_add_many(command, "-sps", "0", NULL);
     else
         g_strv_builder_add(command, "--kv-unified");
+    /* Progress is reported once a batch, and the engine computes 512 tokens at a time anyway. */
+    if (slots == 1)
+        g_strv_builder_add_many(command, "-b", "512", NULL);
     if (settings->gpu_layers >= 0)
         g_strv_builder_add_many(command, "-ngl", NUMBER_TEXT(settings->gpu_layers), NULL);
     if (settings->threads)
