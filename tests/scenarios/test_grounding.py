@@ -1,0 +1,106 @@
+"""References, charts, and the check on the figures and quotations that a model types."""
+
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+from harness import FAILED
+from scripted import SMALL, call, say
+
+FILES = {
+    "sales.csv": "区域,amount\n华东,1200.50\n华北,300\n华东,34\n",
+    "talk.txt": "Host: Welcome back.\nGuest: Deliveries arrive late every single Monday.\nGuest: Prices are fair.\n",
+}
+
+
+def report(text):
+    return [call("write", path="outbox/report.md", content=text), say("See the report.")]
+
+
+def deliver(workspace, script, **options):
+    model = workspace.model(script, **options)
+    task = workspace.task("Describe the business.", FILES)
+    return model, task
+
+
+def test_references_insert_exact_words_and_values(workspace):
+    text = ("Total {{sql SELECT sum(amount) FROM sales}}.\n\n{{sql SELECT 区域 FROM sales LIMIT 2}}\n\n"
+            "{{quote inbox/talk.txt:2}} {{quote talk.txt: prices are}} {{other}}")
+    _, task = deliver(workspace, report(text))
+    task.run("--role", "writer")
+    assert task.outbox()["report.md"] == (
+        "Total 1534.5.\n\n| 区域 |\n| --- |\n| 华东 |\n| 华北 |\n\n"
+        "“Deliveries arrive late every single Monday.” (Guest, talk.txt, line 2) "
+        "“Prices are fair.” (Guest, talk.txt, line 3) {{other}}")
+
+
+@pytest.mark.parametrize("reference", ["{{quote inbox/talk.txt:99}}", "{{quote ../../config.toml:1}}",
+                                       "{{sql SELECT nothing FROM sales}}", "{{sql DELETE FROM sales}}"])
+def test_a_bad_reference_writes_nothing(workspace, reference):
+    task = workspace.task("Anything.", FILES)
+    assert reference in task.tool("write", path="outbox/a.md", content=reference, expect=FAILED).stderr
+    assert task.outbox() == {}
+
+
+@pytest.mark.parametrize("text", [
+    "The largest sale was 1,200.50, or about 1.2 thousand.",
+    "One guest said “deliveries arrive late … single Monday”.",
+    "1. There are 2 regions.\n12. See talk.txt:2, line 44, and `x = 99`.",
+])
+def test_what_the_material_bears_out_passes(workspace, text):
+    model, task = deliver(workspace, report(text))
+    task.run("--role", "writer")
+    assert task.outbox()["report.md"] == text and len(model.chats) == 2
+
+
+def test_a_computed_figure_passes(workspace):
+    query = call("sql", query="SELECT sum(amount), 1234.5 / sum(amount) FROM sales")
+    _, task = deliver(workspace, [query, *report("Sales were 1,534.50, of which 80.4% in the east.")])
+    task.run("--role", "writer")
+    assert "unverified" not in task.outbox()["report.md"]
+
+
+def test_an_invention_goes_back_and_is_then_marked(workspace):
+    text = "Sales were 9,999. A guest said “the staff are always rude to me”."
+    model, task = deliver(workspace, report(text) + [say("See the report.")])
+    task.run("--role", "writer")
+    assert "9,999; “the staff are always rude to me”" in model.chats[2]["messages"][1]["content"]
+    assert task.outbox()["report.md"] == (
+        "Sales were 9,999 [unverified]. A guest said “the staff are always rude to me” [unverified].")
+    assert "9,999" in task.view()["notes"][0]
+
+
+@pytest.mark.parametrize("laundering", [call("sql", query="SELECT 9999"), call("run_python", code="print(9999)"),
+                                        call("read", path="outbox/report.md")])
+def test_repeating_a_figure_through_a_tool_proves_nothing(workspace, laundering):
+    writing, ending = report("Sales were 9999.")
+    _, task = deliver(workspace, [writing, laundering, ending, ending])
+    task.run("--role", "executor")
+    assert task.outbox()["report.md"] == "Sales were 9999 [unverified]."
+
+
+def test_a_typed_table_of_invented_numbers_fails(workspace):
+    table = call("write", path="outbox/totals.csv", content="区域,amount\n华东,5000\n")
+    _, task = deliver(workspace, [table, say("Ready."), say("Ready."), say("Ready.")])
+    assert "5000" in task.run("--role", "executor", expect=FAILED).stderr
+
+
+def test_a_small_models_invented_total_fails(workspace):
+    _, task = deliver(workspace, lambda _: say("The total is 9999."), llama=True, n_params=SMALL)
+    assert "9999" in task.run("--role", "executor", expect=FAILED).stderr
+
+
+def test_work_with_no_material_is_not_held_to_any(workspace):
+    workspace.model([say("Water boils at 100 degrees.")])
+    assert workspace.task("A fact?").run("--role", "writer").stdout == "Water boils at 100 degrees.\n"
+
+
+def test_a_chart_goes_into_html_and_word(workspace):
+    task = workspace.task("Anything.", FILES)
+    task.tool("chart", kind="bar", query="SELECT 区域, sum(amount) FROM sales GROUP BY 1", output="outbox/c.svg")
+    assert {"华东", "华北"} <= set(ElementTree.parse(task.path / "outbox" / "c.svg").getroot().itertext())
+    for name in "page.html", "page.docx":
+        task.tool("write", path=f"outbox/{name}", content="# 销售 <script>\n\n![chart](c.svg)\n")
+    page = (task.path / "outbox" / "page.html").read_text()
+    assert "data:image/svg+xml" in page and "<script>" not in page
+    assert "销售" in zipfile.ZipFile(task.path / "outbox" / "page.docx").read("word/document.xml").decode()
