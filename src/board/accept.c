@@ -2,6 +2,7 @@
 #include "board/job.h"
 
 #include "base/phrases.h"
+#include "board/agreement.h"
 #include "board/checks.h"
 #include "board/reuse.h"
 #include "documents/tables.h"
@@ -132,6 +133,29 @@ static gboolean ground(Job *job, json_t *report, char **problem, GError **error)
     return mark_unfounded(job, report, unfounded, error) && commit_as(job, "marked", error);
 }
 
+/* The next attempt starts from nothing, and is told nothing of this one. */
+static gboolean work_out_again(Job *job, json_t *report, const char *figures, GError **error)
+{
+    gboolean differs = json_text(job->step->again, "figures") != NULL;
+    json_set_text(report, "status", REPORT_FAILED);
+    json_set_text(report, "failed", phrase_lookup(job->desk.language, differs ? "board.attempts_differ" : "board.attempt_unconfirmed"));
+    return job_again(job, report, json_pack("{ss sb sb}", "figures", figures, "open", TRUE, "discard", TRUE), differs, error);
+}
+
+static gboolean pass(Job *job, json_t *report, gboolean is_from_form, GError **error)
+{
+    list_files(job, report);
+    g_autofree char *figures = !is_from_form && agreement_is_needed(job) ? agreement_figures(job, report) : NULL;
+    if (figures && !json_text_is(job->step->again, "figures", figures))
+        return work_out_again(job, report, figures, error);
+    if (job->coverage && !is_from_form && !state_coverage(job, report, error))
+        return FALSE;
+    if (json_text(job->step->spec, "part_of"))
+        json_object_set(report, "sources", json_object_get(job->step->spec, "inputs"));
+    reuse_keep(job, report);
+    return job_end(job, report, error);
+}
+
 gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **error)
 {
     g_autofree char *problem = is_from_form ? NULL : check_claims(job, report);
@@ -143,13 +167,6 @@ gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **er
         return send_back(job, report, problem, TRUE, error);
     if (!save_answer(job, report, error))
         return FALSE;
-    if ((problem = check_outputs_of(job, job->step)))
-        return send_back(job, report, problem, FALSE, error);
-    list_files(job, report);
-    if (job->coverage && !is_from_form && !state_coverage(job, report, error))
-        return FALSE;
-    if (json_text(job->step->spec, "part_of"))
-        json_object_set(report, "sources", json_object_get(job->step->spec, "inputs"));
-    reuse_keep(job, report);
-    return job_end(job, report, error);
+    problem = check_outputs_of(job, job->step);
+    return problem ? send_back(job, report, problem, FALSE, error) : pass(job, report, is_from_form, error);
 }

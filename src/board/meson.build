@@ -1,5 +1,6 @@
 sources += files(
   'accept.c',
+  'agreement.c',
   'board.c',
   'check_grounding.c',
   'checks.c',

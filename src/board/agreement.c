@@ -1,0 +1,31 @@
+#include "board/agreement.h"
+
+#include "base/hash.h"
+#include "tools/desk.h"
+#include "tools/numerals.h"
+
+gboolean agreement_is_needed(const Job *job)
+{
+    /* With --role the user has asked for one attempt by one role. */
+    return job->traits.small && job_has_tables(job) && !json_text(job->opened, "role") && !job->coverage;
+}
+
+static void add_figures(json_t *figures, const char *text)
+{
+    Numeral numeral;
+    for (const char *at = text; text && numeral_next(text, &at, FALSE, &numeral);) {
+        char rounded[G_ASCII_DTOSTR_BUF_SIZE];
+        json_object_set_new(figures, g_ascii_formatd(rounded, sizeof rounded, "%.6g", numeral.value), json_true());
+    }
+}
+
+char *agreement_figures(const Job *job, const json_t *report)
+{
+    g_autoptr(json_t) figures = json_object();
+    json_each (path, json_object_get(report, "files")) {
+        g_autofree char *text = desk_text(&job->desk, json_string_value(path), NULL);
+        add_figures(figures, text);
+    }
+    g_autofree char *sorted = json_dumps(figures, JSON_SORT_KEYS);
+    return hash_text(sorted);
+}
