@@ -138,14 +138,18 @@ static gboolean work_out_again(Job *job, json_t *report, const char *figures, GE
 {
     gboolean differs = json_text(job->step->again, "figures") != NULL;
     json_set_text(report, "status", REPORT_FAILED);
-    json_set_text(report, "failed", phrase_lookup(job->desk.language, differs ? "board.attempts_differ" : "board.attempt_unconfirmed"));
-    return job_again(job, report, json_pack("{ss sb sb}", "figures", figures, "open", TRUE, "discard", TRUE), differs, error);
+    json_set_text(
+        report, "failed",
+        phrase_lookup(job->desk.language, differs ? "board.attempts_differ" : "board.attempt_unconfirmed"));
+    return job_again(job, report, json_pack("{ss sb sb}", "figures", figures, "open", TRUE, "discard", TRUE),
+                     differs, error);
 }
 
 static gboolean pass(Job *job, json_t *report, gboolean is_from_form, GError **error)
 {
     list_files(job, report);
-    g_autofree char *figures = !is_from_form && agreement_is_needed(job) ? agreement_figures(job, report) : NULL;
+    g_autofree char *figures =
+        !is_from_form && agreement_is_needed(job) ? agreement_figures(job, report) : NULL;
     if (figures && !json_text_is(job->step->again, "figures", figures))
         return work_out_again(job, report, figures, error);
     if (job->coverage && !is_from_form && !state_coverage(job, report, error))

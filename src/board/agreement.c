@@ -15,7 +15,8 @@ static void add_figures(json_t *figures, const char *text)
     Numeral numeral;
     for (const char *at = text; text && numeral_next(text, &at, FALSE, &numeral);) {
         char rounded[G_ASCII_DTOSTR_BUF_SIZE];
-        json_object_set_new(figures, g_ascii_formatd(rounded, sizeof rounded, "%.6g", numeral.value), json_true());
+        json_object_set_new(figures, g_ascii_formatd(rounded, sizeof rounded, "%.6g", numeral.value),
+                            json_true());
     }
 }
 

@@ -1,5 +1,6 @@
-/* Code cannot tell whether a query answers the question, and neither can a small reviewer. So what a small model
- * works out from a table in an open loop counts only once a second, independent attempt gives the same figures. */
+/* Code cannot tell whether a query answers the question, and neither can a small reviewer. So what a small
+ * model works out from a table in an open loop counts only once a second, independent attempt gives the same
+ * figures. */
 #pragma once
 
 #include "board/job.h"

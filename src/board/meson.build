@@ -17,6 +17,8 @@ sources += files(
   'plan.c',
   'plan_text.c',
   'reuse.c',
+  'review_full.c',
+  'review_quiz.c',
   'run.c',
   'scheduler.c',
   'share.c',

@@ -1,5 +1,5 @@
-/* The two ways in which a reviewer is asked. Each sets *report as turn_run does; its "data" lists the findings
- * as [{"step", "problem", "blocking"}]. */
+/* The two ways in which a reviewer is asked. Each sets *report as turn_run does; its "data" lists the
+ * findings as [{"step", "problem", "blocking"}]. */
 #pragma once
 
 #include "board/job.h"

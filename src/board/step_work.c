@@ -78,7 +78,7 @@ static gboolean escalate(Job *job, const json_t *report, GError **error)
 
 static gboolean run_turn(Job *job, GError **error)
 {
-    const char *form = json_flag(job->step->again, "open") ? NULL : json_text(job->step->spec, "form");
+    const char *form = step_used_form(job->step) ? json_text(job->step->spec, "form") : NULL;
     g_autoptr(json_t) report = NULL;
     if (!(form ? run_form(job, form_named(form), &report, error) : run_open_loop(job, &report, error)))
         return FALSE;

@@ -113,6 +113,11 @@ gboolean step_wrote_itself(const Step *step, const char *name)
     return FALSE;
 }
 
+gboolean step_used_form(const Step *step)
+{
+    return json_text(step->spec, "form") && !json_flag(step->again, "open");
+}
+
 const char *step_role(const Step *step)
 {
     const char *stand_in = json_text(step->again, "stand_in");

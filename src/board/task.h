@@ -79,6 +79,9 @@ const json_t *step_report(const Step *step);
 /* Whether one of its own attempts changed the file, and not merely one of its parts. */
 gboolean step_wrote_itself(const Step *step, const char *name);
 
+/* Whether its current attempt fills a form, and is not an open loop. */
+gboolean step_used_form(const Step *step);
+
 /* The role of the current attempt; NULL for a step that needs none. */
 const char *step_role(const Step *step);
 

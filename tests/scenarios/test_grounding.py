@@ -9,7 +9,8 @@ from scripted import SMALL, call, say
 
 FILES = {
     "sales.csv": "区域,amount\n华东,1200.50\n华北,300\n华东,34\n",
-    "talk.txt": "Host: Welcome back.\nGuest: Deliveries arrive late every single Monday.\nGuest: Prices are fair.\n",
+    "talk.txt": "Host: Welcome back.\nGuest: Deliveries arrive late every single Monday.\n"
+                "Guest: Prices are fair.\n",
 }
 
 
@@ -70,7 +71,8 @@ def test_an_invention_goes_back_and_is_then_marked(workspace):
     assert "9,999" in task.view()["notes"][0]
 
 
-@pytest.mark.parametrize("laundering", [call("sql", query="SELECT 9999"), call("run_python", code="print(9999)"),
+@pytest.mark.parametrize("laundering", [call("sql", query="SELECT 9999"),
+                                        call("run_python", code="print(9999)"),
                                         call("read", path="outbox/report.md")])
 def test_repeating_a_figure_through_a_tool_proves_nothing(workspace, laundering):
     writing, ending = report("Sales were 9999.")
@@ -97,7 +99,8 @@ def test_work_with_no_material_is_not_held_to_any(workspace):
 
 def test_a_chart_goes_into_html_and_word(workspace):
     task = workspace.task("Anything.", FILES)
-    task.tool("chart", kind="bar", query="SELECT 区域, sum(amount) FROM sales GROUP BY 1", output="outbox/c.svg")
+    task.tool("chart", kind="bar", query="SELECT 区域, sum(amount) FROM sales GROUP BY 1",
+              output="outbox/c.svg")
     assert {"华东", "华北"} <= set(ElementTree.parse(task.path / "outbox" / "c.svg").getroot().itertext())
     for name in "page.html", "page.docx":
         task.tool("write", path=f"outbox/{name}", content="# 销售 <script>\n\n![chart](c.svg)\n")

@@ -6,6 +6,7 @@ import zipfile
 
 from harness import FAILED, WAITING, write
 from scripted import SMALL, call, count_tokens, fault, render_prompt, say
+from test_small_models import is_quiz, quiz
 
 REQUEST = "Write a research memo with the main findings, disagreements, frequent keywords and quotations."
 TOPICS = ["battery", "screen", "speaker", "cable", "handle", "button", "case", "antenna", "manual"]
@@ -13,7 +14,8 @@ TOPICS = ["battery", "screen", "speaker", "cable", "handle", "button", "case", "
 
 def interview(number):
     topic = TOPICS[number % len(TOPICS)]
-    return (f"Host: Welcome.\nGuest: The {topic} of model{number} breaks within weeks, so customers return it.\n"
+    return ("Host: Welcome.\n"
+            f"Guest: The {topic} of model{number} breaks in weeks, so customers return it.\n"
             f"Host: Some say that the {topic} is cheap to replace.\n"
             f"Guest: I disagree, because replacing the {topic} of model{number} costs a whole afternoon.\n")
 
@@ -39,7 +41,7 @@ def small_model(body):
     if kind_of(body) in ("notes", "merge"):
         longest = max(body["messages"][1]["content"].splitlines(), key=len)
         return say({"notes": [{"point": re.sub(r"^\d+\. (\w+: )?", "", longest)[:200]}]})
-    return say({"findings": []})
+    return quiz(body) if is_quiz(body) else say("Talk.")
 
 
 def strong_model(step, work=lambda _: fault(410)):
@@ -50,7 +52,8 @@ def strong_model(step, work=lambda _: fault(410)):
         kind = kind_of(body)
         if kind in ("notes", "merge"):
             return say({"notes": [{"point": first_item(body)[:300], "from": [1]}]})
-        fixed = {"plan": say({"steps": [plan]}), "review": call("verdict", findings=[]), "trial": say("Talk.")}
+        fixed = {"plan": say({"steps": [plan]}), "review": call("verdict", findings=[]),
+                 "trial": say("Talk.")}
         return fixed[kind] if kind in fixed else work(body)
     return reply
 
@@ -127,7 +130,7 @@ def slow_down(workspace):
 
 
 def long_text():
-    lines = [f"Clerk: Shelf {number} holds ordinary paper folders of no special interest." for number in range(900)]
+    lines = [f"Clerk: Shelf {number} holds paper folders of no special interest." for number in range(900)]
     lines[700] = "Clerk: The zeppelin hangar floods every spring, and nobody has repaired its drains."
     return "\n".join(lines)
 
@@ -137,7 +140,7 @@ def test_too_much_material_is_ranked_unless_thorough(workspace):
     task = workspace.task("Summarise what is said about the zeppelin hangar.", {"long.txt": long_text()})
     task.run("--plan", expect=WAITING)
     slow_down(workspace)
-    shown = workspace.cadre("reject", f"{task.name}.1", "--note", "Summarise it briefly.", expect=WAITING).stdout
+    shown = workspace.cadre("reject", f"{task.name}.1", "--note", "Be brief.", expect=WAITING).stdout
     assert re.search(r"will read the best 1% of the material, in about \d+ min", shown)
     workspace.cadre("approve", f"{task.name}.2")
     assert len(calls(model, "notes")) == 1

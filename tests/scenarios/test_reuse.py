@@ -4,6 +4,7 @@ import shutil
 
 from harness import BAD_INPUT, write
 from scripted import SMALL, Hold, call, say
+from test_small_models import quiz
 
 SALES = "date,region,amount\n2026-01-05,East,10\n2026-01-05,East,10\n2026-02-01,West,25\n2026-03-01,East,7\n"
 
@@ -64,7 +65,7 @@ def test_a_damaged_cache_is_not_trusted(workspace):
 
 
 def test_a_revision_redoes_only_what_it_touches(workspace):
-    workspace.model(lambda _: say({"findings": []}), llama=True, n_params=SMALL)
+    workspace.model(quiz, llama=True, n_params=SMALL)
     task = workspace.task("清洗数据，输出按月汇总的报表。", {"sales.csv": SALES})
     task.run()
     by_month = task.outbox()["report.md"]
