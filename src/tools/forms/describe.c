@@ -128,7 +128,7 @@ static gboolean is_harmless(const Mention *m)
                            (after->field || concept_is_measure(after->concept) || after->cue == CUE_DATA));
     }
     if (m->cue == CUE_CHART)
-        return m[-1].cue != CUE_MAKE || sentence_find(m, CUE_SUGGEST);
+        return *m->sense || m[-1].cue != CUE_MAKE || sentence_find(m, CUE_SUGGEST);
     if (m->cue == CUE_DROP)
         return !*m->sense && mention_is_break(m + 1);
     return layout_covers(m) || IS(m, CUE_SUGGEST, CUE_TREND, CUE_CHANGE, CUE_CLEAN, CUE_TIDY);

@@ -28,10 +28,19 @@ gboolean digest_fits(const char *text, const json_t *limits)
 }
 
 /* "Suggest a chart" asks for no other advice. */
+static gboolean is_about_chart(const Mention *suggest)
+{
+    for (int step = -1; step <= 1; step += 2)
+        for (const Mention *m = suggest; !mention_is_break(m); m += step)
+            if (m->cue == CUE_CHART)
+                return TRUE;
+    return FALSE;
+}
+
 static gboolean asks_for(const Wording *wording, Cue cue)
 {
     mentions_each (m, wording->mentions)
-        if (m->cue == cue && !m->used && !(cue == CUE_SUGGEST && clause_find(m, CUE_CHART)))
+        if (m->cue == cue && !m->used && !(cue == CUE_SUGGEST && is_about_chart(m)))
             return TRUE;
     return FALSE;
 }

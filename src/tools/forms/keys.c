@@ -86,10 +86,11 @@ static void count_noun(Wording *wording, Mention *count, Mention *noun)
         count->field = NULL;
         return;
     }
-    noun->used = TRUE;
     count->field = noun->field && !noun->weak && !mention_is_measure(noun) ? noun->field : NULL;
-    if (sold || (!noun->field && !is_record(noun) && !concept_is(noun->concept, "sales") &&
-                 !names_the_rows(wording, noun)))
+    noun->used = !sold;
+    if (sold) /* "how many items" may mean units or kinds, so both are given */
+        noun->field = dataset_find(wording->dataset, FIELD_MEASURE, "quantity");
+    else if (!noun->field && !is_record(noun) && !concept_is(noun->concept, "sales") && !names_the_rows(wording, noun))
         wording_doubt(wording, noun);
 }
 
@@ -171,7 +172,16 @@ static gboolean has_cued_key(const Mention *member)
     return FALSE;
 }
 
-static void read_dimension(Mention *m)
+static const Mention *function_near(const Mention *member)
+{
+    for (int step = -1; step <= 1; step += 2)
+        for (const Mention *m = member; !mention_is_break(m); m += step)
+            if (m->cue == CUE_FUNCTION)
+                return m;
+    return NULL;
+}
+
+static void read_dimension(Wording *wording, Mention *m)
 {
     gboolean introduced = is_introduced(m);
     if (concept_is_measure(m->field->head->concept) && !introduced)
@@ -187,8 +197,13 @@ static void read_dimension(Mention *m)
     } else if (!introduced && has_cued_key(m) &&
                (!is_ranked(m) || (m[1].joined && mention_is_measure(m + 1) && !mention_is_han(m))) &&
                !(mention_is_break(m - 1) && m[-2].cue == CUE_KEY)) {
-        m->used = TRUE; /* "the salary of employees by department" */
+        /* "The salary of employees by department" has one group. */
+ m->used = m->concept && m->concept->kind != CONCEPT_STATE;
     } else {
+        /* "The average per customer by region" is an average of the customers' totals. */
+        const Mention *function = function_near(m);
+        if (mention_means(m - 1, CUE_GROUP, "each") && mention_means(m + 1, CUE_GROUP, "") && function && g_str_equal(function->sense, "mean"))
+            wording_doubt(wording, m);
         make_key(m, m->field, "");
     }
 }
@@ -196,8 +211,8 @@ static void read_dimension(Mention *m)
 /* "The average per order" is the plain average only where each order is one row. */
 static void pass_per_record(Wording *wording, Mention *m)
 {
-    const Mention *function = clause_find(m, CUE_FUNCTION);
-    gboolean averaged = function && g_str_equal(function->sense, "mean") &&
+    const Mention *function = function_near(m);
+ gboolean averaged = function && g_str_equal(function->sense, "mean") &&
                         (mention_means(m - 1, CUE_GROUP, "each") || function + 1 == m);
     if (!is_record(m) || !(averaged || (m[-1].cue == CUE_GROUP && !m->field)))
         return;
@@ -232,7 +247,7 @@ void keys_read(Wording *wording)
         if (m->used || m->cue != CUE_NOUN)
             continue;
         if (m->field && m->field->role != FIELD_MEASURE)
-            read_dimension(m);
+            read_dimension(wording, m);
         else if (m->field && is_introduced(m) && !is_ranked(m) && !field_adds_up(m->field))
             make_key(m, m->field, ""); /* by age, by rating */
         else if (!is_record(m) && (is_introduced(m) ? !m->field || !is_ranked(m) : !m->field && is_ranked(m)))

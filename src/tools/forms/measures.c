@@ -178,6 +178,9 @@ json_t *measures_read(Wording *wording, Mention *first)
         } else if (is_counted(m) && !has_noun && clause_find(m, CUE_KEY) &&
                    (!has_function || mention_means(m - 1, CUE_FUNCTION, "sum"))) {
             add_count(measures, m->weak ? NULL : m->field);
+            /* "Payments by branch" may mean their number or their sum. */
+            if (!has_function && dataset_main_measure(wording->dataset))
+                add_measure(measures, "any", dataset_main_measure(wording->dataset));
         } else if (is_function(m) && !has_noun && !(m->field && is_specific(m - 1))) {
             add_for_function(wording, measures, first, m);
             if (!json_array_size(measures) && is_specific(m) && !find_in_phrase(first, is_counted))

@@ -3,7 +3,6 @@
 #include "tools/forms/figures.h"
 
 enum {
-    BORDERS = 3,
     LONGEST_WORD = 16, /* in units */
     UNKNOWN_COST = 100,
     WORD_COST = 10
@@ -198,64 +197,4 @@ void mentions_free(Mentions *mentions)
     g_array_unref(mentions->row);
     g_string_chunk_free(mentions->strings);
     g_free(mentions);
-}
-
-static void number_clauses(Mentions *mentions)
-{
-    guint sentence = 0;
-    guint clause = 0;
-    mentions_each (m, mentions) {
-        m->sentence = sentence;
-        m->clause = clause;
-        sentence += m->cue == CUE_END;
-        clause += IS(m, CUE_END, CUE_COMMA) && !mention_means(m, CUE_COMMA, "list");
-    }
-    gboolean told = FALSE;
-    mentions_each (m, mentions) {
-        if (m == mention_clause(m))
-            told = ((told && m[-1].cue != CUE_END) || clause_find(m, CUE_TELLS)) &&
-                   !clause_find(m, CUE_WANT) && !clause_find(m, CUE_MAKE);
-        m->told = told;
-    }
-}
-
-/* The "1." or "(2)" of a list. */
-static gboolean is_list_number(const Mention *m)
-{
-    return m->cue == CUE_NUMBER && m->number < 20 &&
-           (IS(m - 1, CUE_BORDER, CUE_END) || *m[-1].key == '#' || mention_means(m - 1, CUE_COMMA, "colon") ||
-            (mention_means(m - 1, CUE_COMMA, "open") && mention_means(m + 1, CUE_COMMA, "close"))) &&
-           (*m[1].key == '.' || mention_means(m + 1, CUE_COMMA, "close") ||
-            mention_means(m + 1, CUE_COMMA, "list"));
-}
-
-static gboolean says_nothing(const Mention *m)
-{
-    if (m->cue == CUE_MONTH && g_str_equal(m->key, "may"))
-        return *m->start == 'm' && m[1].cue != CUE_NUMBER && m[-1].cue != CUE_LINK;
-    return (IS(m, CUE_STOP, CUE_PLAIN, CUE_LINK, CUE_TELLS, CUE_WANT) &&
-            !(m->cue == CUE_PLAIN && m->concept)) ||
-           is_list_number(m) || is_list_number(m - 1) || (is_list_number(m + 1) && *m->key == '(') ||
-           *m->key == '#';
-}
-
-void mentions_condense(Mentions *mentions)
-{
-    number_clauses(mentions);
-    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Mention));
-    gboolean joined = TRUE;
-    gboolean linked = FALSE;
-    mentions_each (m, mentions) {
-        gboolean dropped = says_nothing(m);
-        m->joined = joined;
-        m->linked = linked;
-        if (!dropped)
-            g_array_append_val(kept, *m);
-        joined = !dropped;
-        linked = dropped && (linked || m->cue == CUE_LINK);
-    }
-    for (guint i = 0; i < kept->len; i++)
-        mentions->first[i] = g_array_index(kept, Mention, i);
-    g_array_remove_range(mentions->row, BORDERS + kept->len, mentions->row->len - 2 * BORDERS - kept->len);
-    figures_join(mentions);
 }

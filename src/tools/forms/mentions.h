@@ -7,6 +7,10 @@
 
 typedef struct Field Field;
 
+enum {
+ BORDERS = 3
+};
+
 /* A run of months, or one day. A year of 0 is not stated; months of 0 mean the whole year. */
 typedef struct {
     int year, first_month, last_month, day;
@@ -25,7 +29,8 @@ typedef struct {
     gboolean joined; /* it directly follows the mention before it */
     gboolean linked; /* a word such as "of" or "with" stands before it */
     gboolean told;   /* its clause states something, and asks for nothing in so many words */
-    gboolean used;
+    gboolean refers; /* "them" or "those" goes with it */
+ gboolean used;
 
     const Field *field;
     const json_t *values; /* of a CUE_VALUE: {field's name: [cells]} */
@@ -54,8 +59,7 @@ Mentions *mentions_cut(const char *text, const json_t *names, const json_t *file
 void mentions_free(Mentions *mentions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mentions, mentions_free)
 
-/* Drops the words that say nothing, and puts numbers, dates and limits together. */
-void mentions_condense(Mentions *mentions);
+
 
 /* Makes one mention, which keeps the meaning of `first`, of all up to `last`. */
 void mentions_merge(Mentions *mentions, Mention *first, const Mention *last);

@@ -2,6 +2,7 @@ sources += files(
   'aggregate.c',
   'caveats.c',
   'claims.c',
+  'clauses.c',
   'clean.c',
   'conditions.c',
   'dataset.c',

@@ -14,7 +14,7 @@ static const char *const STAND_INS[][7] = {
     {"rating", "score"},         {"product", "description"},
     {"category", "type"},        {"type", "category"},
     {"customer", "member"},      {"member", "customer"},
-    {"salesperson", "employee"}, {"employee", "salesperson"},
+    {"salesperson", "employee"}, {"employee", "salesperson", "name"}, {"student", "name"},
 };
 
 static json_t *entry_for(json_t *names, const char *key)
@@ -86,8 +86,9 @@ static int likeness(const Mention *part, const Mention *m)
 /* How well `length` mentions in a row name the field; 0 unless each is a word of its name. */
 static int fit(const Field *field, const Mention *run, guint length)
 {
-    if (length == 1 && is_whole_name(field, run) &&
-        !IS(run, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_DROP, CUE_AND))
+    if (IS(run, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_DROP, CUE_AND))
+        return 0;
+    if (length == 1 && is_whole_name(field, run))
         return WHOLE_NAME;
     int score = 20;
     guint matched = 0;
@@ -104,7 +105,7 @@ static int fit(const Field *field, const Mention *run, guint length)
     gboolean side_word_serves =
         run->cue != CUE_PERIOD &&
         (field->role == FIELD_MEASURE || field->role == FIELD_DATE ||
-         concept_is_kind(run->concept, CONCEPT_PART) || concept_is(field->head->concept, "type"));
+         (concept_is_kind(run->concept, CONCEPT_PART) && (length > 1 || !g_str_equal(run->key, "number"))) || concept_is(field->head->concept, "type"));
     return matched + 1 == 1U << length && (score > HAS_HEAD || side_word_serves) ? score : 0;
 }
 
@@ -211,8 +212,10 @@ static void bind_value(Mention *m, const json_t *names)
     gboolean stands_alone =
         !m->field && (IS(m, CUE_UNKNOWN, CUE_NOUN, CUE_NARROW, CUE_HARD) ||
                       (m->cue == CUE_PLAIN && (m->concept || g_ascii_isupper(*m->start))));
+    /* "open tickets" and "excluding export" */
+    gboolean describes = !m->field && ((!IS(m, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_FUNCTION, CUE_PERIODIC, CUE_GROUP, CUE_DROP, CUE_NUMBER) && m[1].cue == CUE_NOUN) || (IS(m - 1, CUE_DROP, CUE_ONLY, CUE_NOT) && !IS(m, CUE_STOP, CUE_NUMBER)));
     gboolean listed = mention_is_break(m - 1) && m[-2].cue == CUE_VALUE && g_ascii_isupper(*m->start);
-    if (stands_alone || listed || is_beside_column(m, values)) {
+    if (stands_alone || describes || listed || is_beside_column(m, values)) {
         m->cue = CUE_VALUE;
         m->values = values;
         m->field = NULL;

@@ -53,8 +53,7 @@ static gboolean starts_piece(const Piece *so_far, const Mention *m)
         return m[1].cue == CUE_DUPLICATE &&
                (HAS(so_far, CUE_FUNCTION, CUE_PERIODIC) || (HAS(so_far, CUE_GROUP) && !mention_is_han(m)));
     if (m->cue == CUE_SUMMARY)
-        return mention_is_han(m) && m->joined && HAS(so_far, CUE_FUNCTION, CUE_REPORT) &&
-               (m[1].cue == CUE_LIMIT || m[-1].cue == CUE_FUNCTION);
+        return !HAS(so_far, CUE_SUMMARY) && (m->joined && mention_is_han(m) ? HAS(so_far, CUE_FUNCTION, CUE_REPORT) && (m[1].cue == CUE_LIMIT || m[-1].cue == CUE_FUNCTION) : HAS(so_far, CUE_REPORT) && m[-1].cue != CUE_MAKE && !(m->joined && m[-1].cue == CUE_REPORT));
     if (m->cue == CUE_REPORT && m->joined && mention_is_han(m) && m[-1].cue == CUE_LIMIT)
         return TRUE;
     return IS(m, CUE_GROUP, CUE_PERIODIC) &&
@@ -95,12 +94,20 @@ static gboolean asks_for_account(const Piece *piece)
            (piece_find(piece, CUE_FUNCTION, "count") || piece_find(piece, CUE_MAKE, "say"));
 }
 
+/* A limit or a chart suggestion belongs to the last summary before it. */
+static gboolean is_held_to_prose(const Mention *summary)
+{
+    for (const Mention *m = summary + 1; !IS(m, CUE_END, CUE_BORDER, CUE_SUMMARY); m++)
+        if (IS(m, CUE_LIMIT, CUE_CHART))
+            return TRUE;
+    return clause_find(summary, CUE_LIMIT) && clause_find(summary, CUE_LIMIT) < summary;
+}
+
 /* The work that the piece's own words name beyond doubt. */
 static Work own_work(const Piece *piece)
 {
     const Mention *summary = piece_find(piece, CUE_SUMMARY, NULL);
-    gboolean is_table = summary && *summary->sense && groups_rows(piece) &&
-                        !sentence_find(summary, CUE_LIMIT) && !sentence_find(summary, CUE_CHART);
+    gboolean is_table = summary && *summary->sense && groups_rows(piece) && (HAS(piece, CUE_REPORT) || !is_held_to_prose(summary));
     if (summary)
         return is_table ? WORK_AGGREGATE : WORK_DESCRIBE;
     if (HAS(piece, CUE_CHART, CUE_SUGGEST))
@@ -128,15 +135,15 @@ static gboolean removes_rows(const Piece *piece)
 static Work implied_work(const Piece *piece, Work before, gboolean same_sentence, const gboolean *asked)
 {
     gboolean describes_file =
-        piece->first->told && HAS(piece, CUE_DATA, CUE_FILE) && !HAS(piece, CUE_BLANK, CUE_DROP, CUE_ONLY);
+        piece->first->told && HAS(piece, CUE_DATA, CUE_FILE) && !HAS(piece, CUE_BLANK, CUE_DROP, CUE_ONLY, CUE_FUNCTION, CUE_RANK);
     gboolean says = piece_find(piece, CUE_MAKE, "say") != NULL;
     if (before == WORK_DESCRIBE &&
         (says || (same_sentence && !removes_rows(piece) && !(groups_rows(piece) && HAS(piece, CUE_MAKE)))))
         return WORK_DESCRIBE;
     if (removes_rows(piece) && !groups_rows(piece) && (asked[WORK_CLEAN] || !asked[WORK_AGGREGATE]))
         return WORK_CLEAN;
-    if (HAS(piece, CUE_BLANK) && !groups_rows(piece) &&
-        (same_sentence ? before == WORK_CLEAN : !piece_find(piece, CUE_DROP, "omit") && !computes(piece)))
+    gboolean of_blanks = HAS(piece, CUE_BLANK) || (piece_find(piece, CUE_DROP, "lack") && (HAS(piece, CUE_DATA) || piece->first->told || (same_sentence && piece->first[-1].cue == CUE_AND)));
+    if (of_blanks && !groups_rows(piece) && (before == WORK_CLEAN || (!same_sentence && !piece_find(piece, CUE_DROP, "omit") && !computes(piece))))
         return WORK_CLEAN;
     if (before == WORK_CLEAN && same_sentence &&
         (HAS(piece, CUE_KEEP) ||
@@ -166,20 +173,20 @@ static void join_openings(GArray *pieces)
     for (guint i = pieces->len; i-- > 1;) {
         Piece *piece = &g_array_index(pieces, Piece, i - 1);
         gboolean runs_on = !mention_is_break(piece->end - 1);
-        gboolean general =
-            piece->first->told || piece_find(piece, CUE_MAKE, "read") || piece->end[-1].cue == CUE_END;
+        gboolean general = (piece->first->told && !HAS(piece, CUE_SIGN, CUE_COMPARE)) || piece_find(piece, CUE_MAKE, "read") || piece->end[-1].cue == CUE_END;
         if (!piece->work && (!general || (runs_on && !HAS(piece, CUE_DATA))))
             piece->work = piece[1].work;
     }
 }
 
-static void assign_work(GArray *pieces)
+/* Returns whether any piece has work of its own. */
+static gboolean assign_work(GArray *pieces)
 {
     gboolean asked[WORK_KINDS] = {0};
     for (guint i = 0; i < pieces->len; i++) {
         Piece *piece = &g_array_index(pieces, Piece, i);
         asked[piece->work = own_work(piece)] = TRUE;
-        asked[WORK_AGGREGATE] |= !piece->work && groups_rows(piece) && !piece->first->told;
+        asked[WORK_AGGREGATE] |= !piece->work && groups_rows(piece) && !(piece->first->told && HAS(piece, CUE_DATA, CUE_FILE));
     }
     Work before = WORK_ANY;
     for (guint i = 0; i < pieces->len; i++) {
@@ -190,11 +197,20 @@ static void assign_work(GArray *pieces)
         before = piece->work ? piece->work : before;
     }
     join_openings(pieces);
-    /* "East sales in March" asks for a figure, without a verb. */
-    Piece *only = pieces->len == 1 ? (Piece *)pieces->data : NULL;
-    for (const Mention *m = only ? only->first : NULL; only && !only->work && m < only->end; m++)
-        if (concept_is_measure(m->concept) && !HAS(only, CUE_MAKE))
-            only->work = WORK_AGGREGATE;
+    return before != WORK_ANY;
+}
+
+/* "East sales in March" asks for a figure without saying so, while "list the sales in March" asks for rows. */
+static void assume_totals(GArray *pieces, const Mentions *mentions)
+{
+    gboolean measures = FALSE;
+    mentions_each (m, mentions) {
+        if (mention_means(m, CUE_MAKE, "list") || m->cue == CUE_DATA)
+            return;
+        measures |= concept_is_measure(m->concept);
+    }
+    for (guint i = 0; measures && i < pieces->len; i++)
+        g_array_index(pieces, Piece, i).work = WORK_AGGREGATE;
 }
 
 GArray *pieces_cut(Mentions *mentions)
@@ -215,6 +231,7 @@ GArray *pieces_cut(Mentions *mentions)
     }
     if (piece.end > piece.first)
         g_array_append_val(pieces, piece);
-    assign_work(pieces);
+    if (!assign_work(pieces))
+ assume_totals(pieces, mentions);
     return pieces;
 }

@@ -157,10 +157,7 @@ static gboolean read_any(const Wording *wording, Mention *m, Predicate *predicat
     }
     if (state_read(wording->dataset, m, predicate))
         return TRUE;
-    gboolean lacks = mention_means(m, CUE_DROP, "lack") && m[1].field &&
-                     (m[1].exact || !concept_is_kind(m[1].concept, CONCEPT_RECORD)) &&
-                     !concept_is_kind(m[1].concept, CONCEPT_STATE) && !mention_is_test(m + 2);
-    if (lacks || (m->cue == CUE_BLANK && !g_str_equal(m->sense, "rows"))) {
+    if (mention_is_lack(m) || (m->cue == CUE_BLANK && !g_str_equal(m->sense, "rows"))) {
         predicate->test = g_str_equal(m->sense, "invalid") ? "invalid" : "blank";
         return TRUE;
     }

@@ -1,5 +1,6 @@
 #include "tools/forms/requirements.h"
 
+#include "tools/forms/clauses.h"
 #include "tools/forms/pieces.h"
 
 /* A line that was only wrapped goes on in lower case, or is long and ends without punctuation. */

@@ -74,8 +74,7 @@ static char *quoted_text(const Mention *m)
 /* {"with", "value"} for what stands after both the verb and the blanks, or NULL. */
 static json_t *read_filler(const Condition *condition)
 {
-    for (Mention *m = MAX(condition->verb, condition->last) + 1;
-         !IS(m, CUE_END, CUE_COMMA, CUE_BORDER, CUE_FILL); m++) {
+    for (Mention *m = condition->last + 1; !IS(m, CUE_END, CUE_COMMA, CUE_BORDER) && (m->cue != CUE_FILL || m <= condition->verb); m++) {
         g_autofree char *quoted = quoted_text(m);
         g_autofree char *text = mention_means(m, CUE_SIGN, "is") ? g_strdup("0")
                                 : quoted                         ? g_strdup(quoted)
@@ -101,7 +100,9 @@ static json_t *read_filler(const Condition *condition)
 static void read_fill(Rules *rules, const Condition *condition)
 {
     g_autoptr(json_t) filler = read_filler(condition);
-    rules->judge_blanks |= !filler;
+    if (!filler && !*condition->verb->sense)
+ wording_doubt(rules->wording, condition->verb);
+ rules->judge_blanks |= !filler;
     gboolean numeric = !json_text_is(filler, "with", "value") || g_ascii_isdigit(*json_text(filler, "value"));
     fields_each (field, rules->wording->dataset) {
         gboolean suits =
@@ -180,7 +181,8 @@ static void read_duplicates(Rules *rules, Mention *m)
         verb->used |= verb->cue == CUE_DROP && verb - m <= 3;
     if (!kept && !m->used)
         read_key(rules, m);
-    m->used = rules->specific = TRUE;
+    rules->specific |= g_str_equal(m->sense, "drop") || clause_find(m, CUE_DROP);
+ m->used = TRUE;
 }
 
 static void read_sort(const Rules *rules, Mention *sort)
@@ -267,10 +269,10 @@ gboolean rules_cover(const Mention *m)
     case CUE_UNIT:
         return clause_find(m, CUE_DROP) != NULL;
     case CUE_GROUP:
-        return m[1].cue == CUE_DATA || !m[1].field;
-    case CUE_FILL:
-        return clause_find(m, CUE_TIDY) || clause_find(m, CUE_DUPLICATE) || clause_find(m, CUE_BLANK);
+        return m[1].cue == CUE_DATA || !m[1].field || m[1].field->formula;
+    case CUE_PERIOD:
+ return clause_find(m, CUE_TIDY) != NULL;
     default:
-        return IS(m, CUE_CLEAN, CUE_TIDY, CUE_BLANK);
+        return IS(m, CUE_CLEAN, CUE_TIDY, CUE_BLANK, CUE_DISTINCT);
     }
 }

@@ -1,24 +1,28 @@
 #include "tools/forms/states.h"
 
 enum {
-    MOST_VALUES = 200
+    MOST_VALUES = 200,
+ MOST_FLAG_VALUES = 6
 };
 
-/* A yes-or-no column that is named after the state. */
+static gboolean says_yes(const char *value)
+{
+    g_autofree char *key = words_key(value);
+    const Word *word = words_find(key);
+    return (word && concept_is(word->concept, "yes")) || g_str_equal(value, "1");
+}
+
+/* A yes-or-no column that is named after the state, as in "billable hours". */
 static gboolean read_flag(const Field *field, Predicate *predicate)
 {
     const Column *column = field->column;
-    if (column && column->type == COLUMN_INTEGER && !g_strcmp0(column->minimum, "0") &&
-        !g_strcmp0(column->maximum, "1"))
+    if (field->role == FIELD_TEXT && column->type == COLUMN_INTEGER && !g_strcmp0(column->minimum, "0") && !g_strcmp0(column->maximum, "1"))
         json_append_text(predicate->values, "1");
     const char *value;
     json_t *count;
-    json_object_foreach (field->values, value, count) {
-        g_autofree char *key = words_key(value);
-        const Word *word = words_find(key);
-        if ((word && concept_is(word->concept, "yes")) || g_str_equal(value, "1"))
+    json_object_foreach (field->values, value, count)
+        if (says_yes(value) && json_object_size(field->values) <= MOST_FLAG_VALUES)
             json_append_text(predicate->values, value);
-    }
     predicate->field = json_array_size(predicate->values) ? field : NULL;
     return predicate->field != NULL;
 }
@@ -73,12 +77,11 @@ static char *reversal_prefix(const Dataset *dataset, const Field *field, const C
 
 gboolean state_read(const Dataset *dataset, const Mention *word, Predicate *predicate)
 {
-    if (word->cue != CUE_NOUN ||
-        !concept_is_kind(word->field ? word->field->head->concept : word->concept, CONCEPT_STATE))
-        return FALSE;
     predicate->test = "is";
-    if (word->field)
-        return word[-1].cue != CUE_GROUP && word[1].cue != CUE_VALUE && read_flag(word->field, predicate);
+    if (word->cue == CUE_NOUN && word->field)
+        return word[-1].cue != CUE_GROUP && !IS(word + 1, CUE_VALUE, CUE_EQUALS, CUE_BLANK, CUE_NUMBER) && word[-1].cue != CUE_BLANK && read_flag(word->field, predicate);
+    if (word->cue != CUE_NOUN || !concept_is_kind(word->concept, CONCEPT_STATE))
+        return FALSE;
     guint ways = 0;
     fields_each (field, dataset) {
         if (!json_object_size(field->values) && !json_object_size(field->prefixes))

@@ -1,6 +1,7 @@
 #include "tools/forms/wording.h"
 
 #include "base/phrases.h"
+#include "tools/forms/clauses.h"
 #include "tools/forms/naming.h"
 
 void wording_doubt(Wording *wording, const Mention *mention)
@@ -9,11 +10,17 @@ void wording_doubt(Wording *wording, const Mention *mention)
         wording->doubt = mention;
 }
 
+gboolean mention_is_lack(const Mention *m)
+{
+    return mention_means(m, CUE_DROP, "lack") && m[1].field && (m[1].exact || !concept_is_kind(m[1].concept, CONCEPT_RECORD)) &&
+           !concept_is_kind(m[1].concept, CONCEPT_STATE) && !IS(m + 2, CUE_VALUE, CUE_COMPARE, CUE_SIGN);
+}
+
 gboolean mention_is_test(const Mention *m)
 {
     return IS(m, CUE_VALUE, CUE_DATE, CUE_BLANK, CUE_SIGN, CUE_COMPARE, CUE_BOUND, CUE_STARTS,
               CUE_DUPLICATE) ||
-           (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_STATE));
+           (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_STATE)) || mention_is_lack(m);
 }
 
 static gboolean clause_has(const Mention *member, gboolean (*holds)(const Mention *m))
@@ -26,30 +33,13 @@ static gboolean clause_has(const Mention *member, gboolean (*holds)(const Mentio
 
 static gboolean rules_rows(const Mention *m)
 {
-    return IS(m, CUE_DROP, CUE_ONLY, CUE_KEEP) || mention_means(m, CUE_FILL, "");
+    return (IS(m, CUE_DROP, CUE_ONLY, CUE_KEEP) && !mention_is_lack(m)) || mention_means(m, CUE_FILL, "");
 }
 
 static gboolean computes(const Mention *m)
 {
     return IS(m, CUE_GROUP, CUE_PERIODIC, CUE_FUNCTION, CUE_RANK, CUE_WHICH, CUE_SHARE, CUE_CHANGE,
               CUE_OPERATOR, CUE_SYMBOL, CUE_SORT);
-}
-
-/* "Do not remove" keeps, and "not counted" leaves out. */
-static void read_negations(Mentions *mentions)
-{
-    mentions_each (m, mentions) {
-        gboolean negates = m->cue == CUE_NOT || (mention_means(m, CUE_DROP, "omit") && m[1].joined);
-        gboolean counts =
-            m[1].cue == CUE_KEEP || (m->cue == CUE_NOT && mention_means(m + 1, CUE_FUNCTION, "count"));
-        if (negates && (m[1].cue == CUE_DROP || counts)) {
-            m->cue = counts ? CUE_DROP : CUE_KEEP;
-            m->sense = "omit";
-            mentions_merge(mentions, m, m + 1);
-        } else if (IS(m, CUE_NOT, CUE_DROP) && IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_CLEAN)) {
-            m->used = m[1].used = TRUE;
-        }
-    }
 }
 
 static gboolean has_own_object(const Mention *m)
@@ -63,7 +53,7 @@ static void join_bare_orders(Mentions *mentions)
 {
     mentions_each (m, mentions) {
         Mention *stop = mention_clause(m) - 1;
-        gboolean bare = m->cue == CUE_FILL ? !clause_find(m, CUE_BLANK) : !clause_has(m, has_own_object);
+        gboolean bare = m->cue == CUE_FILL ? !clause_find(m, CUE_BLANK) : m->refers || !clause_has(m, has_own_object);
         if (!IS(m, CUE_DROP, CUE_FILL) || !bare || stop->cue == CUE_BORDER ||
             !clause_has(stop, mention_is_test) || clause_has(stop, rules_rows) || clause_has(stop, computes))
             continue;
@@ -74,23 +64,36 @@ static void join_bare_orders(Mentions *mentions)
     }
 }
 
-static gboolean is_asked_in_sentence(const Mention *m)
+static gboolean is_ruled_in_sentence(const Mention *m)
 {
-    if (sentence_find(m, CUE_DROP) || sentence_find(m, CUE_ONLY) || sentence_find(m, CUE_FILL))
-        return TRUE;
-    while (!IS(--m, CUE_BORDER, CUE_END))
-        if (computes(m) && !m->used)
+    for (int step = -1; step <= 1; step += 2)
+        for (const Mention *other = m; !IS(other, CUE_BORDER, CUE_END); other += step)
+            if (rules_rows(other))
+                return TRUE;
+    return FALSE;
+}
+
+static gboolean asks_for_something(const Mention *m)
+{
+    return IS(m, CUE_OPERATOR, CUE_LIMIT, CUE_CHART, CUE_SUGGEST, CUE_SUMMARY, CUE_TREND) || (m->cue == CUE_REPORT && !clause_find(m, CUE_BLANK) && !clause_find(m, CUE_DUPLICATE));
+}
+
+static gboolean follows_request(const Mention *member)
+{
+    for (const Mention *m = mention_clause(member) - 1; !IS(m, CUE_BORDER, CUE_END); m--)
+        if (!m->used && (computes(m) || m->cue == CUE_REPORT))
             return TRUE;
     return FALSE;
 }
 
 static gboolean is_background(const Mention *m)
 {
-    gboolean about_file = clause_find(m, CUE_DATA) || clause_find(m, CUE_FILE);
-    if (!m->told || clause_has(m, rules_rows) || clause_find(m, CUE_CLEAN) || clause_find(m, CUE_OPERATOR) ||
-        clause_find(m, CUE_LIMIT) || (clause_has(m, computes) && !about_file))
+    const Mention *file = clause_find(m, CUE_DATA) ? clause_find(m, CUE_DATA) : clause_find(m, CUE_FILE);
+    const Mention *group = clause_find(m, CUE_GROUP);
+    gboolean about_file = file && (!group || file < group || group[1].cue == CUE_DATA) && !clause_find(m, CUE_FUNCTION) && !clause_find(m, CUE_RANK);
+    if (!m->told || clause_has(m, rules_rows) || clause_find(m, CUE_CLEAN) || clause_has(m, asks_for_something) || follows_request(m) || (clause_has(m, computes) && !about_file))
         return FALSE;
-    return !(clause_has(m, mention_is_test) && is_asked_in_sentence(m)) &&
+    return !(clause_has(m, mention_is_test) && is_ruled_in_sentence(m)) &&
            !(clause_find(m, CUE_NOT) && (clause_find(m, CUE_VALUE) || clause_find(m, CUE_NARROW)));
 }
 
@@ -137,8 +140,12 @@ static void pass_subjects(Wording *wording)
         for (Mention *word = m - 1; IS(word, CUE_UNKNOWN, CUE_NOUN) && !mention_is_test(word); word--)
             word->used = TRUE;
     }
-    mentions_each (m, wording->mentions)
-        if (m->cue == CUE_UNKNOWN && m[-1].cue != CUE_GROUP && !clause_has(m, rules_rows) &&
+    mentions_each (m, wording->mentions) {
+        gboolean takes_file = m->cue == CUE_CLEAN || mention_means(m, CUE_DUPLICATE, "drop") || mention_means(m, CUE_MAKE, "read");
+        for (Mention *word = m + 1; takes_file && word->cue == CUE_UNKNOWN && IS(word + 1, CUE_UNKNOWN, CUE_NOUN, CUE_DATA); word++)
+            word->used = TRUE;
+    }
+    mentions_each (m, wording->mentions) if (m->cue == CUE_UNKNOWN && m[-1].cue != CUE_GROUP && !clause_has(m, rules_rows) &&
             is_subject(wording, m))
             m->used = TRUE;
 }
@@ -169,7 +176,6 @@ Wording *wording_read(Dataset *dataset)
     wording->mentions = mentions_cut(job->instruction, wording->names, files);
     naming_bind(wording->mentions, dataset, wording->names);
     mentions_condense(wording->mentions);
-    read_negations(wording->mentions);
     join_bare_orders(wording->mentions);
     pass_background(wording);
     pass_subjects(wording);
@@ -186,16 +192,28 @@ void wording_free(Wording *wording)
 
 static gboolean bears_on_data(const Mention *m)
 {
-    return m->field || mention_is_test(m) || computes(m) || IS(m, CUE_KEY, CUE_NOUN);
+    return m->field || mention_is_test(m) || computes(m) || m->cue == CUE_KEY || concept_is_measure(m->concept);
 }
 
-static gboolean is_always_harmless(const Mention *m, Language language)
+static gboolean is_one_year(const Dataset *dataset)
 {
+    const Field *date = dataset_main_date(dataset);
+    return date && json_array_size(dataset->files) == 1 && date->column->minimum && !strncmp(date->column->minimum, date->column->maximum, strlen("YYYY"));
+}
+
+static gboolean is_always_harmless(const Mention *m, const Dataset *dataset)
+{
+    Language language = dataset->job->desk->language;
     switch (m->cue) {
+    case CUE_NARROW: /* "this year" picks nothing out of one year's data */
+        return *m->sense && is_one_year(dataset) && !clause_find(m, CUE_DROP);
     case CUE_NOT:
         return !clause_has(m, bears_on_data);
     case CUE_NUMBER:
         return *m->sense && !IS(m + 1, CUE_PERIOD, CUE_KEY);
+    
+    case CUE_BOUND:
+        return !IS(m - 1, CUE_NUMBER, CUE_DATE, CUE_UNIT, CUE_FUNCTION, CUE_KEY);
     case CUE_EDGE:
     case CUE_WHEN:
         return !IS(m + 1, CUE_PERIOD, CUE_KEY, CUE_NUMBER) && !(m[1].cue == CUE_NOUN && m[1].joined);
@@ -224,7 +242,7 @@ char *wording_unexplained(Wording *wording, gboolean (*harmless)(const Mention *
 {
     Language language = wording->dataset->job->desk->language;
     mentions_each (m, wording->mentions)
-        if (!m->used && !harmless(m) && !is_always_harmless(m, language))
+        if (!m->used && !harmless(m) && !is_always_harmless(m, wording->dataset))
             wording_doubt(wording, m);
     if (!wording->doubt)
         return NULL;

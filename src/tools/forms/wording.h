@@ -24,5 +24,8 @@ void wording_doubt(Wording *wording, const Mention *mention);
  * the form does not fit, owned by the caller. */
 char *wording_unexplained(Wording *wording, gboolean (*harmless)(const Mention *mention));
 
+/* The "no" of "no amount". */
+gboolean mention_is_lack(const Mention *mention);
+
 /* Whether the mention tests rows: a value, a date, a comparison, "blank". */
 gboolean mention_is_test(const Mention *mention);

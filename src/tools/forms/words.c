@@ -3,7 +3,7 @@
 #include "base/phrases.h"
 
 static const char *const CUE_NAMES[] = {
-    "unknown", "stop",     "plain",    "link",     "tells",     "want",     "end",     "comma",   "and",
+    "unknown", "stop",     "plain", "reason", "link",     "tells",     "want",     "end",     "comma",   "and",
     "make",    "data",     "clean",    "tidy",     "duplicate", "fill",     "report",  "summary", "chart",
     "suggest", "trend",    "format",   "language", "length",    "decimals", "instead", "example", "group",
     "period",  "periodic", "function", "distinct", "rank",      "sort",     "share",   "change",  "apart",

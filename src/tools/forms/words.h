@@ -10,7 +10,8 @@ typedef enum {
     /* Ignored, unless they are a column's name or a cell's value. */
     CUE_STOP,
     CUE_PLAIN,
-    CUE_LINK,  /* of, with */
+    CUE_REASON, /* "so that": the rest of the clause says why */
+ CUE_LINK,  /* of, with */
     CUE_TELLS, /* opens a statement: we, is */
     CUE_WANT,  /* opens a wish: please, should */
     /* The shape of the text. */
