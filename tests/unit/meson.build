@@ -3,6 +3,7 @@ foreach name : [
   'cells',
   'config',
   'documents',
+  'forms',
   'json5',
   'models',
   'process',

@@ -65,9 +65,9 @@ static gboolean note_gaps(const Dataset *dataset, const Field *field, const char
 gboolean caveats_note(const Dataset *dataset, const json_t *table, json_t *notes, GError **error)
 {
     Language language = dataset->job->desk->language;
-    if (dataset->duplicates)
-        add_note(notes,
-                 phrase(language, "aggregate.duplicates", "count", NUMBER_TEXT(dataset->duplicates), NULL));
+    gint64 duplicates = dataset_duplicates(dataset);
+    if (duplicates)
+        add_note(notes, phrase(language, "aggregate.duplicates", "count", NUMBER_TEXT(duplicates), NULL));
     json_each (join, dataset->joins)
         add_note(notes, phrase(language, "aggregate.joined", "file", json_text(join, "file"), "key",
                                json_text(join, "key"), NULL));

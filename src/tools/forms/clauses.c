@@ -40,37 +40,47 @@ static void read_verbs_as_nouns(Mentions *mentions)
 /* An inflection of a word that says nothing says nothing either, unless it describes a noun. */
 static gboolean is_idle_inflection(const Mention *m)
 {
-    static const char *const endings[][2] = {{"ing", ""}, {"ing", "e"}, {"ed", ""}, {"ed", "e"}, {"er", ""}, {"est", ""}, {"ness", ""}};
+    static const char *const endings[][2] = {{"ing", ""}, {"ing", "e"}, {"ed", ""},  {"ed", "e"},
+                                             {"er", ""},  {"est", ""},  {"ness", ""}};
     for (guint i = 0; i < G_N_ELEMENTS(endings) && !IS(m + 1, CUE_NOUN, CUE_DATA); i++) {
         if (!g_str_has_suffix(m->key, endings[i][0]))
             continue;
-        g_autofree char *stem = g_strdup_printf("%.*s%s", (int)(strlen(m->key) - strlen(endings[i][0])), m->key, endings[i][1]);
+        g_autofree char *stem =
+            g_strdup_printf("%.*s%s", (int)(strlen(m->key) - strlen(endings[i][0])), m->key, endings[i][1]);
         const Word *word = words_find(stem);
         if (word && !word->concept && (word->cue == CUE_PLAIN || word->cue == CUE_MAKE))
             return TRUE;
     }
-    return g_str_has_suffix(m->key, "ly") && !IS(m + 1, CUE_NOUN, CUE_DATA, CUE_FUNCTION, CUE_REPORT, CUE_SUMMARY) && !IS(m - 1, CUE_NOUN, CUE_FUNCTION, CUE_LINK, CUE_GROUP);
+    return g_str_has_suffix(m->key, "ly") &&
+           !IS(m + 1, CUE_NOUN, CUE_DATA, CUE_FUNCTION, CUE_REPORT, CUE_SUMMARY) &&
+           !IS(m - 1, CUE_NOUN, CUE_FUNCTION, CUE_LINK, CUE_GROUP);
 }
 
-/* An unknown word cannot bear on the result where it gives a reason, or says what kind of chart or summary is meant. */
+/* An unknown word cannot bear on the result where it gives a reason, or says what kind of chart or summary is
+ * meant. */
 static void pass_idle_words(Mentions *mentions)
 {
     gboolean explains = FALSE;
     mentions_each (m, mentions) {
-        explains = m->cue == CUE_REASON || (explains && !IS(m, CUE_END, CUE_COMMA, CUE_GROUP, CUE_DROP, CUE_ONLY, CUE_FUNCTION));
+        explains = m->cue == CUE_REASON ||
+                   (explains && !IS(m, CUE_END, CUE_COMMA, CUE_GROUP, CUE_DROP, CUE_ONLY, CUE_FUNCTION));
         const Mention *before = m - 1;
         while (IS(before, CUE_END, CUE_COMMA))
             before--;
-        gboolean is_name = mention_means(before, CUE_PLAIN, "greeting") && IS(m + 1, CUE_END, CUE_COMMA, CUE_BORDER);
-        gboolean idle = explains || is_name || IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_SUGGEST) || is_idle_inflection(m);
-        if ((m->cue == CUE_UNKNOWN && idle) || (explains && m->cue == CUE_NARROW && !IS(m + 1, CUE_NOUN, CUE_DATA)))
+        gboolean is_name =
+            mention_means(before, CUE_PLAIN, "greeting") && IS(m + 1, CUE_END, CUE_COMMA, CUE_BORDER);
+        gboolean idle =
+            explains || is_name || IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_SUGGEST) || is_idle_inflection(m);
+        if ((m->cue == CUE_UNKNOWN && idle) ||
+            (explains && m->cue == CUE_NARROW && !IS(m + 1, CUE_NOUN, CUE_DATA)))
             m->cue = CUE_PLAIN;
     }
 }
 
 static gboolean is_bullet(const Mention *m)
 {
-    return (strchr("-*", *m->key) && *m->key) || g_str_equal(m->key, "•") || (m->cue == CUE_NUMBER && m->number < 20 && strchr(".)", *m[1].key));
+    return (strchr("-*", *m->key) && *m->key) || g_str_equal(m->key, "•") ||
+           (m->cue == CUE_NUMBER && m->number < 20 && strchr(".)", *m[1].key));
 }
 
 /* The list under "Remove:" is one sentence. */
@@ -80,7 +90,8 @@ static void join_lists(Mentions *mentions)
     mentions_each (m, mentions) {
         if (*m->key != '\n')
             continue;
-        listing = is_bullet(m + 1) && (listing || (mention_means(m - 1, CUE_COMMA, "colon") && m[-2].cue == CUE_DROP));
+        listing = is_bullet(m + 1) &&
+                  (listing || (mention_means(m - 1, CUE_COMMA, "colon") && m[-2].cue == CUE_DROP));
         if (listing) {
             m->cue = CUE_COMMA;
             for (Mention *bullet = m + 1; bullet <= m + 1 + (m[1].cue == CUE_NUMBER); bullet++)
@@ -102,8 +113,10 @@ static void number_clauses(Mentions *mentions)
     gboolean told = FALSE;
     mentions_each (m, mentions) {
         if (m == mention_clause(m))
-            told = ((told && m[-1].cue != CUE_END) || clause_find(m, CUE_TELLS) || (is_article(m) && IS(m - 1, CUE_END, CUE_BORDER))) &&
-                   !clause_find(m, CUE_WANT) && !clause_find(m, CUE_MAKE) && !(clause_find(m, CUE_END) && *clause_find(m, CUE_END)->key == '?');
+            told = ((told && m[-1].cue != CUE_END) || clause_find(m, CUE_TELLS) ||
+                    (is_article(m) && IS(m - 1, CUE_END, CUE_BORDER))) &&
+                   !clause_find(m, CUE_WANT) && !clause_find(m, CUE_MAKE) &&
+                   !(clause_find(m, CUE_END) && *clause_find(m, CUE_END)->key == '?');
         m->told = told;
     }
 }
@@ -111,8 +124,9 @@ static void number_clauses(Mentions *mentions)
 static gboolean could_number_item(const Mention *m, int number)
 {
     gboolean closed = *m[1].key && (strchr(".):", *m[1].key) || mention_means(m + 1, CUE_COMMA, "list"));
-    return m->cue == CUE_NUMBER && (*m->sense ? g_ascii_strtod(m->sense, NULL) : m->number) == number && closed &&
-           !IS(m - 1, CUE_RANK, CUE_COMPARE, CUE_TO, CUE_EQUALS, CUE_SYMBOL) && !IS(m + 2, CUE_END, CUE_BORDER, CUE_NUMBER);
+    return m->cue == CUE_NUMBER && (*m->sense ? g_ascii_strtod(m->sense, NULL) : m->number) == number &&
+           closed && !IS(m - 1, CUE_RANK, CUE_COMPARE, CUE_TO, CUE_EQUALS, CUE_SYMBOL) &&
+           !IS(m + 2, CUE_END, CUE_BORDER, CUE_NUMBER);
 }
 
 /* "1.", "(2)" and "Step 3:" start sentences, if they open a line or count up. */
@@ -121,9 +135,11 @@ static void pass_item_numbers(Mentions *mentions)
     int next = 1;
     mentions_each (m, mentions) {
         Mention *first = m - (mention_means(m - 1, CUE_COMMA, "open") ? 1 : 0);
-        gboolean opens_line = IS(first - 1, CUE_BORDER, CUE_END) || *first[-1].key == '#' || g_str_equal(first[-1].key, "step");
+        gboolean opens_line =
+            IS(first - 1, CUE_BORDER, CUE_END) || *first[-1].key == '#' || g_str_equal(first[-1].key, "step");
         gboolean counts = next > 1 || mention_means(first - 1, CUE_COMMA, "colon");
-        if (!could_number_item(m, opens_line && m->number >= 1 && m->number < 100 ? (int)m->number : next) || !(opens_line || counts))
+        if (!could_number_item(m, opens_line && m->number >= 1 && m->number < 100 ? (int)m->number : next) ||
+            !(opens_line || counts))
             continue;
         next = *m->sense ? next + 1 : (int)m->number + 1;
         for (Mention *part = first; part <= m + 1; part++)
@@ -145,17 +161,17 @@ static gboolean says_nothing(const Mention *m)
 void mentions_condense(Mentions *mentions)
 {
     read_verbs_as_nouns(mentions);
- pass_idle_words(mentions);
- join_lists(mentions);
- pass_item_numbers(mentions);
- number_clauses(mentions);
- g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Mention));
+    pass_idle_words(mentions);
+    join_lists(mentions);
+    pass_item_numbers(mentions);
+    number_clauses(mentions);
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Mention));
     gboolean joined = TRUE;
     gboolean linked = FALSE;
     mentions_each (m, mentions) {
         gboolean dropped = says_nothing(m);
         m->refers = mention_means(m + 1, CUE_STOP, "them") || mention_means(m - 1, CUE_STOP, "them");
- m->joined = joined;
+        m->joined = joined;
         m->linked = linked;
         if (!dropped)
             g_array_append_val(kept, *m);
@@ -166,5 +182,5 @@ void mentions_condense(Mentions *mentions)
         mentions->first[i] = g_array_index(kept, Mention, i);
     g_array_remove_range(mentions->row, BORDERS + kept->len, mentions->row->len - 2 * BORDERS - kept->len);
     figures_join(mentions);
- read_negations(mentions);
+    read_negations(mentions);
 }

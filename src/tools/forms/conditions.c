@@ -4,16 +4,15 @@
 
 static gboolean is_verb(const Mention *m)
 {
-    return IS(m, CUE_DROP, CUE_ONLY, CUE_KEEP, CUE_FILL) &&
-           !mention_is_lack(m);
+    return IS(m, CUE_DROP, CUE_ONLY, CUE_KEEP, CUE_FILL) && !mention_is_lack(m);
 }
 
 /* A new request begins here, so a verb on the far side does not reach across. */
 static gboolean ends_reach(const Mention *m)
 {
     if (m->cue == CUE_GROUP)
- return !m[1].field || !m[1].field->formula;
- if (m->cue == CUE_FUNCTION)
+        return !m[1].field || !m[1].field->formula;
+    if (m->cue == CUE_FUNCTION)
         return !m->field || !mention_is_test(m + 1);
     return IS(m, CUE_END, CUE_BORDER, CUE_MAKE, CUE_PERIODIC, CUE_RANK, CUE_REPORT, CUE_CLEAN) ||
            mention_means(m, CUE_TIDY, "");
@@ -73,7 +72,9 @@ static Ruling ruling_of(const Mention *verb)
 /* "orders" names the rows, and "order id" a column. */
 static gboolean names_column(const Mention *m)
 {
-    gboolean names_rows = concept_is_kind(m->concept, CONCEPT_RECORD) || (m[1].cue == CUE_DATA && m[1].joined && m[-1].cue == CUE_BLANK && !concept_is_measure(m->concept));
+    gboolean names_rows =
+        concept_is_kind(m->concept, CONCEPT_RECORD) ||
+        (m[1].cue == CUE_DATA && m[1].joined && m[-1].cue == CUE_BLANK && !concept_is_measure(m->concept));
     return m->field && !m->used && (m->exact || !names_rows);
 }
 
@@ -106,7 +107,8 @@ static GPtrArray *find_columns(const Predicate *predicate, const Condition *prev
         after += 2;
     after +=
         concept_is(after->concept, "amount") && !after->exact && after[1].linked && names_column(after + 1);
-    gboolean follows = predicate->first->cue == CUE_DROP || (predicate->first->linked && !mention_is_han(after) && names_column(after));
+    gboolean follows = predicate->first->cue == CUE_DROP ||
+                       (predicate->first->linked && !mention_is_han(after) && names_column(after));
     if (predicate->field)
         g_ptr_array_add(fields, (gpointer)predicate->field);
     else if (!follows && names_column(before))

@@ -53,6 +53,23 @@ const Field *dataset_main_date(const Dataset *dataset)
     return best;
 }
 
+gint64 dataset_duplicates(const Dataset *dataset)
+{
+    gboolean profiled = json_array_size(dataset->files) == 1;
+    g_autoptr(GString) cells = g_string_new("NULL");
+    for (guint i = 0; i < dataset->table->columns->len; i++) {
+        const Field *field = dataset->fields->pdata[i];
+        profiled &= !json_object_size(field->column->variants);
+        g_string_append_printf(cells, ", %s", field->cell);
+    }
+    g_autoptr(json_t) result =
+        profiled ? NULL
+                 : dataset_query(dataset, 1, NULL,
+                                 "SELECT sum(n - 1) FROM (SELECT count(*) AS n FROM %s GROUP BY %s)",
+                                 dataset->from->str, cells->str);
+    return result ? json_integer_value(result_cell(result, 0, 0)) : dataset->table->duplicates;
+}
+
 static gboolean append_term(const Dataset *dataset, const char *term, GString *sql)
 {
     const Field *field = dataset_field(dataset, term);
@@ -108,7 +125,6 @@ Dataset *dataset_open(const FormJob *job, GError **error)
                          json_array(),
                          g_string_new(NULL),
                          g_ptr_array_new_with_free_func((GDestroyNotify)field_free),
-                         0,
                          NULL};
     if (!sources_load(dataset, error))
         return NULL;

@@ -13,7 +13,7 @@ typedef struct {
     json_t *joins;     /* [{"file", "key"}] */
     GString *from;     /* SQL: what follows FROM; the main table is t0 */
     GPtrArray *fields; /* Field *, the main table's first */
-    gint64 duplicates;
+
     const Table *table; /* the first of the stacked ones */
 } Dataset;
 
@@ -37,6 +37,9 @@ const Field *dataset_find(const Dataset *dataset, FieldRole role, const char *co
 /* What "totals" and "by month" mean when no column is named. Either may be NULL. */
 const Field *dataset_main_measure(const Dataset *dataset);
 const Field *dataset_main_date(const Dataset *dataset);
+
+/* Rows that equal an earlier one, in any of the files and in any spelling. */
+gint64 dataset_duplicates(const Dataset *dataset);
 
 /* Adds the field of {"name", "formula": [numeric fields' names, numbers and + - * / ( )]}. */
 const Field *dataset_compute(Dataset *dataset, const json_t *computed, GError **error);

@@ -97,7 +97,9 @@ static void add_extremes(const Subject *subject, gboolean over_time, gboolean na
     g_autofree char *most = value_text(subject, high, !over_time || json_flag(subject->table, "share"));
     g_autofree char *least = value_text(subject, low, FALSE);
     const char *name = high->value == low->value ? "describe.level"
-                       : names_measure ? "describe.extremes_of" : over_time ? "describe.extremes" : "describe.extremes_by";
+                       : names_measure           ? "describe.extremes_of"
+                       : over_time               ? "describe.extremes"
+                                                 : "describe.extremes_by";
     mark_asked(fact_add(subject->facts, "extremes",
                         phrase(subject->language, name, "group", subject->group, "measure", subject->measure,
                                "high", highs, "most", most, "low", lows, "least", least, NULL)),

@@ -68,7 +68,8 @@ static FieldRole role_of(const Field *field)
     if (concept_is_kind(concept, CONCEPT_THING) && !g_str_has_suffix(field->name, "s") &&
         field->head[1].cue != CUE_FUNCTION)
         labels = TRUE;
-    gboolean is_flag = field->column->type == COLUMN_INTEGER && !concept_is_measure(concept) && !g_strcmp0(field->column->minimum, "0") && !g_strcmp0(field->column->maximum, "1");
+    gboolean is_flag = field->column->type == COLUMN_INTEGER && !concept_is_measure(concept) &&
+                       !g_strcmp0(field->column->minimum, "0") && !g_strcmp0(field->column->maximum, "1");
     return labels || is_flag ? FIELD_TEXT : FIELD_MEASURE;
 }
 

@@ -131,7 +131,8 @@ static gboolean is_upper_bound(const Mention *m)
 static Mention *join_limit(Mentions *mentions, Mention *number)
 {
     Mention *first = number - (is_upper_bound(number - 1) ? 1 : 0);
-    if ((number[-1].cue == CUE_TO || mention_means(number - 1, CUE_AND, "or")) && number[-2].cue == CUE_NUMBER)
+    if ((number[-1].cue == CUE_TO || mention_means(number - 1, CUE_AND, "or")) &&
+        number[-2].cue == CUE_NUMBER)
         first = number - 2;
     first->number = number->number;
     first->sense = number[1].sense;

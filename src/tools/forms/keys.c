@@ -90,7 +90,8 @@ static void count_noun(Wording *wording, Mention *count, Mention *noun)
     noun->used = !sold;
     if (sold) /* "how many items" may mean units or kinds, so both are given */
         noun->field = dataset_find(wording->dataset, FIELD_MEASURE, "quantity");
-    else if (!noun->field && !is_record(noun) && !concept_is(noun->concept, "sales") && !names_the_rows(wording, noun))
+    else if (!noun->field && !is_record(noun) && !concept_is(noun->concept, "sales") &&
+             !names_the_rows(wording, noun))
         wording_doubt(wording, noun);
 }
 
@@ -198,11 +199,12 @@ static void read_dimension(Wording *wording, Mention *m)
                (!is_ranked(m) || (m[1].joined && mention_is_measure(m + 1) && !mention_is_han(m))) &&
                !(mention_is_break(m - 1) && m[-2].cue == CUE_KEY)) {
         /* "The salary of employees by department" has one group. */
- m->used = m->concept && m->concept->kind != CONCEPT_STATE;
+        m->used = m->concept && m->concept->kind != CONCEPT_STATE;
     } else {
         /* "The average per customer by region" is an average of the customers' totals. */
         const Mention *function = function_near(m);
-        if (mention_means(m - 1, CUE_GROUP, "each") && mention_means(m + 1, CUE_GROUP, "") && function && g_str_equal(function->sense, "mean"))
+        if (mention_means(m - 1, CUE_GROUP, "each") && mention_means(m + 1, CUE_GROUP, "") && function &&
+            g_str_equal(function->sense, "mean"))
             wording_doubt(wording, m);
         make_key(m, m->field, "");
     }
@@ -212,7 +214,7 @@ static void read_dimension(Wording *wording, Mention *m)
 static void pass_per_record(Wording *wording, Mention *m)
 {
     const Mention *function = function_near(m);
- gboolean averaged = function && g_str_equal(function->sense, "mean") &&
+    gboolean averaged = function && g_str_equal(function->sense, "mean") &&
                         (mention_means(m - 1, CUE_GROUP, "each") || function + 1 == m);
     if (!is_record(m) || !(averaged || (m[-1].cue == CUE_GROUP && !m->field)))
         return;
@@ -224,7 +226,7 @@ static void pass_per_record(Wording *wording, Mention *m)
             ? dataset_query(dataset, 1, NULL, "SELECT count(%s) - count(DISTINCT %s) FROM %s", m->field->sql,
                             m->field->sql, dataset->from->str)
             : NULL;
-    if (json_integer_value(result_cell(repeats, 0, 0)) > dataset->duplicates)
+    if (json_integer_value(result_cell(repeats, 0, 0)) > dataset_duplicates(dataset))
         wording_doubt(wording, m);
 }
 

@@ -143,14 +143,16 @@ static gboolean is_partial(const Condition *condition)
     while (!mention_is_break(first - 1))
         first--;
     gboolean computes = FALSE;
- gboolean is_keyed = FALSE;
+    gboolean is_keyed = FALSE;
     for (const Mention *m = first; !mention_is_break(m); m++) {
         if (m->cue == CUE_SHARE && condition->ruling == RULING_NONE && condition->field->role != FIELD_DATE)
             return TRUE;
         is_keyed |= m->cue == CUE_KEY;
- computes |= is_computed(m) && (m > condition->last || mention_means(m, CUE_FUNCTION, "count"));
+        computes |= is_computed(m) && (m > condition->last || mention_means(m, CUE_FUNCTION, "count"));
     }
-    for (const Mention *m = phrase_end(first); is_keyed && !condition->verb && condition->field->role != FIELD_DATE && !IS(m, CUE_END, CUE_BORDER); m++)
+    for (const Mention *m = phrase_end(first);
+         is_keyed && !condition->verb && condition->field->role != FIELD_DATE && !IS(m, CUE_END, CUE_BORDER);
+         m++)
         if (is_computed(m) && (m[1].cue == CUE_GROUP || IS(m - 1, CUE_GROUP, CUE_KEY)))
             return TRUE;
     for (const Mention *m = first - 1; computes && !condition->verb && !IS(m, CUE_END, CUE_BORDER); m--)

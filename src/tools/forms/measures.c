@@ -159,7 +159,7 @@ static void add_for_function(const Wording *wording, json_t *measures, Mention *
     noun = noun ? noun : find_in_list(first, mention_is_han(function) ? 1 : -1, is_free_measure);
     if (noun)
         add_measure(measures, function->sense, noun->field);
-    else if (function->field && function->field->role == FIELD_MEASURE)
+    else if (function->exact && function->field && function->field->role == FIELD_MEASURE)
         add_measure(measures, function->sense, function->field);
     else if (!g_str_equal(function->sense, "any"))
         add_implied(wording, measures, function->sense);

@@ -8,7 +8,7 @@
 typedef struct Field Field;
 
 enum {
- BORDERS = 3
+    BORDERS = 3
 };
 
 /* A run of months, or one day. A year of 0 is not stated; months of 0 mean the whole year. */
@@ -30,7 +30,7 @@ typedef struct {
     gboolean linked; /* a word such as "of" or "with" stands before it */
     gboolean told;   /* its clause states something, and asks for nothing in so many words */
     gboolean refers; /* "them" or "those" goes with it */
- gboolean used;
+    gboolean used;
 
     const Field *field;
     const json_t *values; /* of a CUE_VALUE: {field's name: [cells]} */
@@ -58,8 +58,6 @@ gboolean mention_is_any(const Mention *mention, const Cue *cues);
 Mentions *mentions_cut(const char *text, const json_t *names, const json_t *files);
 void mentions_free(Mentions *mentions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mentions, mentions_free)
-
-
 
 /* Makes one mention, which keeps the meaning of `first`, of all up to `last`. */
 void mentions_merge(Mentions *mentions, Mention *first, const Mention *last);

@@ -14,7 +14,8 @@ static const char *const STAND_INS[][7] = {
     {"rating", "score"},         {"product", "description"},
     {"category", "type"},        {"type", "category"},
     {"customer", "member"},      {"member", "customer"},
-    {"salesperson", "employee"}, {"employee", "salesperson", "name"}, {"student", "name"},
+    {"salesperson", "employee"}, {"employee", "salesperson", "name"},
+    {"student", "name"},
 };
 
 static json_t *entry_for(json_t *names, const char *key)
@@ -105,7 +106,8 @@ static int fit(const Field *field, const Mention *run, guint length)
     gboolean side_word_serves =
         run->cue != CUE_PERIOD &&
         (field->role == FIELD_MEASURE || field->role == FIELD_DATE ||
-         (concept_is_kind(run->concept, CONCEPT_PART) && (length > 1 || !g_str_equal(run->key, "number"))) || concept_is(field->head->concept, "type"));
+         (concept_is_kind(run->concept, CONCEPT_PART) && (length > 1 || !g_str_equal(run->key, "number"))) ||
+         concept_is(field->head->concept, "type"));
     return matched + 1 == 1U << length && (score > HAS_HEAD || side_word_serves) ? score : 0;
 }
 
@@ -213,7 +215,11 @@ static void bind_value(Mention *m, const json_t *names)
         !m->field && (IS(m, CUE_UNKNOWN, CUE_NOUN, CUE_NARROW, CUE_HARD) ||
                       (m->cue == CUE_PLAIN && (m->concept || g_ascii_isupper(*m->start))));
     /* "open tickets" and "excluding export" */
-    gboolean describes = !m->field && ((!IS(m, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_FUNCTION, CUE_PERIODIC, CUE_GROUP, CUE_DROP, CUE_NUMBER) && m[1].cue == CUE_NOUN) || (IS(m - 1, CUE_DROP, CUE_ONLY, CUE_NOT) && !IS(m, CUE_STOP, CUE_NUMBER)));
+    gboolean describes =
+        !m->field && ((!IS(m, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_FUNCTION, CUE_PERIODIC, CUE_GROUP, CUE_DROP,
+                           CUE_NUMBER) &&
+                       m[1].cue == CUE_NOUN) ||
+                      (IS(m - 1, CUE_DROP, CUE_ONLY, CUE_NOT) && !IS(m, CUE_STOP, CUE_NUMBER)));
     gboolean listed = mention_is_break(m - 1) && m[-2].cue == CUE_VALUE && g_ascii_isupper(*m->start);
     if (stands_alone || describes || listed || is_beside_column(m, values)) {
         m->cue = CUE_VALUE;

@@ -53,23 +53,41 @@ static gboolean starts_piece(const Piece *so_far, const Mention *m)
         return m[1].cue == CUE_DUPLICATE &&
                (HAS(so_far, CUE_FUNCTION, CUE_PERIODIC) || (HAS(so_far, CUE_GROUP) && !mention_is_han(m)));
     if (m->cue == CUE_SUMMARY)
-        return !HAS(so_far, CUE_SUMMARY) && (m->joined && mention_is_han(m) ? HAS(so_far, CUE_FUNCTION, CUE_REPORT) && (m[1].cue == CUE_LIMIT || m[-1].cue == CUE_FUNCTION) : HAS(so_far, CUE_REPORT) && m[-1].cue != CUE_MAKE && !(m->joined && m[-1].cue == CUE_REPORT));
+        return !HAS(so_far, CUE_SUMMARY) &&
+               (m->joined && mention_is_han(m) ? HAS(so_far, CUE_FUNCTION, CUE_REPORT) &&
+                                                     (m[1].cue == CUE_LIMIT || m[-1].cue == CUE_FUNCTION)
+                                               : HAS(so_far, CUE_REPORT) && m[-1].cue != CUE_MAKE &&
+                                                     !(m->joined && m[-1].cue == CUE_REPORT));
     if (m->cue == CUE_REPORT && m->joined && mention_is_han(m) && m[-1].cue == CUE_LIMIT)
         return TRUE;
     return IS(m, CUE_GROUP, CUE_PERIODIC) &&
            (piece_find(so_far, CUE_CLEAN, "") || HAS(so_far, CUE_DUPLICATE, CUE_TIDY)) && starts_totals(m);
 }
 
+/* "by month" does, while "sorted by date" and "the first row for each id" do not. */
 static gboolean groups_rows(const Piece *piece)
 {
-    const Mention *group = piece_find(piece, CUE_GROUP, NULL);
-    return HAS(piece, CUE_PERIODIC) || (group && group[1].cue != CUE_DATA &&
-                                        !HAS(piece, CUE_SORT, CUE_EDGE) && group[-1].cue != CUE_OPERATOR);
+    for (const Mention *m = piece->first; m < piece->end && !HAS(piece, CUE_EDGE); m++)
+        if (m->cue == CUE_GROUP && !IS(m + 1, CUE_DATA) && m[-1].cue != CUE_SORT &&
+            !(mention_is_han(m) && m[2].cue == CUE_SORT))
+            return TRUE;
+    return HAS(piece, CUE_PERIODIC);
+}
+
+/* "show the revenue" */
+static gboolean asks_for_figure(const Piece *piece)
+{
+    for (const Mention *m = piece->first; m < piece->end; m++)
+        if (concept_is_measure(m->concept) && m[1].cue != CUE_DATA)
+            return piece_find(piece, CUE_MAKE, "") &&
+                   !HAS(piece, CUE_TIDY, CUE_BLANK, CUE_DROP, CUE_SIGN, CUE_COMPARE, CUE_DATA, CUE_KEEP,
+                        CUE_SORT, CUE_DECIMALS, CUE_FILE);
+    return FALSE;
 }
 
 static gboolean computes(const Piece *piece)
 {
-    return groups_rows(piece) || piece_find(piece, CUE_MAKE, "compute") ||
+    return groups_rows(piece) || asks_for_figure(piece) || piece_find(piece, CUE_MAKE, "compute") ||
            HAS(piece, CUE_FUNCTION, CUE_RANK, CUE_SHARE, CUE_CHANGE, CUE_WHICH);
 }
 
@@ -107,7 +125,8 @@ static gboolean is_held_to_prose(const Mention *summary)
 static Work own_work(const Piece *piece)
 {
     const Mention *summary = piece_find(piece, CUE_SUMMARY, NULL);
-    gboolean is_table = summary && *summary->sense && groups_rows(piece) && (HAS(piece, CUE_REPORT) || !is_held_to_prose(summary));
+    gboolean is_table = summary && *summary->sense && groups_rows(piece) &&
+                        (HAS(piece, CUE_REPORT) || !is_held_to_prose(summary));
     if (summary)
         return is_table ? WORK_AGGREGATE : WORK_DESCRIBE;
     if (HAS(piece, CUE_CHART, CUE_SUGGEST))
@@ -134,16 +153,21 @@ static gboolean removes_rows(const Piece *piece)
  */
 static Work implied_work(const Piece *piece, Work before, gboolean same_sentence, const gboolean *asked)
 {
-    gboolean describes_file =
-        piece->first->told && HAS(piece, CUE_DATA, CUE_FILE) && !HAS(piece, CUE_BLANK, CUE_DROP, CUE_ONLY, CUE_FUNCTION, CUE_RANK);
+    gboolean describes_file = piece->first->told && HAS(piece, CUE_DATA, CUE_FILE) &&
+                              !HAS(piece, CUE_BLANK, CUE_DROP, CUE_ONLY, CUE_FUNCTION, CUE_RANK);
     gboolean says = piece_find(piece, CUE_MAKE, "say") != NULL;
     if (before == WORK_DESCRIBE &&
         (says || (same_sentence && !removes_rows(piece) && !(groups_rows(piece) && HAS(piece, CUE_MAKE)))))
         return WORK_DESCRIBE;
     if (removes_rows(piece) && !groups_rows(piece) && (asked[WORK_CLEAN] || !asked[WORK_AGGREGATE]))
         return WORK_CLEAN;
-    gboolean of_blanks = HAS(piece, CUE_BLANK) || (piece_find(piece, CUE_DROP, "lack") && (HAS(piece, CUE_DATA) || piece->first->told || (same_sentence && piece->first[-1].cue == CUE_AND)));
-    if (of_blanks && !groups_rows(piece) && (before == WORK_CLEAN || (!same_sentence && !piece_find(piece, CUE_DROP, "omit") && !computes(piece))))
+    gboolean of_blanks =
+        HAS(piece, CUE_BLANK) ||
+        (piece_find(piece, CUE_DROP, "lack") &&
+         (HAS(piece, CUE_DATA) || piece->first->told || (same_sentence && piece->first[-1].cue == CUE_AND)));
+    if (of_blanks && !groups_rows(piece) &&
+        (before == WORK_CLEAN ||
+         (!same_sentence && !piece_find(piece, CUE_DROP, "omit") && !computes(piece))))
         return WORK_CLEAN;
     if (before == WORK_CLEAN && same_sentence &&
         (HAS(piece, CUE_KEEP) ||
@@ -173,7 +197,8 @@ static void join_openings(GArray *pieces)
     for (guint i = pieces->len; i-- > 1;) {
         Piece *piece = &g_array_index(pieces, Piece, i - 1);
         gboolean runs_on = !mention_is_break(piece->end - 1);
-        gboolean general = (piece->first->told && !HAS(piece, CUE_SIGN, CUE_COMPARE)) || piece_find(piece, CUE_MAKE, "read") || piece->end[-1].cue == CUE_END;
+        gboolean general = (piece->first->told && !HAS(piece, CUE_SIGN, CUE_COMPARE)) ||
+                           piece_find(piece, CUE_MAKE, "read") || piece->end[-1].cue == CUE_END;
         if (!piece->work && (!general || (runs_on && !HAS(piece, CUE_DATA))))
             piece->work = piece[1].work;
     }
@@ -186,7 +211,8 @@ static gboolean assign_work(GArray *pieces)
     for (guint i = 0; i < pieces->len; i++) {
         Piece *piece = &g_array_index(pieces, Piece, i);
         asked[piece->work = own_work(piece)] = TRUE;
-        asked[WORK_AGGREGATE] |= !piece->work && groups_rows(piece) && !(piece->first->told && HAS(piece, CUE_DATA, CUE_FILE));
+        asked[WORK_AGGREGATE] |=
+            !piece->work && groups_rows(piece) && !(piece->first->told && HAS(piece, CUE_DATA, CUE_FILE));
     }
     Work before = WORK_ANY;
     for (guint i = 0; i < pieces->len; i++) {
@@ -200,7 +226,8 @@ static gboolean assign_work(GArray *pieces)
     return before != WORK_ANY;
 }
 
-/* "East sales in March" asks for a figure without saying so, while "list the sales in March" asks for rows. */
+/* "East sales in March" asks for a figure without saying so, while "list the sales in March" asks for rows.
+ */
 static void assume_totals(GArray *pieces, const Mentions *mentions)
 {
     gboolean measures = FALSE;
@@ -232,6 +259,6 @@ GArray *pieces_cut(Mentions *mentions)
     if (piece.end > piece.first)
         g_array_append_val(pieces, piece);
     if (!assign_work(pieces))
- assume_totals(pieces, mentions);
+        assume_totals(pieces, mentions);
     return pieces;
 }

@@ -74,7 +74,8 @@ static char *quoted_text(const Mention *m)
 /* {"with", "value"} for what stands after both the verb and the blanks, or NULL. */
 static json_t *read_filler(const Condition *condition)
 {
-    for (Mention *m = condition->last + 1; !IS(m, CUE_END, CUE_COMMA, CUE_BORDER) && (m->cue != CUE_FILL || m <= condition->verb); m++) {
+    for (Mention *m = condition->last + 1;
+         !IS(m, CUE_END, CUE_COMMA, CUE_BORDER) && (m->cue != CUE_FILL || m <= condition->verb); m++) {
         g_autofree char *quoted = quoted_text(m);
         g_autofree char *text = mention_means(m, CUE_SIGN, "is") ? g_strdup("0")
                                 : quoted                         ? g_strdup(quoted)
@@ -101,8 +102,8 @@ static void read_fill(Rules *rules, const Condition *condition)
 {
     g_autoptr(json_t) filler = read_filler(condition);
     if (!filler && !*condition->verb->sense)
- wording_doubt(rules->wording, condition->verb);
- rules->judge_blanks |= !filler;
+        wording_doubt(rules->wording, condition->verb);
+    rules->judge_blanks |= !filler;
     gboolean numeric = !json_text_is(filler, "with", "value") || g_ascii_isdigit(*json_text(filler, "value"));
     fields_each (field, rules->wording->dataset) {
         gboolean suits =
@@ -181,8 +182,9 @@ static void read_duplicates(Rules *rules, Mention *m)
         verb->used |= verb->cue == CUE_DROP && verb - m <= 3;
     if (!kept && !m->used)
         read_key(rules, m);
-    rules->specific |= g_str_equal(m->sense, "drop") || clause_find(m, CUE_DROP);
- m->used = TRUE;
+    rules->specific |= g_str_equal(m->sense, "drop") ||
+                       (clause_find(m, CUE_DROP) && !mention_is_lack(clause_find(m, CUE_DROP)));
+    m->used = TRUE;
 }
 
 static void read_sort(const Rules *rules, Mention *sort)
@@ -191,7 +193,8 @@ static void read_sort(const Rules *rules, Mention *sort)
     const Field *field = NULL;
     clause_each (m, sort) {
         descending |= mention_means(m, CUE_SORT, "largest");
-        m->used |= IS(m, CUE_SORT, CUE_GROUP);
+        m->used |=
+            m->cue == CUE_SORT || (m->cue == CUE_GROUP && (m[-1].cue == CUE_SORT || m[2].cue == CUE_SORT));
         field = m->field && IS(m - 1, CUE_SORT, CUE_GROUP) ? m->field : field;
     }
     if (field)
@@ -214,12 +217,26 @@ static void drop_rows_without_measure(const Rules *rules)
         drop_blanks(rules, measure, "blank");
 }
 
+/* The words of a filler such as "No region" are only text. */
+static void pass_quoted_fillers(Mentions *mentions)
+{
+    const char *end = NULL;
+    mentions_each (m, mentions) {
+        g_autofree char *quoted =
+            clause_find(m, CUE_FILL) && m != mentions->first && m[1].joined ? quoted_text(m) : NULL;
+        end = quoted && m[1].start < m->start + strlen(quoted) ? m->start + strlen(quoted) : end;
+        if (end && m->start < end)
+            *m = (Mention){m->start, m->end, "", CUE_DATA, "", .sentence = m->sentence, .clause = m->clause};
+    }
+}
+
 json_t *rules_read(Wording *wording)
 {
     Rules rules = {wording,
                    json_pack("{ss s[] ss s[] s[] s[]}", "duplicates", "keep", "key", "keep", "first",
                              "filters", "fills", "sort"),
                    FALSE, FALSE};
+    pass_quoted_fillers(wording->mentions);
     pass_examples(wording->mentions);
     json_decref(formulas_read(wording));
     g_autoptr(GArray) conditions = conditions_read(wording);
@@ -264,14 +281,16 @@ gboolean rules_cover(const Mention *m)
         return m->field || g_str_equal(m->sense, "count");
     case CUE_NOUN:
         return !mention_is_test(m) &&
-               (concept_is_kind(m->concept, CONCEPT_RECORD) || m[1].cue == CUE_DATA ||
-                clause_find(m, CUE_TIDY) || !(clause_find(m, CUE_DROP) || clause_find(m, CUE_ONLY)));
+               (concept_is_kind(m->concept, CONCEPT_RECORD) || IS(m + 1, CUE_DATA, CUE_CLEAN) ||
+                clause_find(m, CUE_TIDY) ||
+                !(clause_find(m, CUE_DROP) || clause_find(m, CUE_ONLY) ||
+                  mention_means(m - 1, CUE_MAKE, "") || mention_means(m - 1, CUE_MAKE, "list")));
     case CUE_UNIT:
         return clause_find(m, CUE_DROP) != NULL;
     case CUE_GROUP:
         return m[1].cue == CUE_DATA || !m[1].field || m[1].field->formula;
     case CUE_PERIOD:
- return clause_find(m, CUE_TIDY) != NULL;
+        return clause_find(m, CUE_TIDY) != NULL;
     default:
         return IS(m, CUE_CLEAN, CUE_TIDY, CUE_BLANK, CUE_DISTINCT);
     }

@@ -131,7 +131,6 @@ static void stack_tables(Dataset *dataset, const GPtrArray *stack)
             g_string_append_printf(dataset->from, "%sSELECT %s FROM ", i ? " UNION ALL " : "(", columns->str);
         g_string_append(dataset->from, name);
         json_append_text(dataset->files, table->file);
-        dataset->duplicates += table->duplicates;
     }
     g_string_append(dataset->from, stack->len > 1 ? ") t0" : " t0");
 }

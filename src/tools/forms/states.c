@@ -2,7 +2,7 @@
 
 enum {
     MOST_VALUES = 200,
- MOST_FLAG_VALUES = 6
+    MOST_FLAG_VALUES = 6
 };
 
 static gboolean says_yes(const char *value)
@@ -16,7 +16,8 @@ static gboolean says_yes(const char *value)
 static gboolean read_flag(const Field *field, Predicate *predicate)
 {
     const Column *column = field->column;
-    if (field->role == FIELD_TEXT && column->type == COLUMN_INTEGER && !g_strcmp0(column->minimum, "0") && !g_strcmp0(column->maximum, "1"))
+    if (field->role == FIELD_TEXT && column->type == COLUMN_INTEGER && !g_strcmp0(column->minimum, "0") &&
+        !g_strcmp0(column->maximum, "1"))
         json_append_text(predicate->values, "1");
     const char *value;
     json_t *count;
@@ -79,7 +80,8 @@ gboolean state_read(const Dataset *dataset, const Mention *word, Predicate *pred
 {
     predicate->test = "is";
     if (word->cue == CUE_NOUN && word->field)
-        return word[-1].cue != CUE_GROUP && !IS(word + 1, CUE_VALUE, CUE_EQUALS, CUE_BLANK, CUE_NUMBER) && word[-1].cue != CUE_BLANK && read_flag(word->field, predicate);
+        return word[-1].cue != CUE_GROUP && !IS(word + 1, CUE_VALUE, CUE_EQUALS, CUE_BLANK, CUE_NUMBER) &&
+               word[-1].cue != CUE_BLANK && read_flag(word->field, predicate);
     if (word->cue != CUE_NOUN || !concept_is_kind(word->concept, CONCEPT_STATE))
         return FALSE;
     guint ways = 0;

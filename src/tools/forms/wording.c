@@ -12,7 +12,8 @@ void wording_doubt(Wording *wording, const Mention *mention)
 
 gboolean mention_is_lack(const Mention *m)
 {
-    return mention_means(m, CUE_DROP, "lack") && m[1].field && (m[1].exact || !concept_is_kind(m[1].concept, CONCEPT_RECORD)) &&
+    return mention_means(m, CUE_DROP, "lack") && m[1].field &&
+           (m[1].exact || !concept_is_kind(m[1].concept, CONCEPT_RECORD)) &&
            !concept_is_kind(m[1].concept, CONCEPT_STATE) && !IS(m + 2, CUE_VALUE, CUE_COMPARE, CUE_SIGN);
 }
 
@@ -53,7 +54,8 @@ static void join_bare_orders(Mentions *mentions)
 {
     mentions_each (m, mentions) {
         Mention *stop = mention_clause(m) - 1;
-        gboolean bare = m->cue == CUE_FILL ? !clause_find(m, CUE_BLANK) : m->refers || !clause_has(m, has_own_object);
+        gboolean bare =
+            m->cue == CUE_FILL ? !clause_find(m, CUE_BLANK) : m->refers || !clause_has(m, has_own_object);
         if (!IS(m, CUE_DROP, CUE_FILL) || !bare || stop->cue == CUE_BORDER ||
             !clause_has(stop, mention_is_test) || clause_has(stop, rules_rows) || clause_has(stop, computes))
             continue;
@@ -75,7 +77,8 @@ static gboolean is_ruled_in_sentence(const Mention *m)
 
 static gboolean asks_for_something(const Mention *m)
 {
-    return IS(m, CUE_OPERATOR, CUE_LIMIT, CUE_CHART, CUE_SUGGEST, CUE_SUMMARY, CUE_TREND) || (m->cue == CUE_REPORT && !clause_find(m, CUE_BLANK) && !clause_find(m, CUE_DUPLICATE));
+    return IS(m, CUE_OPERATOR, CUE_LIMIT, CUE_CHART, CUE_SUGGEST, CUE_SUMMARY, CUE_TREND) ||
+           (m->cue == CUE_REPORT && !clause_find(m, CUE_BLANK) && !clause_find(m, CUE_DUPLICATE));
 }
 
 static gboolean follows_request(const Mention *member)
@@ -90,8 +93,10 @@ static gboolean is_background(const Mention *m)
 {
     const Mention *file = clause_find(m, CUE_DATA) ? clause_find(m, CUE_DATA) : clause_find(m, CUE_FILE);
     const Mention *group = clause_find(m, CUE_GROUP);
-    gboolean about_file = file && (!group || file < group || group[1].cue == CUE_DATA) && !clause_find(m, CUE_FUNCTION) && !clause_find(m, CUE_RANK);
-    if (!m->told || clause_has(m, rules_rows) || clause_find(m, CUE_CLEAN) || clause_has(m, asks_for_something) || follows_request(m) || (clause_has(m, computes) && !about_file))
+    gboolean about_file = file && (!group || file < group || group[1].cue == CUE_DATA) &&
+                          !clause_find(m, CUE_FUNCTION) && !clause_find(m, CUE_RANK);
+    if (!m->told || clause_has(m, rules_rows) || clause_find(m, CUE_CLEAN) ||
+        clause_has(m, asks_for_something) || follows_request(m) || (clause_has(m, computes) && !about_file))
         return FALSE;
     return !(clause_has(m, mention_is_test) && is_ruled_in_sentence(m)) &&
            !(clause_find(m, CUE_NOT) && (clause_find(m, CUE_VALUE) || clause_find(m, CUE_NARROW)));
@@ -141,11 +146,14 @@ static void pass_subjects(Wording *wording)
             word->used = TRUE;
     }
     mentions_each (m, wording->mentions) {
-        gboolean takes_file = m->cue == CUE_CLEAN || mention_means(m, CUE_DUPLICATE, "drop") || mention_means(m, CUE_MAKE, "read");
-        for (Mention *word = m + 1; takes_file && word->cue == CUE_UNKNOWN && IS(word + 1, CUE_UNKNOWN, CUE_NOUN, CUE_DATA); word++)
+        gboolean takes_file = m->cue == CUE_CLEAN || mention_means(m, CUE_DUPLICATE, "drop") ||
+                              mention_means(m, CUE_MAKE, "read");
+        for (Mention *word = m + 1;
+             takes_file && word->cue == CUE_UNKNOWN && IS(word + 1, CUE_UNKNOWN, CUE_NOUN, CUE_DATA); word++)
             word->used = TRUE;
     }
-    mentions_each (m, wording->mentions) if (m->cue == CUE_UNKNOWN && m[-1].cue != CUE_GROUP && !clause_has(m, rules_rows) &&
+    mentions_each (m, wording->mentions)
+        if (m->cue == CUE_UNKNOWN && m[-1].cue != CUE_GROUP && !clause_has(m, rules_rows) &&
             is_subject(wording, m))
             m->used = TRUE;
 }
@@ -192,13 +200,15 @@ void wording_free(Wording *wording)
 
 static gboolean bears_on_data(const Mention *m)
 {
-    return m->field || mention_is_test(m) || computes(m) || m->cue == CUE_KEY || concept_is_measure(m->concept);
+    return m->field || mention_is_test(m) || computes(m) || m->cue == CUE_KEY ||
+           concept_is_measure(m->concept);
 }
 
 static gboolean is_one_year(const Dataset *dataset)
 {
     const Field *date = dataset_main_date(dataset);
-    return date && json_array_size(dataset->files) == 1 && date->column->minimum && !strncmp(date->column->minimum, date->column->maximum, strlen("YYYY"));
+    return date && json_array_size(dataset->files) == 1 && date->column->minimum &&
+           !strncmp(date->column->minimum, date->column->maximum, strlen("YYYY"));
 }
 
 static gboolean is_always_harmless(const Mention *m, const Dataset *dataset)
@@ -211,7 +221,7 @@ static gboolean is_always_harmless(const Mention *m, const Dataset *dataset)
         return !clause_has(m, bears_on_data);
     case CUE_NUMBER:
         return *m->sense && !IS(m + 1, CUE_PERIOD, CUE_KEY);
-    
+
     case CUE_BOUND:
         return !IS(m - 1, CUE_NUMBER, CUE_DATE, CUE_UNIT, CUE_FUNCTION, CUE_KEY);
     case CUE_EDGE:

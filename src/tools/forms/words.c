@@ -3,13 +3,13 @@
 #include "base/phrases.h"
 
 static const char *const CUE_NAMES[] = {
-    "unknown", "stop",     "plain", "reason", "link",     "tells",     "want",     "end",     "comma",   "and",
-    "make",    "data",     "clean",    "tidy",     "duplicate", "fill",     "report",  "summary", "chart",
-    "suggest", "trend",    "format",   "language", "length",    "decimals", "instead", "example", "group",
-    "period",  "periodic", "function", "distinct", "rank",      "sort",     "share",   "change",  "apart",
-    "which",   "operator", "symbol",   "equals",   "drop",      "only",     "keep",    "not",     "blank",
-    "compare", "bound",    "sign",     "when",     "between",   "to",       "starts",  "edge",    "unit",
-    "month",   "number",   "narrow",   "hard",     NULL};
+    "unknown", "stop",    "plain",    "reason",   "link",     "tells",     "want",     "end",     "comma",
+    "and",     "make",    "data",     "clean",    "tidy",     "duplicate", "fill",     "report",  "summary",
+    "chart",   "suggest", "trend",    "format",   "language", "length",    "decimals", "instead", "example",
+    "group",   "period",  "periodic", "function", "distinct", "rank",      "sort",     "share",   "change",
+    "apart",   "which",   "operator", "symbol",   "equals",   "drop",      "only",     "keep",    "not",
+    "blank",   "compare", "bound",    "sign",     "when",     "between",   "to",       "starts",  "edge",
+    "unit",    "month",   "number",   "narrow",   "hard",     NULL};
 G_STATIC_ASSERT(G_N_ELEMENTS(CUE_NAMES) == CUE_NOUN + 1);
 
 static const char *const KIND_NAMES[] = {"money", "quantity", "level", "record", "thing",

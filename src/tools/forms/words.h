@@ -11,9 +11,9 @@ typedef enum {
     CUE_STOP,
     CUE_PLAIN,
     CUE_REASON, /* "so that": the rest of the clause says why */
- CUE_LINK,  /* of, with */
-    CUE_TELLS, /* opens a statement: we, is */
-    CUE_WANT,  /* opens a wish: please, should */
+    CUE_LINK,   /* of, with */
+    CUE_TELLS,  /* opens a statement: we, is */
+    CUE_WANT,   /* opens a wish: please, should */
     /* The shape of the text. */
     CUE_END,
     CUE_COMMA,
