@@ -5,7 +5,6 @@
 #include "board/agreement.h"
 #include "board/checks.h"
 #include "board/reuse.h"
-#include "documents/tables.h"
 #include "tools/deliverable.h"
 #include "tools/desk.h"
 #include "tools/reading/coverage.h"
@@ -96,14 +95,6 @@ static char *list_unfounded(const json_t *unfounded)
     return text_clip(list, 250);
 }
 
-gboolean job_has_tables(const Job *job)
-{
-    json_each (path, job->inputs)
-        if (tables_can_read(json_string_value(path)))
-            return TRUE;
-    return FALSE;
-}
-
 /* A data file has no place for a mark, and a small model's figures about a table are simply wrong. */
 static gboolean may_be_marked(const Job *job, const json_t *unfounded)
 {
@@ -150,6 +141,8 @@ static gboolean pass(Job *job, json_t *report, gboolean is_from_form, GError **e
     list_files(job, report);
     g_autofree char *figures =
         !is_from_form && agreement_is_needed(job) ? agreement_figures(job, report) : NULL;
+    if (figures && !agreement_has_computed(job))
+        return send_back(job, report, phrase_lookup(job->desk.language, "board.not_computed"), FALSE, error);
     if (figures && !json_text_is(job->step->again, "figures", figures))
         return work_out_again(job, report, figures, error);
     if (job->coverage && !is_from_form && !state_coverage(job, report, error))

@@ -10,6 +10,16 @@ gboolean agreement_is_needed(const Job *job)
     return job->traits.small && job_has_tables(job) && !json_text(job->opened, "role") && !job->coverage;
 }
 
+gboolean agreement_has_computed(const Job *job)
+{
+    static const char *const computing[] = {"sql", "chart", "run_python", "exec", NULL};
+    json_each (event, job->step->events)
+        if (json_text_is(event, "type", "result") && json_text_is(event, "status", RESULT_DONE) &&
+            g_strv_contains(computing, json_text_or_empty(event, "tool")))
+            return TRUE;
+    return FALSE;
+}
+
 static void add_figures(json_t *figures, const char *text)
 {
     Numeral numeral;

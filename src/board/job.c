@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "board/task_view.h"
+#include "documents/tables.h"
 #include "journal/store.h"
 #include "tools/report.h"
 
@@ -155,6 +156,19 @@ gboolean job_run(const Config *config, Models *models, Ledger *ledger, Step *ste
         if (step_is(step, kinds[i].kind))
             return kinds[i].run(&job, error);
     return fail(error, CADRE_ERROR_INPUT, _("Step %s is of a kind that this Cadre does not know."), step->id);
+}
+
+gboolean job_has_tables(const Job *job)
+{
+    g_autoptr(Tables) tables = tables_new(&job->desk.reading);
+    json_each (input, job->inputs) {
+        const char *path = json_string_value(input);
+        g_autofree char *real =
+            tables_can_read(path) ? mounts_resolve(job->mounts, path, ACCESS_READ, NULL) : NULL;
+        if (real && (!tables_add(tables, real, path, NULL) || tables_list(tables)->len))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 Route job_route(const Job *job, const Role *role)

@@ -43,6 +43,7 @@ gboolean step_tool(Job *job, GError **error);
 /* Checks a work step's report and files, and ends the attempt accordingly. It adds to the report. */
 gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **error);
 
+/* Whether an input holds a table, or looks as if it should. */
 gboolean job_has_tables(const Job *job);
 
 /* Who is asked when that role works on this task. It borrows from both. */

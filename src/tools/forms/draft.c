@@ -144,6 +144,26 @@ static void add_chain(const Draft *draft, const json_t *files, Work last)
     }
 }
 
+static gboolean has_other_than_documents(const json_t *paths)
+{
+    json_each (path, paths)
+        if (!reading_is_document(json_string_value(path)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Data and code need the role that can run things. */
+static const char *open_role(const Draft *draft, const json_t *step)
+{
+    const json_t *outputs = json_object_get(step, "outputs");
+    const char *wanted = has_other_than_documents(draft->job->inputs) || has_other_than_documents(outputs)
+                             ? "executor"
+                         : json_array_size(draft->job->inputs) && !json_array_size(outputs) ? "researcher"
+                                                                                            : "writer";
+    const char *able = role_for(draft->job->desk->config, wanted);
+    return able ? able : draft->job->desk->config->default_role;
+}
+
 static void add_open_step(const Draft *draft)
 {
     json_t *step =
@@ -156,6 +176,7 @@ static void add_open_step(const Draft *draft)
     g_autofree char *whole = g_strjoin("\n", draft->job->instruction, draft->job->feedback, NULL);
     json_set_text(step, "brief", g_strstrip(whole));
     json_array_extend(json_object_get(step, "inputs"), (json_t *)draft->job->inputs);
+    json_set_text(step, "role", open_role(draft, step));
     reading_choose(step, draft->job);
 }
 

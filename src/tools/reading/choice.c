@@ -3,7 +3,7 @@
 #include "base/phrases.h"
 #include "tools/desk.h"
 
-static gboolean is_document(const char *path)
+gboolean reading_is_document(const char *path)
 {
     return desk_is_prose(path) ||
            g_regex_match_simple("\\.(pdf|pptx?|doc|wps|odt|rtf|srt|vtt|png|jpe?g|tiff?)$", path,
@@ -50,7 +50,7 @@ void reading_choose(json_t *step, const FormJob *job)
 {
     g_autoptr(json_t) documents = json_array();
     json_each (path, job->inputs)
-        if (is_document(json_string_value(path)))
+        if (reading_is_document(json_string_value(path)))
             json_array_append(documents, path);
     const Role *researcher = config_role(job->desk->config, "researcher", NULL);
     if (json_array_size(documents) == 0 || !role_has_tool(researcher, "read") ||
