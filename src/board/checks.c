@@ -72,15 +72,28 @@ char *check_outputs_of(const Job *job, const Step *step)
     return json_array_size(problems) ? json_join(problems, "\n") : NULL;
 }
 
+/* Prose does not show where a name ends: it may hold spaces, and Chinese puts none after it. */
+static gboolean starts_with_any(const char *text, const json_t *files)
+{
+    const char *name;
+    json_t *hash;
+    json_object_foreach ((json_t *)files, name, hash)
+        if (g_str_has_prefix(text, name) && !g_ascii_isalnum(text[strlen(name)]))
+            return TRUE;
+    return FALSE;
+}
+
 static char *check_named_files(const Job *job, const char *result)
 {
-    g_autoptr(GRegex) paths = g_regex_new("outbox/[\\w./-]*\\.[A-Za-z0-9]+", 0, 0, NULL);
+    g_autoptr(GRegex) paths = g_regex_new("(outbox/)[\\w./-]*?\\.[A-Za-z0-9]+", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(paths, result, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *path = g_match_info_fetch(match, 0);
-        const char *name = path + strlen(OUTBOX);
-        if (!json_object_get(job->step->view, name) && !json_object_get(job->step->written, name))
+        int name;
+        g_match_info_fetch_pos(match, 1, NULL, &name);
+        if (!starts_with_any(result + name, job->step->view) &&
+            !starts_with_any(result + name, job->step->written))
             return phrase(job->desk.language, "board.missing", "path", path, NULL);
     }
     return NULL;
