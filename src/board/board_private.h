@@ -59,6 +59,7 @@ typedef struct {
     gboolean is_private;
     gboolean is_fresh;
     gboolean is_thorough;
+    gboolean needs_plan; /* so a task that one role had goes to the team */
 } Opening;
 
 /* Plans the task anew where it is new or revised, or where its material or `how` is not what it was opened

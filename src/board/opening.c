@@ -134,6 +134,7 @@ static gboolean is_current(const Task *task, const Opening *how, const json_t *m
     return !task->is_stale && json_equal(json_object_get(opened, "material"), material) &&
            json_flag(opened, "private") == how->is_private &&
            (!how->role || json_text_is(opened, "role", how->role)) &&
+           (!how->needs_plan || !json_text(opened, "role")) &&
            (!how->is_thorough || json_flag(opened, "thorough")) &&
            (!how->is_fresh || (json_flag(opened, "fresh") && !task->closed));
 }

@@ -95,7 +95,8 @@ static gboolean start(const Run *run, Want *want, GError **error)
     Ledger *ledger = want->ledger;
     Opening how = {want->is_named ? run->role : NULL, is_private(want),
                    want->is_named && !want->is_started && json_flag(run->request, "fresh"),
-                   json_flag(run->request, "thorough")};
+                   json_flag(run->request, "thorough"),
+                   want->is_named && !run->role && json_flag(run->request, "plan")};
     if (!opening_refresh(run->board, ledger, want->request, &how, error))
         return FALSE;
     if (!ledger->task->closed)

@@ -37,8 +37,9 @@ static void on_opened(Task *task, json_t *event)
         if (!step_is(task->steps->pdata[i - 1], KIND_TOOL))
             drop_step(task, i - 1);
     replace(&task->opened, event);
+    /* Whoever wanted to see the plan of an unfinished task wants to see the one that replaces it. */
+    task->show_plan &= !task->closed;
     replace(&task->closed, NULL);
-    task->show_plan = FALSE;
     task->is_stale = FALSE;
     if (!json_object_get(event, "changes"))
         json_array_clear(task->changes);
@@ -49,6 +50,7 @@ static void on_revised(Task *task, json_t *event)
 {
     json_array_append(task->changes, event);
     task->is_stale = TRUE;
+    task->show_plan &= !task->closed;
     replace(&task->closed, NULL);
 }
 
