@@ -21,12 +21,25 @@ static gboolean add_file(json_t *manifest, const char *folder, const char *path,
     return hash != NULL;
 }
 
+/* What file managers, editors and office programs leave beside a file, and a draft of our own that a crash
+ * left. It comes and goes when people merely look at their files. */
+static gboolean is_litter(const char *path)
+{
+    static const char *const patterns[] = {".DS_Store", "._*",       "Thumbs.db", "desktop.ini",
+                                           "~$*",       ".~lock.*#", ".*.sw?",    ".cadre-??????"};
+    g_autofree char *name = g_path_get_basename(path);
+    for (gsize i = 0; g_utf8_validate(name, -1, NULL) && i < G_N_ELEMENTS(patterns); i++)
+        if (g_pattern_match_simple(patterns[i], name))
+            return TRUE;
+    return FALSE;
+}
+
 json_t *manifest_of(const char *folder, GError **error)
 {
     g_autoptr(json_t) manifest = json_object();
     g_autoptr(GPtrArray) paths = files_list(folder);
     for (guint i = 0; i < paths->len; i++)
-        if (!add_file(manifest, folder, paths->pdata[i], error))
+        if (!is_litter(paths->pdata[i]) && !add_file(manifest, folder, paths->pdata[i], error))
             return NULL;
     return g_steal_pointer(&manifest);
 }

@@ -7,7 +7,7 @@
 
 char *store_path(const char *store, const char *hash);
 
-/* The manifest of `folder`, storing nothing. */
+/* The manifest of `folder`, storing nothing. Other programs' lock and swap files are left out. */
 json_t *manifest_of(const char *folder, GError **error);
 
 /* The changes that turn one manifest into the other. */
