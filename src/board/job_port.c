@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "board/outbox.h"
 #include "journal/store.h"
 
 /* Each file is hashed after every call that can write, so their number must stay modest. */
@@ -75,7 +76,7 @@ static gboolean port_commit(Port *port, const json_t *result, GError **error)
     g_autoptr(json_t) event = json_copy((json_t *)result);
     g_autoptr(GError) refusal = NULL;
     g_autoptr(json_t) changes = working_changes(job, &refusal);
-    if (!changes)
+    if (!changes || !outbox_check_links(job->ledger->task, changes, &refusal))
         return roll_back(job, event, refusal->message, error);
     if (!store_keep(job->ledger->store, job->folder, changes, error))
         return FALSE;

@@ -1,5 +1,6 @@
 #include "board/outbox.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "journal/store.h"
 
@@ -60,6 +61,21 @@ gboolean outbox_take_in(Ledger *ledger, GError **error)
             ledger_record(ledger, json_pack("{ss sO}", "type", "edited", "changes", edits), error));
 }
 
+gboolean outbox_check_links(const Task *task, const json_t *changes, GError **error)
+{
+    g_autofree char *outbox = task_path(task, "outbox");
+    json_each (change, changes) {
+        g_autofree char *path = g_build_filename(outbox, json_text(change, "path"), NULL);
+        for (; strlen(path) > strlen(outbox); *strrchr(path, '/') = '\0')
+            if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+                return fail(error, CADRE_ERROR_INPUT,
+                            _("%s is a symbolic link, and Cadre never writes through one. Remove it, or use "
+                              "another name."),
+                            path);
+    }
+    return TRUE;
+}
+
 static gboolean apply_change(Ledger *ledger, const json_t *change, const char *earlier, GError **error)
 {
     const char *path = json_text(change, "path");
@@ -92,7 +108,7 @@ gboolean outbox_publish(Ledger *ledger, const json_t *only, GError **error)
     g_autoptr(json_t) changes = manifest_changes(ledger->task->published, wanted);
     if (json_array_size(changes) == 0)
         return TRUE;
-    if (!ledger_sync(ledger, error))
+    if (!outbox_check_links(ledger->task, changes, error) || !ledger_sync(ledger, error))
         return FALSE;
     g_autofree char *earlier = unused_earlier_folder(ledger->task);
     json_each (change, changes)

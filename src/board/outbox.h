@@ -10,5 +10,8 @@ gboolean outbox_take_in(Ledger *ledger, GError **error);
 /* The changes that would bring the outbox up to date with the team's files. The caller owns them. */
 json_t *outbox_pending(Ledger *ledger);
 
-/* Makes those changes. With `only`, an object whose keys are paths, it leaves other files alone. */
+/* Fails where one of `changes` would replace a link in the outbox, or follow it out of the task. */
+gboolean outbox_check_links(const Task *task, const json_t *changes, GError **error);
+
+/* Makes the pending changes. With `only`, an object whose keys are paths, it leaves other files alone. */
 gboolean outbox_publish(Ledger *ledger, const json_t *only, GError **error);
