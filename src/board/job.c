@@ -116,6 +116,22 @@ static void list_inputs(Job *job)
             json_append_text(job->inputs, paths->pdata[i]);
 }
 
+gboolean job_has_asked(Job *job)
+{
+    g_autoptr(json_t) events = job->port.events(&job->port);
+    json_each (event, events)
+        if (json_text_is(event, "type", "asked"))
+            return TRUE;
+    return FALSE;
+}
+
+/* A person was sent to look at these files, and may have corrected them. */
+static gboolean is_on_show(Job *job)
+{
+    return step_is(job->step, KIND_DELIVER) && job_has_asked(job) &&
+           g_file_test(job->folder, G_FILE_TEST_IS_DIR);
+}
+
 static gboolean set_up_desk(Job *job, GError **error)
 {
     const Config *config = job->desk.config;
@@ -127,7 +143,7 @@ static gboolean set_up_desk(Job *job, GError **error)
     job->desk.reading = (Reading){job->reading, job->cache};
     job->desk.language = language_from_code(json_text(job->opened, "language"));
     job->desk.page_tokens = (gsize)config->engine.context_length / 4;
-    if (!store_checkout(job->ledger->store, job->step->view, job->folder, error))
+    if (!is_on_show(job) && !store_checkout(job->ledger->store, job->step->view, job->folder, error))
         return FALSE;
     mount_folders(job);
     list_inputs(job);

@@ -46,6 +46,9 @@ gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **er
 /* Whether an input holds a table, or looks as if it should. */
 gboolean job_has_tables(const Job *job);
 
+/* Whether this attempt has put a question to a person. */
+gboolean job_has_asked(Job *job);
+
 /* Who is asked when that role works on this task. It borrows from both. */
 Route job_route(const Job *job, const Role *role);
 

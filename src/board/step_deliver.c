@@ -29,7 +29,9 @@ static gboolean confirm(Job *job, const char *changes, json_t **decision, GError
 {
     g_autofree char *question =
         phrase(job->desk.language, "board.ask_delivery", "changes", changes, "folder", job->folder, NULL);
-    return job->port.ask(&job->port, QUESTION_DELIVERY, QUESTION_DELIVERY, question, decision, error);
+    g_autoptr(json_t) corrected = json_pack("{ss ss}", "type", "corrected", "role", "user");
+    return job->port.ask(&job->port, QUESTION_DELIVERY, QUESTION_DELIVERY, question, decision, error) &&
+           (!*decision || job->port.commit(&job->port, corrected, error));
 }
 
 gboolean step_deliver(Job *job, GError **error)

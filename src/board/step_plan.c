@@ -58,15 +58,6 @@ static gboolean reject(Job *job, const char *note, GError **error)
     return job_end(job, report, error);
 }
 
-static gboolean has_asked(Job *job)
-{
-    g_autoptr(json_t) events = job->port.events(&job->port);
-    json_each (event, events)
-        if (json_text_is(event, "type", "asked"))
-            return TRUE;
-    return FALSE;
-}
-
 static json_t *read_draft(const Job *job, const char *path, GError **error)
 {
     g_autofree char *text = document_text(&job->desk.reading, path, path, error);
@@ -107,7 +98,8 @@ static gboolean confirm(Job *job, const json_t *draft, GError **error)
 {
     g_autofree char *path = task_path(job->ledger->task, TASK_PLAN);
     g_autofree char *yaml = plan_to_yaml(draft, job->desk.language);
-    if ((!has_asked(job) || !g_file_test(path, G_FILE_TEST_EXISTS)) && !files_write(path, yaml, -1, error))
+    if ((!job_has_asked(job) || !g_file_test(path, G_FILE_TEST_EXISTS)) &&
+        !files_write(path, yaml, -1, error))
         return FALSE;
     g_autoptr(json_t) estimates = estimate_reading(job, draft, error);
     if (!estimates)
