@@ -52,6 +52,7 @@ static void take_reply(Transcript *transcript, const Turn *turn, const json_t *r
     json_decref(transcript->calls);
     transcript->calls = calls_of(turn, reply);
     transcript->answered = 0;
+    transcript->is_blind = FALSE;
     transcript->reply_seq = json_int(reply, "seq");
     transcript->unheeded = json_array_size(transcript->calls) == 0;
     transcript->replies++;
@@ -69,8 +70,9 @@ static void take_result(Transcript *transcript, const Turn *turn, json_t *counts
     transcript->mistakes = mistake ? MAX(transcript->mistakes + (transcript->answered == 1), 1) : 0;
     transcript->repeats = mistake ? 0 : count_outcome(transcript, counts, call, result);
     transcript->problem = json_text_or_empty(result, "text");
-    if (!transcript->report)
+    if (!transcript->report && !transcript->is_blind)
         transcript->report = json_deep_copy(json_object_get(result, "report"));
+    transcript->is_blind |= !json_text_is(result, "status", RESULT_DONE) || !json_object_get(result, "files");
 }
 
 static void take_notice(Transcript *transcript, const json_t *notice)
@@ -125,6 +127,7 @@ static json_t *result_message(const Turn *turn, const json_t *call, const json_t
     g_autofree char *said = text_clip(json_text_or_empty(result, "text"), clip);
     const char *wrapper = turn->sheet                                    ? "turn.form_refused"
                           : !json_text_is(result, "status", RESULT_DONE) ? "turn.after_failure"
+                          : json_object_get(result, "report")            ? "turn.too_early"
                           : json_flag(result, "empty")                   ? "turn.after_nothing"
                                                                          : NULL;
     g_autofree char *text =

@@ -13,6 +13,7 @@ typedef struct {
     gsize answered;    /* how many of them have a result */
     gint64 reply_seq;  /* the last reply's */
     gboolean unheeded; /* it made no call, and nothing has been said to that yet */
+    gboolean is_blind; /* one of its calls so far had a result that the model must see before it finishes */
     json_t *report;    /* NULL until the turn has ended */
     json_t *files;     /* the manifest of what it has written */
     int replies;
