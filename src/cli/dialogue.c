@@ -20,7 +20,8 @@ static gboolean edit_plan(const Cli *cli, const json_t *question)
 {
     g_autofree char *path = plan_path(cli, question);
     /* The editor's setting may hold arguments, so a shell reads it; the path stays an argument. */
-    const char *argv[] = {"/bin/sh", "-c", "${VISUAL:-${EDITOR:-editor}} \"$1\"", "sh", path, NULL};
+    const char *argv[] = {"/bin/sh", "-c", "eval \"${VISUAL:-${EDITOR:-editor}}\" '\"$1\"'",
+                          "sh",      path, NULL};
     g_autoptr(GError) error = NULL;
     g_autoptr(GSubprocess) editor = g_subprocess_newv(argv, G_SUBPROCESS_FLAGS_STDIN_INHERIT, &error);
     if (editor && g_subprocess_wait_check(editor, NULL, &error))

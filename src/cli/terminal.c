@@ -55,8 +55,20 @@ gboolean terminal_can_ask(void)
     return isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
 }
 
+/* People press Enter while they wait, and that must not accept a plan that they have not seen. */
+static void skip_early_enters(void)
+{
+    GPollFD typed = {.fd = STDIN_FILENO, .events = G_IO_IN};
+    int first = '\n';
+    while (first == '\n' && g_poll(&typed, 1, 0) > 0)
+        first = getchar();
+    if (first != '\n')
+        ungetc(first, stdin);
+}
+
 char *terminal_ask(const char *prompt)
 {
+    skip_early_enters();
     terminal_say("%s ", prompt);
     g_autofree char *line = NULL;
     gsize size = 0;
