@@ -73,6 +73,7 @@ static Want *add_want(Run *run, const char *name, GError **error)
 static void settle(Want *want, const GError *halt)
 {
     want->view = task_view(want->ledger->task, FALSE);
+    json_object_set_new(want->view, "named", json_boolean(want->is_named));
     if (!halt)
         return;
     json_set_text(want->view, "status", STATUS_PAUSED);

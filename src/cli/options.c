@@ -111,15 +111,18 @@ const Command *options_parse(Cli *cli, const Command *const *commands, char **ar
         puts("cadre " CADRE_VERSION);
         exit(EXIT_DONE);
     }
-    cli->json = g_strv_contains((const char *const *)argv, "--json");
+    gboolean mentions_json = g_strv_contains((const char *const *)argv, "--json");
+    cli->json = mentions_json;
     const char *word = command_word(argv);
     const Command *command = word ? find_command(commands, word, error) : NULL;
     if (word && !command)
         return NULL;
     g_autoptr(GOptionContext) context = context_for(cli, command, commands);
     g_auto(GStrv) words = g_strdupv(argv);
-    if (!g_option_context_parse_strv(context, &words, error))
+    if (!g_option_context_parse_strv(context, &words, error)) {
+        cli->json = mentions_json; /* which a failed parse has cleared */
         return NULL;
+    }
     if (command)
         return take_arguments(cli, command, words + 2, error) ? command : NULL;
     g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);

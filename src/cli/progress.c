@@ -67,13 +67,14 @@ static void draw_live_line(const Progress *progress)
 static char *ending_text(const json_t *event)
 {
     const json_t *report = json_object_get(event, "report");
-    g_autofree char *why = text_clip(json_text_or_empty(report, "failed"), 120);
+    gboolean is_stuck = json_text_is(report, "status", REPORT_STUCK);
+    g_autofree char *why = text_clip(json_text_or_empty(report, is_stuck ? "result" : "failed"), 120);
     g_strdelimit(why, "\n", ' ');
     if (json_text_is(report, "status", REPORT_DONE))
         return g_strdup(_("done"));
     if (json_text_is(report, "status", REPORT_UNFIT))
         return g_strdup_printf(_("no form fits, so it goes on as an open loop: %s"), why);
-    if (json_text_is(report, "status", REPORT_STUCK))
+    if (is_stuck)
         return g_strdup_printf(_("!!! STUCK, and reporting in plain text: %s"), why);
     return g_strdup_printf(json_object_get(event, "send_back") ? _("sent back: %s") : _("failed: %s"), why);
 }

@@ -51,10 +51,10 @@ static void conclude(Cli *cli, const json_t *view)
     if (json_text(view, "reason"))
         terminal_say("cadre: %s: %s\n", json_text(view, "task"), json_text(view, "reason"));
     /* One role's result is all that goes to standard output, so that it can be piped. */
-    if (cli->role && status == EXIT_DONE)
-        cli_print(cli, "%s\n", json_text(view, "result"));
-    else
+    if (!cli->role || status != EXIT_DONE)
         summary_print(cli, view);
+    else if (json_flag(view, "named") && json_text_is(view, "status", STATUS_DONE))
+        cli_print(cli, "%s\n", json_text(view, "result"));
 }
 
 gboolean running_tasks(Cli *cli, const char *const *names, GError **error)

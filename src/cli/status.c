@@ -44,6 +44,9 @@ static gboolean status(Cli *cli, GError **error)
         else
             print_row(cli, json_text(view, "task"), json_text(view, "status"), NULL,
                       json_text_or_empty(view, "request"));
+        /* Only a task whose journal cannot be read has no steps to list. */
+        if (!json_object_get(view, "steps"))
+            cli_print(cli, "  %s\n", json_text(view, "reason"));
     }
     if (json_array_size(views) == 0)
         cli_print(cli, _("There are no tasks yet. Make one with `cadre ask REQUEST [FILE...]`.\n"));
