@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -25,6 +26,14 @@ def read_folder(folder):
 def read_lines(path):
     """The whole lines of a JSON Lines file."""
     return [json.loads(line) for line in path.read_bytes().split(b"\n")[:-1]] if path.exists() else []
+
+
+def until(condition):
+    """Waits for something that no Hold can signal, such as a file that another process writes."""
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        os.sched_yield()
 
 
 class Command(subprocess.Popen):
@@ -109,7 +118,7 @@ class Task:
         """Each delivered file's name, with its text."""
         return read_folder(self.path / "outbox")
 
-    def events(self, kind=None, **members):
+    def events(self, kind=None, /, **members):
         """The journal's events, or only those of one type with these members."""
         wanted = {"type": kind, **members} if kind else members
         return [event for event in read_lines(self.journal) if wanted.items() <= event.items()]
