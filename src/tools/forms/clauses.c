@@ -40,6 +40,8 @@ static void read_verbs_as_nouns(Mentions *mentions)
 /* An inflection of a word that says nothing says nothing either, unless it describes a noun. */
 static gboolean is_idle_inflection(const Mention *m)
 {
+    if (g_str_has_suffix(m->key, "ed") && mention_means(m - 2, CUE_GROUP, "each") && mention_is_break(m + 1))
+        return TRUE; /* "what each shop stocked" */
     static const char *const endings[][2] = {{"ing", ""}, {"ing", "e"}, {"ed", ""},  {"ed", "e"},
                                              {"er", ""},  {"est", ""},  {"ness", ""}};
     for (guint i = 0; i < G_N_ELEMENTS(endings) && !IS(m + 1, CUE_NOUN, CUE_DATA); i++) {
@@ -67,6 +69,11 @@ static void pass_idle_words(Mentions *mentions)
         const Mention *before = m - 1;
         while (IS(before, CUE_END, CUE_COMMA))
             before--;
+        const Mention *noun = m + 1;
+        while (IS(noun, CUE_STOP, CUE_LINK))
+            noun++;
+        if (mention_means(m, CUE_PLAIN, "other") && concept_is_kind(noun->concept, CONCEPT_THING))
+            m->cue = CUE_HARD;
         gboolean is_name =
             mention_means(before, CUE_PLAIN, "greeting") && IS(m + 1, CUE_END, CUE_COMMA, CUE_BORDER);
         gboolean idle =

@@ -159,7 +159,7 @@ static const Field *checked_field(Wording *wording, const Predicate *predicate, 
         gboolean of_things = concept_is_kind(predicate->last[1].concept, CONCEPT_THING) ||
                              concept_is_kind(first[-2].concept, CONCEPT_THING);
         if (of_groups || (orders && field->role != FIELD_MEASURE) ||
-            (first->cue == CUE_COMPARE && of_things && field_adds_up(field) && first[-3].cue != CUE_GROUP))
+            (first->cue == CUE_COMPARE && of_things && field->adds_up && first[-3].cue != CUE_GROUP))
             wording_doubt(wording, first);
     }
     return field;

@@ -30,7 +30,7 @@ static int measure_rank(const Field *field)
             return 10 - (int)i;
     if (concept_is(concept, "price") || concept_is_kind(concept, CONCEPT_MONEY))
         return 4;
-    return concept_is_kind(concept, CONCEPT_QUANTITY) ? 3 : 1 + field_adds_up(field);
+    return concept_is_kind(concept, CONCEPT_QUANTITY) ? 3 : 1 + field->adds_up;
 }
 
 const Field *dataset_main_measure(const Dataset *dataset)
@@ -107,9 +107,13 @@ static void add_revenue(Dataset *dataset)
 {
     const Field *quantity = dataset_find(dataset, FIELD_MEASURE, "quantity");
     const Field *price = dataset_find(dataset, FIELD_MEASURE, "price");
-    if (!quantity || !price || dataset_find(dataset, FIELD_MEASURE, "sales") ||
+    if (!price || dataset_find(dataset, FIELD_MEASURE, "sales") ||
         dataset_find(dataset, FIELD_MEASURE, "amount") || dataset_find(dataset, FIELD_MEASURE, "discount"))
         return;
+    if (!quantity) {
+        ((Field *)price)->adds_up = TRUE; /* a row's price is what it brought in */
+        return;
+    }
     const char *name = phrase_lookup(dataset->job->desk->language, "aggregate.revenue");
     g_autoptr(json_t) computed =
         json_pack("{ss s[sss]}", "name", name, "formula", quantity->name, "*", price->name);

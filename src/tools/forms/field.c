@@ -119,6 +119,7 @@ Field *field_new(const GPtrArray *columns, const char *table)
     Field *field = named_field(column->name);
     field->column = column;
     field->role = role_of(field);
+    field->adds_up = field->role == FIELD_MEASURE && !concept_is_kind(field->head->concept, CONCEPT_LEVEL);
     g_autoptr(json_t) variants = json_object();
     g_autoptr(json_t) folded = json_object();
     gboolean doubtful = FALSE;
@@ -144,6 +145,7 @@ Field *field_new_computed(const char *name, const char *sql, const char *formula
 {
     Field *field = named_field(name);
     field->role = FIELD_MEASURE;
+    field->adds_up = !concept_is_kind(field->head->concept, CONCEPT_LEVEL);
     field->formula = g_strdup(formula);
     field->cell = g_strdup(sql);
     field->sql = g_strdup(sql);
@@ -161,11 +163,6 @@ void field_free(Field *field)
     g_free(field->sql);
     g_free(field->spaced);
     g_free(field);
-}
-
-gboolean field_adds_up(const Field *field)
-{
-    return field->role == FIELD_MEASURE && !concept_is_kind(field->head->concept, CONCEPT_LEVEL);
 }
 
 char *field_label(const Field *field, Language language)

@@ -15,6 +15,7 @@ typedef enum {
 struct Field {
     char *name;
     FieldRole role;
+    gboolean adds_up;     /* as an amount does, and a unit price does not */
     const Column *column; /* in the first file that has it; NULL for a computed field */
     char *formula;        /* of a computed field, for people */
     char *cell;           /* SQL: the cell, with variant spellings unified */
@@ -29,9 +30,6 @@ struct Field {
 Field *field_new(const GPtrArray *columns, const char *table);
 Field *field_new_computed(const char *name, const char *sql, const char *formula);
 void field_free(Field *field);
-
-/* Whether adding it up makes sense, as for an amount and not for a price. */
-gboolean field_adds_up(const Field *field);
 
 /* Its name in prose, translated if the vocabulary knows it. The caller owns it. */
 char *field_label(const Field *field, Language language);

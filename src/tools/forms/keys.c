@@ -77,7 +77,7 @@ static gboolean names_the_rows(const Wording *wording, const Mention *noun)
 static void count_noun(Wording *wording, Mention *count, Mention *noun)
 {
     gboolean adds = mention_is_measure(noun) && !noun->weak &&
-                    !concept_is_kind(noun->concept, CONCEPT_MONEY) && field_adds_up(noun->field);
+                    !concept_is_kind(noun->concept, CONCEPT_MONEY) && noun->field->adds_up;
     gboolean sold = concept_is(noun->concept, "product") &&
                     dataset_find(wording->dataset, FIELD_MEASURE, "quantity") &&
                     !clause_find(count, CUE_DISTINCT);
@@ -250,7 +250,7 @@ void keys_read(Wording *wording)
             continue;
         if (m->field && m->field->role != FIELD_MEASURE)
             read_dimension(wording, m);
-        else if (m->field && is_introduced(m) && !is_ranked(m) && !field_adds_up(m->field))
+        else if (m->field && is_introduced(m) && !is_ranked(m) && !m->field->adds_up)
             make_key(m, m->field, ""); /* by age, by rating */
         else if (!is_record(m) && (is_introduced(m) ? !m->field || !is_ranked(m) : !m->field && is_ranked(m)))
             wording_doubt(wording, m);

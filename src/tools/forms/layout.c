@@ -181,14 +181,29 @@ static void apply_condition(Layout *layout, const Condition *condition)
             condition_add_filter(condition, member(table, "filters"));
 }
 
-/* "East and West sales" wants them apart as well as together. */
+/* "East and West sales" and "2024 against 2025" want them apart as well as together. */
 static void split_by_values(json_t *table)
 {
-    json_each (filter, member(table, "filters"))
-        if (json_text_is(filter, "action", "keep") && json_text_is(filter, "test", "is") &&
-            json_array_size(member(filter, "values")) > 1 && !json_array_size(member(table, "groups")))
-            json_array_append_new(member(table, "groups"),
-                                  json_pack("{sO}", "column", member(filter, "column")));
+    json_each (filter, member(table, "filters")) {
+        const json_t *values = member(filter, "values");
+        const char *last_day = json_string_value(json_array_get(values, 1));
+        gboolean periods = json_text_is(filter, "test", "between") && json_array_size(values) > 2 &&
+                           strlen(last_day) == strlen("YYYY-MM-DD");
+        gboolean wanted = json_text_is(filter, "action", "keep") && !json_int(table, "top") &&
+                          (periods || (json_text_is(filter, "test", "is") && last_day));
+        json_each (group, member(table, "groups"))
+            wanted &= !json_equal(member(group, "column"), member(filter, "column"));
+        if (!wanted)
+            continue;
+        const char *period = !periods ? NULL
+                             : g_str_has_suffix(last_day, "-12-31") &&
+                                     g_str_has_suffix(json_string_value(json_array_get(values, 0)), "-01-01")
+                                 ? "year"
+                                 : "month";
+        json_array_append_new(member(table, "groups"),
+                              json_pack("{sO ss*}", "column", member(filter, "column"), "period", period));
+        json_object_set_new(table, "margins", json_true());
+    }
 }
 
 /* Periods and numbers have an order of their own, and names do not. */

@@ -35,7 +35,7 @@ void measures_extend(json_t *measures, const json_t *added)
 static void add_measure(json_t *measures, const char *function, const Field *field)
 {
     if (g_str_equal(function, "any"))
-        function = field_adds_up(field) ? "sum" : "mean";
+        function = field->adds_up ? "sum" : "mean";
     g_autoptr(json_t) added =
         json_pack("[{ss ss*}]", "function", function, "column", field ? field->name : NULL);
     measures_extend(measures, added);
@@ -61,10 +61,10 @@ static void add_implied(const Wording *wording, json_t *measures, const char *fu
     const Field *main = named ? named : dataset_main_measure(wording->dataset);
     gboolean adds = g_str_equal(function, "any") || g_str_equal(function, "sum");
     if (main)
-        add_measure(measures, adds ? "any" : function, main);
+        add_measure(measures, function, main);
     fields_each (field, wording->dataset) {
         gboolean suits =
-            adds ? field_adds_up(field)
+            adds ? field->adds_up
                  : field->role == FIELD_MEASURE && !concept_is_kind(main->head->concept, CONCEPT_MONEY);
         if (!named && suits && json_array_size(measures) < MOST_IMPLIED)
             add_measure(measures, function, field);
@@ -131,7 +131,11 @@ static const char *function_for(Mention *noun)
 static void add_for_noun(json_t *measures, Mention *first, Mention *noun)
 {
     const char *own = function_for(noun);
-    add_measure(measures, own ? own : "any", noun->field);
+    add_measure(measures,
+                own                                             ? own
+                : concept_is_kind(noun->concept, CONCEPT_LEVEL) ? "mean"
+                                                                : "any",
+                noun->field);
     /* It is unclear whether the neighbour's function is meant too, so both are given. */
     const Mention *before = find_in_list(first, -1, is_specific);
     const Mention *after = find_in_list(first, 1, is_specific);
@@ -173,6 +177,8 @@ json_t *measures_read(Wording *wording, Mention *first)
     for (Mention *m = first; !mention_is_break(m); m++) {
         if (is_free_measure(m)) {
             add_for_noun(measures, first, m);
+            if (m->joined && is_free_measure(m - 1) && m[-1].field != m->field)
+                wording_doubt(wording, m - 1); /* "discount revenue" is neither of the two */
         } else if (is_counted(m) && m->cue == CUE_FUNCTION) {
             add_count(measures, m->field);
         } else if (is_counted(m) && !has_noun && clause_find(m, CUE_KEY) &&

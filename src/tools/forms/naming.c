@@ -151,11 +151,9 @@ static const Field *stand_in(const Dataset *dataset, const Concept *concept)
             if (best_fit(dataset, &other, 1, &field) > HAS_HEAD)
                 return field;
         }
-    /* With no quantity, a row's price is what it brought in. */
-    gboolean takings = concept_is(concept, "sales") || concept_is(concept, "amount");
-    return takings && !dataset_find(dataset, FIELD_MEASURE, "quantity")
-               ? dataset_find(dataset, FIELD_MEASURE, "price")
-               : NULL;
+    const Field *price = dataset_find(dataset, FIELD_MEASURE, "price");
+    return price && price->adds_up && (concept_is(concept, "sales") || concept_is(concept, "amount")) ? price
+                                                                                                      : NULL;
 }
 
 static void bind_field(Mentions *mentions, Mention *m, const Dataset *dataset)

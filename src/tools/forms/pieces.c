@@ -68,7 +68,7 @@ static gboolean starts_piece(const Piece *so_far, const Mention *m)
 static gboolean groups_rows(const Piece *piece)
 {
     for (const Mention *m = piece->first; m < piece->end && !HAS(piece, CUE_EDGE); m++)
-        if (m->cue == CUE_GROUP && !IS(m + 1, CUE_DATA) && m[-1].cue != CUE_SORT &&
+        if (m->cue == CUE_GROUP && !IS(m + 1, CUE_DATA, CUE_TIDY) && m[-1].cue != CUE_SORT &&
             !(mention_is_han(m) && m[2].cue == CUE_SORT))
             return TRUE;
     return HAS(piece, CUE_PERIODIC);

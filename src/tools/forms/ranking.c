@@ -77,6 +77,18 @@ static void rank_last(json_t *groups, const Mention *key)
         }
 }
 
+/* "The top products in each month" ranks within groups, but "the monthly sales of the top products" does not.
+ */
+static gboolean ranks_before_grouping(Mention *first, const Mention *rank)
+{
+    for (const Mention *m = first; ranked_key(first) && !mention_is_break(m); m++) {
+        if (m->cue == CUE_KEY && m->cued &&
+            !(mention_is_han(rank) ? m < rank : m[-1].cue == CUE_GROUP && (m > rank || m - first == 1)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void read_rank(Wording *wording, Mention *first, json_t *table)
 {
     Mention *rank = phrase_find(first, CUE_RANK);
@@ -88,7 +100,8 @@ static void read_rank(Wording *wording, Mention *first, json_t *table)
     }
     rank_last(json_object_get(table, "groups"), ranked_key(first));
     /* "The top and bottom 3" and "the highest growth" are beyond one ordered table. */
-    if (phrase_find(first, CUE_CHANGE) || (size && (json_int(table, "top") || json_flag(table, "extremes"))))
+    if (ranks_before_grouping(first, rank) || phrase_find(first, CUE_CHANGE) ||
+        (size && (json_int(table, "top") || json_flag(table, "extremes"))))
         wording_doubt(wording, rank);
     if (size) {
         size->used = TRUE;
