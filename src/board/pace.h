@@ -1,5 +1,5 @@
-/* How fast a model reads and writes on this machine. It is measured once and kept under .cadre/, so that
- * what follows from it does not change from run to run. */
+/* How fast a model reads and writes on this machine. It is measured at most once a day, and kept under
+ * .cadre/. */
 #pragma once
 
 #include "board/job.h"

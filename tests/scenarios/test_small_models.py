@@ -80,5 +80,6 @@ def test_attempts_that_keep_differing_fail(workspace):
 
 
 def test_a_guess_from_a_cell_fails_however_often_it_is_made(workspace):
-    small_model(workspace, [say("It is 250.")] * 3)
-    assert "not computed" in workspace.task(BEYOND_THE_FORMS, SALES).run(expect=FAILED).stderr
+    small_model(workspace, LARGEST[1:] * 3)
+    task = workspace.task(BEYOND_THE_FORMS + " Save it as out.md.", SALES)
+    assert "not computed" in task.run(expect=FAILED).stderr
