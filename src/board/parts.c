@@ -175,6 +175,9 @@ gboolean parts_spread(Job *job, GError **error)
                         job->step->id, MOST_PARTS);
     }
     add_tree(&spread, leaves);
+    if (json_array_size(leaves) > 1)
+        json_object_set_new(json_array_get(steps, json_array_size(steps) - 1), "material",
+                            json_pack("{sb}", "root", TRUE));
     return job->port.add_steps(&job->port, steps, error);
 }
 

@@ -8,12 +8,10 @@ enum {
     LEAST_SHARE = 256,
     SMALL_CHUNK = 900, /* a small model loses the thread of more, and reads a short prompt faster */
     LARGEST_CHUNK = 24000,
-    PROMPT_OVERHEAD = 80,   /* tokens read in each call besides the passages */
-    SMALL_NOTE_TOKENS = 45, /* written in each call */
-    STRONG_NOTE_TOKENS = 300,
+    PROMPT_OVERHEAD = 120,    /* tokens read in each call besides the passages */
+    SMALL_NOTE_TOKENS = 55,   /* written in each call */
+    STRONG_NOTE_TOKENS = 400, /* likewise, with its share of the merges */
 };
-
-static const double MERGING = 1.25; /* what the merges add to the reading */
 
 typedef struct {
     GArray *sizes; /* gsize, for each file */
@@ -33,7 +31,7 @@ static Share share_at(const Workload *work, gsize most)
         calls += (MIN(size, most) + work->chunk - 1) / work->chunk;
     }
     double reading = (double)(share.read + calls * PROMPT_OVERHEAD) / work->pace.reading;
-    share.seconds = MERGING * (reading + (double)(calls * work->note_tokens) / work->pace.writing);
+    share.seconds = reading + (double)(calls * work->note_tokens) / work->pace.writing;
     share.share = share.read == share.size ? SHARE_ALL : most;
     return share;
 }

@@ -85,7 +85,7 @@ static Config *config_from(const char *workspace, const json_t *settings, const 
         .default_role = g_strdup(default_role ? default_role : built_in_roles[0]),
         .task_timeout = setting_int(team, "task_timeout", 0),
         .parallel_tasks = setting_int(team, "parallel_tasks", 0),
-        .reading_time = setting_int(team, "reading_time", 420),
+        .reading_time = setting_int(team, "reading_time", 360),
         .review_rounds = setting_int(team, "review_rounds", 2),
         .confirm_delivery = json_flag(team, "confirm_delivery"),
         .cloud_enabled = json_flag(json_object_get(settings, "cloud"), "enabled"),

@@ -8,7 +8,7 @@
 #include <sqlite3.h>
 
 enum {
-    TOPIC_WORDS = 20
+    TOPIC_WORDS = 30
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
@@ -78,19 +78,35 @@ static char *any_of(const json_t *words)
     return g_strconcat("\"", joined, "\"", NULL);
 }
 
-/* Words that only say what to deliver, such as "memo", name no topic. */
-static char *request_query(const char *request)
+/* Words that say what to deliver, such as "memo", name no topic, and neither do those of `besides`. */
+static json_t *topical(const json_t *words, const char *besides)
 {
-    g_autofree char *about_format = g_strjoin(" ", phrase_lookup(LANGUAGE_EN, "reading.format_words"),
-                                              phrase_lookup(LANGUAGE_ZH, "reading.format_words"), NULL);
-    g_autoptr(json_t) words = terms_of(request);
-    g_autoptr(json_t) topical = json_array();
-    json_each (word, words)
-        if (terms_shared(json_string_value(word), about_format) < 1)
-            json_array_append(topical, word);
-    return any_of(topical);
+    g_autofree char *text = g_strjoin(" ", phrase_lookup(LANGUAGE_EN, "reading.format_words"),
+                                      phrase_lookup(LANGUAGE_ZH, "reading.format_words"), besides, NULL);
+    g_autoptr(json_t) ignored = terms_stems(text);
+    json_t *kept = json_array();
+    json_each (word, words) {
+        g_autoptr(json_t) stem = terms_stems(json_string_value(word));
+        const char *key = json_object_iter_key(json_object_iter(stem));
+        if (!key || !json_object_get(ignored, key))
+            json_array_append(kept, word);
+    }
+    return kept;
 }
 
+json_t *rank_topic_of(const char *request)
+{
+    g_autoptr(json_t) words = terms_of(request);
+    return topical(words, NULL);
+}
+
+static char *request_query(const char *request)
+{
+    g_autoptr(json_t) words = rank_topic_of(request);
+    return any_of(words);
+}
+
+/* Speakers' own names and posts come up in introductions, which are not what a file is about. */
 static char *topic_query(const json_t *passages)
 {
     g_autoptr(json_t) counts = json_object();
@@ -99,7 +115,14 @@ static char *topic_query(const json_t *passages)
     g_autoptr(json_t) words = json_array();
     json_each (entry, top)
         json_array_append(words, json_object_get(entry, "word"));
-    return any_of(words);
+    g_autoptr(json_t) speakers = json_array();
+    json_each (passage, passages)
+        if (json_array_size(speakers) < TOPIC_WORDS &&
+            !json_has_text(speakers, json_text_or_empty(passage, "speaker")))
+            json_append_text(speakers, json_text_or_empty(passage, "speaker"));
+    g_autofree char *names = json_join(speakers, " ");
+    g_autoptr(json_t) kept = topical(words, names);
+    return any_of(kept);
 }
 
 static json_t *take_best(sqlite3_stmt *ranked, const json_t *passages, const char *only, gsize tokens)

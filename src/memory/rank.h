@@ -9,3 +9,6 @@
  * name of a phrase that holds a pattern, no other passage is chosen. The caller owns the array. */
 json_t *rank_best(const json_t *passages, const char *request, const char *only, gsize tokens,
                   GError **error);
+
+/* The words of a request that name a topic, in an array that the caller owns. */
+json_t *rank_topic_of(const char *request);

@@ -78,7 +78,8 @@ json_t *terms_of(const char *text)
             continue;
         g_autofree char *word =
             g_utf8_casefold(text + start, (gssize)(g_array_index(ends, gsize, i) - start));
-        if (carries_meaning(word))
+        /* Two letters are a word only as an abbreviation, such as TV; in speech they are a stammer. */
+        if (carries_meaning(word) && (strlen(word) > 2 || g_ascii_isupper(text[start + 1])))
             json_append_text(words, word);
     }
     return words;
@@ -92,17 +93,25 @@ static char *stem_of(const json_t *word)
                                 : g_strdup(text);
 }
 
-double terms_shared(const char *text, const char *source)
+json_t *terms_stems(const char *text)
 {
     g_autoptr(json_t) words = terms_of(text);
-    g_autoptr(json_t) known = terms_of(source);
-    g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    json_each (word, known)
-        g_hash_table_add(stems, stem_of(word));
-    double shared = 0;
+    json_t *stems = json_object();
     json_each (word, words) {
         g_autofree char *stem = stem_of(word);
-        shared += g_hash_table_contains(stems, stem);
+        json_object_set_new(stems, stem, json_true());
     }
-    return shared / (double)MAX(json_array_size(words), 1);
+    return stems;
+}
+
+double terms_shared(const char *text, const char *source)
+{
+    g_autoptr(json_t) stems = terms_stems(text);
+    g_autoptr(json_t) known = terms_stems(source);
+    const char *stem;
+    json_t *present;
+    double shared = 0;
+    json_object_foreach (stems, stem, present)
+        shared += json_object_get(known, stem) != NULL;
+    return shared / (double)MAX(json_object_size(stems), 1);
 }

@@ -7,6 +7,9 @@
  * characters, and nothing from a transcriber's {notes} or [notes]. */
 json_t *terms_of(const char *text);
 
+/* Those words without their endings, as the keys of an object. */
+json_t *terms_stems(const char *text);
+
 /* The share, from 0 to 1, of the words of `text` that `source` has too, in any inflection. */
 double terms_shared(const char *text, const char *source);
 

@@ -19,6 +19,7 @@ sources += files(
   'reading/coverage.c',
   'reading/memo.c',
   'reading/notes.c',
+  'reading/themes.c',
   'references.c',
   'registry.c',
   'run_python.c',

@@ -33,14 +33,14 @@ def kind_of(body):
     return "work"
 
 
-def first_item(body):
-    return re.search(r"^1\. (?:\[.*?\] )?(?:\w+: )?(.*)", body["messages"][1]["content"], re.M)[1]
+def note(point, source):
+    return say({"notes": [{"point": point, "from": [source], "disputed": False}]})
 
 
 def small_model(body):
-    if kind_of(body) in ("notes", "merge"):
+    if kind_of(body) == "notes":
         longest = max(body["messages"][1]["content"].splitlines(), key=len)
-        return say({"notes": [{"point": re.sub(r"^\d+\. (\w+: )?", "", longest)[:200]}]})
+        return say({"notes": [{"point": re.sub(r"^\d+\. (\w+: )?", "", longest)[:160]}]})
     return quiz(body) if is_quiz(body) else say("Talk.")
 
 
@@ -51,7 +51,9 @@ def strong_model(step, work=lambda _: fault(410)):
     def reply(body):
         kind = kind_of(body)
         if kind in ("notes", "merge"):
-            return say({"notes": [{"point": first_item(body)[:300], "from": [1]}]})
+            items = body["messages"][1]["content"].splitlines()
+            longest = max(items, key=len)
+            return note(re.sub(r"^\d+\. (\[.*?\] )?(\w+: )?", "", longest)[:300], items.index(longest) + 1)
         fixed = {"plan": say({"steps": [plan]}), "review": call("verdict", findings=[]),
                  "trial": say("Talk.")}
         return fixed[kind] if kind in fixed else work(body)
@@ -86,7 +88,7 @@ def test_a_memo_covers_every_file_with_exact_quotations(workspace):
 
 def test_a_small_models_invention_is_dropped(workspace):
     invented = say({"notes": [{"point": "Elephants purchased 4000 violins in Portugal."}]})
-    workspace.model(lambda body: invented if kind_of(body) in ("notes", "merge") else small_model(body),
+    workspace.model(lambda body: invented if kind_of(body) == "notes" else small_model(body),
                     llama=True, n_params=SMALL)
     task = workspace.task(REQUEST, interviews(6))
     task.run()
@@ -95,9 +97,10 @@ def test_a_small_models_invention_is_dropped(workspace):
 
 
 def test_one_changed_or_added_file_reruns_only_its_own_branch(workspace):
-    model = workspace.model(small_model, llama=True, n_params=SMALL)
+    model = workspace.model(strong_model({"form": "memo", "outputs": ["memo.md"]}))
     task = workspace.task(REQUEST, interviews(27))
     task.run()
+    assert len(calls(model, "merge")) >= 4
     assert len(calls(model, "notes")) == 27
     for name, number in ("talk05.txt", 105), ("talk27.txt", 127):
         model.chats.clear()
@@ -184,7 +187,7 @@ def test_a_strong_models_unfounded_figure_goes_back(workspace):
 
     def reply(body):
         if kind_of(body) == "notes" and len(body["messages"]) == 2:
-            return say({"notes": [{"point": "Returns reach 83%.", "from": [1]}]})
+            return note("Returns reach 83%.", 1)
         return honest(body)
 
     model = workspace.model(reply)

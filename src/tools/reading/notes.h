@@ -9,7 +9,8 @@
  * those that voice an objection are marked "disputed". */
 extern const Form form_notes;
 
-/* Merges the notes, or the plain results, of the earlier steps into a few. */
+/* Merges the notes, or the plain results, of the earlier steps into a few. Its material is {"root": true} at
+ * the top of the tree. */
 extern const Form form_merge;
 
 /* Writes the last earlier step's notes up as a memo. Its material is a coverage, as in coverage.h. */
