@@ -189,6 +189,7 @@ static void cover_leaf(json_t *coverage, const Step *leaf)
                             json_pack("{sI s[]}", "size", (json_int_t)json_int(leaf->spec, "size"), "notes"));
     json_t *file = json_object_get(coverage, path);
     const json_t *report = step_report(leaf);
+    json_set_text(file, "result", json_text(report, "result"));
     json_set_text(file, "failed", json_text(report, "failed"));
     gsize read = json_text(report, "failed")
                      ? 0

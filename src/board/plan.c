@@ -80,10 +80,12 @@ static gboolean check_role(json_t *step, const Config *config, GError **error)
         return FALSE;
     json_set_text(step, "role", role->name);
     const char *form = json_text(step, "form");
-    gboolean is_memo = json_text_is(step, "form", "memo");
-    if (is_memo && !json_text_is(step, "for_each", EACH_CHUNK))
-        return fail(error, CADRE_ERROR_INPUT, _("the memo form needs “for_each: chunk”"));
-    if (form && !is_memo && !form_find(form))
+    const char *each = json_text_is(step, "form", "memo")     ? EACH_CHUNK
+                       : json_text_is(step, "form", "gather") ? EACH_FILE
+                                                              : NULL;
+    if (each && !json_text_is(step, "for_each", each))
+        return fail(error, CADRE_ERROR_INPUT, _("the %s form needs “for_each: %s”"), form, each);
+    if (form && !each && !form_find(form))
         return fail(error, CADRE_ERROR_INPUT, _("there is no form “%s”"), form);
     if (form && !(role_has_tool(role, "read") && role_has_tool(role, "write")))
         return fail(error, CADRE_ERROR_INPUT,

@@ -12,7 +12,7 @@
 
 static const Form *form_named(const char *name)
 {
-    static const Form *const for_reading[] = {&form_notes, &form_merge, &form_memo};
+    static const Form *const for_reading[] = {&form_notes, &form_merge, &form_memo, &form_gather};
     for (gsize i = 0; i < G_N_ELEMENTS(for_reading); i++)
         if (g_str_equal(for_reading[i]->name, name))
             return for_reading[i];

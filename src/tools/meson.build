@@ -17,6 +17,7 @@ sources += files(
   'reading/choice.c',
   'reading/cite.c',
   'reading/coverage.c',
+  'reading/gather.c',
   'reading/memo.c',
   'reading/notes.c',
   'reading/themes.c',

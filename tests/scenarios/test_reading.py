@@ -195,3 +195,14 @@ def test_a_strong_models_unfounded_figure_goes_back(workspace):
     task.run()
     assert "83% is not in the items" in calls(model, "notes")[1]["messages"][-1]["content"]
     assert "83%" not in task.outbox()["memo.md"]
+
+
+def test_a_small_models_results_for_each_file_are_not_retold(workspace):
+    def reply(body):
+        return quiz(body) if is_quiz(body) else say(re.search(r"model\d+", body["messages"][1]["content"])[0])
+
+    workspace.model(reply, llama=True, n_params=SMALL)
+    task = workspace.task("Name the model in each interview.", interviews(12))
+    task.run()
+    assert re.findall(r"## talk(\d+).txt\n\nmodel(\d+)", task.outbox()["results.md"]) == [
+        (f"{number:02}", str(number)) for number in range(12)]

@@ -34,15 +34,15 @@ static gboolean writes_only_prose(const json_t *step)
     return TRUE;
 }
 
-static void make_memo(json_t *step)
+static void give_form(json_t *step, const char *form, const char *name)
 {
     json_t *outputs = json_object_get(step, "outputs");
     const char *extension = asks(step, "reading.asks_word")   ? "docx"
                             : asks(step, "reading.asks_html") ? "html"
                                                               : "md";
-    json_object_update_new(step, json_pack("{ss ss}", "id", "memo", "form", "memo"));
+    json_object_update_new(step, json_pack("{ss ss}", "id", name, "form", form));
     if (json_array_size(outputs) == 0)
-        json_array_append_new(outputs, json_sprintf("outbox/memo.%s", extension));
+        json_array_append_new(outputs, json_sprintf("outbox/%s.%s", name, extension));
 }
 
 /* Notes leave most of a text out, so they serve a summary or a question, but never a translation. */
@@ -63,8 +63,9 @@ void reading_choose(json_t *step, const FormJob *job)
         ((is_summary || asks(step, "reading.asks_question")) && !fits_in_a_brief(job, documents))) {
         json_object_update_new(step, json_pack("{ss ss}", "role", researcher->name, "for_each", "chunk"));
         if (is_summary)
-            make_memo(step);
-    } else if (json_array_size(documents) > 1 && asks(step, "reading.asks_each")) {
+            give_form(step, "memo", "memo");
+    } else if (json_array_size(documents) > 1 && asks(step, "reading.asks_each") && writes_only_prose(step)) {
         json_set_text(step, "for_each", "file");
+        give_form(step, "gather", "results");
     }
 }

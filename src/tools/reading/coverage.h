@@ -1,5 +1,5 @@
 /* How much of the material a model read. A coverage is an object from each file's path to
- *   {"size": tokens, "read": tokens, "failed"?: why, "notes": [as in notes.h]}. */
+ *   {"size": tokens, "read": tokens, "failed"?: why, "result": text, "notes": [as in notes.h]}. */
 #pragma once
 
 #include "base/json.h"

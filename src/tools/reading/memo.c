@@ -7,6 +7,7 @@
 #include "memory/passages.h"
 #include "tools/deliverable.h"
 #include "tools/desk.h"
+#include "tools/forms/filling.h"
 #include "tools/quotation.h"
 #include "tools/reading/coverage.h"
 #include "tools/report.h"
@@ -188,7 +189,7 @@ static char *points_within(const json_t *notes, const char *coverage, const json
 
 static ToolStatus write_memo(ToolCall *call, GError **error)
 {
-    const FormJob *job = call->tool->data;
+    const FormJob *job = filling_job(call);
     const json_t *notes =
         json_object_get(json_array_get(job->earlier, json_array_size(job->earlier) - 1), "data");
     g_autofree char *plain_coverage = coverage_text(job->material, job->desk->language);
@@ -196,26 +197,18 @@ static ToolStatus write_memo(ToolCall *call, GError **error)
     g_autofree char *full = full_memo(job, notes, coverage);
     g_autofree char *points = points_within(notes, coverage, job->limits);
     const char *page = is_within(full, job->limits) ? full : points;
-    if (!page) {
-        call->report = json_pack("{ss ss ss}", "status", REPORT_UNFIT, "result", "", "failed",
-                                 phrase_lookup(job->desk->language, "reading.too_short"));
-        return TOOL_DONE;
-    }
+    if (!page)
+        return filling_give_up(call, REPORT_UNFIT, phrase_lookup(job->desk->language, "reading.too_short"));
     json_each (output, job->outputs)
         if (!deliverable_write(job->desk, json_string_value(output), page, error))
             return TOOL_FAILED;
-    call->report =
-        json_pack("{ss ss ss}", "status", REPORT_DONE, "result", points ? g_strchomp(points) : plain_coverage,
-                  "evidence", phrase_lookup(job->desk->language, "reading.memo_evidence"));
-    return TOOL_DONE;
+    return filling_done(call, points ? g_strchomp(points) : plain_coverage,
+                        phrase_lookup(job->desk->language, "reading.memo_evidence"), NULL, NULL);
 }
 
 static Sheet *prepare_memo(const FormJob *job, G_GNUC_UNUSED GError **error)
 {
-    Sheet *sheet = sheet_new("memo", json_pack("{ss}", "type", "object"), json_array(), write_memo);
-    sheet->tool.data = (gpointer)job;
-    sheet->answer = json_object();
-    return sheet;
+    return filling_by_code(job, "memo", write_memo);
 }
 
 const Form form_memo = {"memo", prepare_memo};

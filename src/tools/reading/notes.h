@@ -16,5 +16,8 @@ extern const Form form_merge;
 /* Writes the last earlier step's notes up as a memo. Its material is a coverage, as in coverage.h. */
 extern const Form form_memo;
 
+/* Lists the result for each file of a coverage. */
+extern const Form form_gather;
+
 /* What a note says: its point, or else its first quotation. Borrowed. */
 const char *note_text(const json_t *note);
