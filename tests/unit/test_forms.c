@@ -9,7 +9,8 @@ static void put_files(Bench *bench, const json_t *names)
     g_autoptr(json_t) usual = json_pack("[s]", "orders.csv");
     json_each (name, names ? names : usual) {
         g_autofree char *from = g_test_build_filename(G_TEST_DIST, "forms", json_string_value(name), NULL);
-        g_autofree char *to = g_build_filename(bench->root, "inbox", json_string_value(name), NULL);
+        g_autofree char *base = g_path_get_basename(from);
+        g_autofree char *to = g_build_filename(bench->root, "inbox", base, NULL);
         g_assert_true(files_copy(from, to, NULL));
     }
 }

@@ -85,7 +85,7 @@ static gboolean joins_list(const Mention *m)
 }
 
 /* The columns in "date, region or amount", walking away from the predicate. */
-static void take_columns(Mention *m, int step, GPtrArray *fields)
+static void take_columns(Mention *m, gssize step, GPtrArray *fields)
 {
     while (names_column(m)) {
         g_ptr_array_add(fields, (gpointer)m->field);

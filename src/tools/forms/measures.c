@@ -35,7 +35,7 @@ void measures_extend(json_t *measures, const json_t *added)
 static void add_measure(json_t *measures, const char *function, const Field *field)
 {
     if (g_str_equal(function, "any"))
-        function = field->adds_up ? "sum" : "mean";
+        function = field && field->adds_up ? "sum" : "mean";
     g_autoptr(json_t) added =
         json_pack("[{ss ss*}]", "function", function, "column", field ? field->name : NULL);
     measures_extend(measures, added);
@@ -63,9 +63,9 @@ static void add_implied(const Wording *wording, json_t *measures, const char *fu
     if (main)
         add_measure(measures, function, main);
     fields_each (field, wording->dataset) {
-        gboolean suits =
-            adds ? field->adds_up
-                 : field->role == FIELD_MEASURE && !concept_is_kind(main->head->concept, CONCEPT_MONEY);
+        gboolean suits = adds ? field->adds_up
+                              : main && field->role == FIELD_MEASURE &&
+                                    !concept_is_kind(main->head->concept, CONCEPT_MONEY);
         if (!named && suits && json_array_size(measures) < MOST_IMPLIED)
             add_measure(measures, function, field);
     }

@@ -177,7 +177,7 @@ Mentions *mentions_cut(const char *text, const json_t *names, const json_t *file
 {
     g_autoptr(GArray) units = words_units(text);
     join_file_names(units, text, files);
-    g_autofree Choice *best = choose_words(units, names);
+    Choice *best = choose_words(units, names);
     Mentions *mentions = g_new(Mentions, 1);
     *mentions = (Mentions){g_array_new(FALSE, FALSE, sizeof(Mention)), g_string_chunk_new(256), NULL};
     add_borders(mentions, text);
@@ -186,6 +186,7 @@ Mentions *mentions_cut(const char *text, const json_t *names, const json_t *file
         Mention mention = mention_of(mentions, unit, unit + best[i].length - 1);
         g_array_append_val(mentions->row, mention);
     }
+    g_free(best);
     add_borders(mentions, text + strlen(text));
     mentions->first = &g_array_index(mentions->row, Mention, BORDERS);
     join_unknown_characters(mentions, names);

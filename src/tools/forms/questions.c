@@ -10,28 +10,16 @@ enum {
     ANSWER_TOKENS = 40
 };
 
+/* A word that stands where a group does, and names no column. */
 static gboolean is_open(const Mention *m)
 {
-    gboolean unbound = m->cue == CUE_UNKNOWN ||
-                       (m->cue == CUE_NOUN &&
-                        (concept_is_measure(m->concept) || concept_is_kind(m->concept, CONCEPT_THING)));
+    gboolean unbound =
+        m->cue == CUE_UNKNOWN || (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_THING));
+    gboolean groups =
+        IS(m - 1, CUE_WHICH, CUE_NUMBER) || (m[-1].cue == CUE_GROUP && !clause_find(m, CUE_RANK));
     /* A word before another noun may narrow the rows, which no column can stand for. */
-    gboolean modifies = m[1].joined && IS(m + 1, CUE_UNKNOWN, CUE_NOUN, CUE_DATA) && m[-1].cue != CUE_GROUP;
-    return unbound && !m->used && !m->field && !modifies;
-}
-
-static gboolean stands_for_group(const Mention *m)
-{
-    return m->cue == CUE_NOUN
-               ? !concept_is_measure(m->concept)
-               : IS(m - 1, CUE_WHICH, CUE_NUMBER) || (m[-1].cue == CUE_GROUP && !clause_find(m, CUE_RANK));
-}
-
-static gboolean stands_in_slot(const Mention *m)
-{
-    return IS(m - 1, CUE_GROUP, CUE_WHICH, CUE_NUMBER, CUE_FUNCTION) ||
-           (m->cue == CUE_NOUN && concept_is_measure(m->concept)) ||
-           (IS(m + 1, CUE_GROUP, CUE_FUNCTION) && !IS(m - 1, CUE_NOUN, CUE_UNKNOWN));
+    gboolean modifies = m[1].joined && IS(m + 1, CUE_UNKNOWN, CUE_NOUN, CUE_DATA);
+    return unbound && groups && !modifies && !m->used && !m->field;
 }
 
 static gboolean is_mentioned(const Wording *wording, const Field *field)
@@ -49,8 +37,7 @@ static json_t *candidates(const Wording *wording, const Mention *m)
     fields_each (field, wording->dataset) {
         gboolean obscure = !field->head->concept ||
                            (m->cue == CUE_UNKNOWN && mention_is_han(m) != mention_is_han(field->head));
-        if (obscure && field->role == (stands_for_group(m) ? FIELD_TEXT : FIELD_MEASURE) &&
-            !is_mentioned(wording, field))
+        if (obscure && field->role == FIELD_TEXT && !is_mentioned(wording, field))
             json_append_text(names, field->name);
     }
     return names;
@@ -60,7 +47,7 @@ static json_t *find_questions(const Wording *wording)
 {
     json_t *properties = json_object();
     mentions_each (m, wording->mentions) {
-        g_autoptr(json_t) names = is_open(m) && stands_in_slot(m) ? candidates(wording, m) : NULL;
+        g_autoptr(json_t) names = is_open(m) ? candidates(wording, m) : NULL;
         g_autofree char *word = mention_text(m);
         if (!json_array_size(names) || json_array_size(names) > MOST_COLUMNS ||
             json_object_size(properties) == MOST_QUESTIONS)

@@ -1,5 +1,6 @@
-/* What a small model is asked: which column a word means, where neither the vocabulary nor the spelling
- * tells. Asked whether a word is a condition on rows, such a model mostly says no, so it is not asked. */
+/* What a small model is asked: which column a word to group by means, where neither the vocabulary nor the
+ * spelling tells. It is not asked whether a word is a condition on rows, which it mostly denies, nor which
+ * number a word means, since it takes any column of numbers for "profit". */
 #pragma once
 
 #include "tools/forms/wording.h"

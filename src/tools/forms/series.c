@@ -74,12 +74,13 @@ static gboolean mark_partial(Series *series, const Dataset *dataset, const char 
 
 static void test_trend(Series *series)
 {
-    g_autofree double *values = g_new(double, series->points->len + 1);
+    double *values = g_new(double, series->points->len + 1);
     gsize count = 0;
     for (guint i = 0; i < series->points->len; i++)
         if (!g_array_index(series->points, Point, i).partial)
             values[count++] = g_array_index(series->points, Point, i).value;
     series->trend = trend_of(values, count);
+    g_free(values);
 }
 
 static void clear_point(gpointer data)
@@ -106,7 +107,7 @@ Series *series_new(const Dataset *dataset, const json_t *filters, const json_t *
                     !fail(error, CADRE_ERROR_FAILED, _("%s has too many values to summarise."),
                           json_text(group, "column"))))
         return NULL;
-    g_autoptr(Series) series = g_new0(Series, 1);
+    Series *series = g_new0(Series, 1);
     series->points = g_array_new(FALSE, FALSE, sizeof(Point));
     g_array_set_clear_func(series->points, clear_point);
     json_each (row, json_object_get(result, "rows")) {
@@ -116,11 +117,13 @@ Series *series_new(const Dataset *dataset, const json_t *filters, const json_t *
                        json_integer_value(json_array_get(row, 1)), FALSE};
         g_array_append_val(series->points, point);
     }
-    if (!mark_partial(series, dataset, where, group, error))
+    if (!mark_partial(series, dataset, where, group, error)) {
+        series_free(series);
         return NULL;
+    }
     if (group_period(group))
         test_trend(series);
-    return g_steal_pointer(&series);
+    return series;
 }
 
 void series_free(Series *series)

@@ -31,12 +31,11 @@ typedef struct {
 static void make_singular(char *word)
 {
     gsize length = strlen(word);
-    if (g_str_has_suffix(word, "'s"))
-        word[length - 2] = '\0';
-    else if (length > 4 && g_str_has_suffix(word, "ies"))
+    if (length > 4 && g_str_has_suffix(word, "ies"))
         g_strlcpy(word + length - 3, "y", 2);
-    else if (g_str_has_suffix(word, "sses") || g_str_has_suffix(word, "ches") ||
-             g_str_has_suffix(word, "xes") || g_str_has_suffix(word, "shes"))
+    else if (g_str_has_suffix(word, "'s") || g_str_has_suffix(word, "sses") ||
+             g_str_has_suffix(word, "ches") || g_str_has_suffix(word, "xes") ||
+             g_str_has_suffix(word, "shes"))
         word[length - 2] = '\0';
     else if (length > 3 && word[length - 1] == 's' && !strchr("siu", word[length - 2]))
         word[length - 1] = '\0';
