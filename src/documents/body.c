@@ -6,7 +6,7 @@ enum {
 };
 
 typedef struct {
-    const Sheet *sheet;
+    const Worksheet *sheet;
     const Header *header;
     json_t *asides;
     RowFunc take;
@@ -102,7 +102,7 @@ static gboolean is_note(const Body *body, const Row *row, guint first)
 
 static gboolean hold(Body *body, const Row *row, GError **error)
 {
-    Sheet *held =
+    Worksheet *held =
         body->held->len ? body->held->pdata[0] : sheet_add(body->held, body->sheet->source, NULL, error);
     sheet_start_row(held, row->line);
     for (guint i = 0; i < row->count; i++) {
@@ -149,7 +149,7 @@ static gboolean take_row(const Row *row, gpointer data, GError **error)
     return (!body->held->len || release(body, hand_on, error)) && hand_on(row, body, error);
 }
 
-gboolean body_read(const Sheet *sheet, const Header *header, json_t *asides, RowFunc take, gpointer data,
+gboolean body_read(const Worksheet *sheet, const Header *header, json_t *asides, RowFunc take, gpointer data,
                    GError **error)
 {
     if (sheet->names)

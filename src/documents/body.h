@@ -6,5 +6,5 @@
 
 /* Hands on rows that start at the header's first column and are no wider than it. Appends the first rows that
  * were set aside to the array `asides`, as {"line", "text"}. */
-gboolean body_read(const Sheet *sheet, const Header *header, json_t *asides, RowFunc take, gpointer data,
+gboolean body_read(const Worksheet *sheet, const Header *header, json_t *asides, RowFunc take, gpointer data,
                    GError **error);

@@ -137,8 +137,8 @@ gboolean book_merge(Book *book, Place first, guint last_row, GError **error)
 void book_tidy(GPtrArray *sheets)
 {
     for (guint i = sheets->len; i--;)
-        if (!((Sheet *)sheets->pdata[i])->cells->len)
+        if (!((Worksheet *)sheets->pdata[i])->cells->len)
             g_ptr_array_remove_index(sheets, i);
     if (sheets->len == 1)
-        g_clear_pointer(&((Sheet *)sheets->pdata[0])->name, g_free);
+        g_clear_pointer(&((Worksheet *)sheets->pdata[0])->name, g_free);
 }

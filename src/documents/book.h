@@ -8,7 +8,7 @@ typedef struct {
     GHashTable *formats;
     GArray *styles; /* each one's format id, as a guint */
     gboolean from_1904;
-    Sheet *sheet; /* the one being read; borrowed */
+    Worksheet *sheet; /* the one being read; borrowed */
 } Book;
 
 /* Counted from 0. */

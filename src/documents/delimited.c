@@ -169,7 +169,7 @@ static char choose_delimiter(const Source *source)
 
 gboolean delimited_sheets(const Source *source, GPtrArray *sheets, GError **error)
 {
-    Sheet *sheet = sheet_add(sheets, source, NULL, error);
+    Worksheet *sheet = sheet_add(sheets, source, NULL, error);
     if (sheet)
         sheet->delimiter = choose_delimiter(source);
     return sheet != NULL;

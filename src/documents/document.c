@@ -27,7 +27,7 @@ static gboolean check_width(const Row *row, gpointer data, GError **error)
                 widths->source->name, (long)row->line, row->count, widths->width);
 }
 
-static gboolean rows_agree(const Sheet *sheet, GError **error)
+static gboolean rows_agree(const Worksheet *sheet, GError **error)
 {
     Widths widths = {.source = sheet->source};
     gboolean agree =
@@ -44,6 +44,6 @@ gboolean document_check(const Reading *reading, const char *path, const char *na
         return text != NULL;
     }
     g_autoptr(GPtrArray) sheets = format_fits(&source, error) ? format_sheets(&source, error) : NULL;
-    const Sheet *first = sheets && sheets->len ? sheets->pdata[0] : NULL;
+    const Worksheet *first = sheets && sheets->len ? sheets->pdata[0] : NULL;
     return sheets && (!first || !first->delimiter || rows_agree(first, error));
 }

@@ -9,6 +9,7 @@ enum {
     SAMPLE_SIZE = 1 << 16,
     LEAST_CONFIDENCE = 20, /* of ICU's 100; it gives 10 to whatever is merely possible */
     LEAST_LEAD = 10,
+    FEWEST_HANZI = 4,
 };
 
 typedef struct {
@@ -116,6 +117,28 @@ static char *detect(const Sample *sample)
     return best ? g_strdup(ucsdet_getName(best, &status)) : NULL;
 }
 
+/* For text that is too short for ICU. Ordinary Chinese keeps to GB 2312's punctuation (rows A1 to A3) and
+ * common characters (B0 to D7). Japanese would show kana (A4, A5), Korean and Big5 stop short of row C9, and
+ * Cyrillic that fits is all in one case (C0 to DF). */
+static gboolean is_ordinary_chinese(const Sample *sample)
+{
+    gssize common = 0, late = 0, rare = 0, cyrillic = 0;
+    for (const guchar *at = (const guchar *)sample->bytes, *end = at + sample->size; at + 1 < end; at++) {
+        if (*at < 0x80)
+            continue;
+        guchar row = *at++, place = *at;
+        if (place < 0xA1 || row < 0xA1 || row > 0xD7 || (row > 0xA3 && row < 0xB0)) {
+            rare++;
+        } else if (row >= 0xB0) {
+            common++;
+            late += row >= 0xC9;
+            cyrillic += row >= 0xC0 && place >= 0xC0 && place <= 0xDF;
+        }
+    }
+    g_autoptr(GBytes) text = decode(sample, "GB18030");
+    return text && common >= FEWEST_HANZI && 8 * rare <= common && 8 * late >= common && cyrillic < common;
+}
+
 static char *choose(const Source *source, int fd, GError **error)
 {
     g_autofree Sample *sample = g_new(Sample, 1);
@@ -128,6 +151,8 @@ static char *choose(const Source *source, int fd, GError **error)
     g_autoptr(GBytes) utf8 = decode(sample, "UTF-8");
     const char *setting = source_setting(source, "encoding");
     char *name = utf8 ? g_strdup("UTF-8") : setting ? g_strdup(setting) : detect(sample);
+    if (!name && is_ordinary_chinese(sample))
+        return g_strdup("GB18030");
     if (!name && memchr(sample->bytes, 0, sample->size))
         fail(error, CADRE_ERROR_INPUT, _("%s is neither text nor a kind of file that Cadre reads."),
              source->name);

@@ -43,8 +43,18 @@ static void append_run(GString *out, const char *text, guint look)
     g_string_append(out, "</w:r>");
 }
 
-static void append_picture(Writer *writer, const Picture *picture)
+static void append_description(GString *out, cmark_node *image)
 {
+    g_autoptr(GPtrArray) nodes = prose_nodes(image);
+    for (guint i = 0; i < nodes->len; i++)
+        xml_append_escaped(out, cmark_node_get_literal(nodes->pdata[i]) ?: "");
+}
+
+static void append_picture(Writer *writer, cmark_node *image)
+{
+    const Picture *picture = cmark_node_get_user_data(image);
+    g_autoptr(GString) description = g_string_new(NULL);
+    append_description(description, image);
     guint index = 0;
     g_ptr_array_find((GPtrArray *)writer->parts.pictures, picture, &index);
     double scale =
@@ -57,14 +67,14 @@ static void append_picture(Writer *writer, const Picture *picture)
         index);
     g_string_append_printf(
         writer->parts.body,
-        "<w:r><w:drawing><wp:inline><wp:extent %s/><wp:docPr id='%u' name='Picture'/><a:graphic>"
+        "<w:r><w:drawing><wp:inline><wp:extent %s/><wp:docPr id='%u' name='Picture' descr=\"%s\"/><a:graphic>"
         "<a:graphicData uri='http://schemas.openxmlformats.org/drawingml/2006/picture'><pic:pic>"
         "<pic:nvPicPr><pic:cNvPr id='0' name='Picture'/><pic:cNvPicPr/></pic:nvPicPr>"
         "<pic:blipFill><a:blip "
         "r:embed='picture%u'>%s</a:blip><a:stretch><a:fillRect/></a:stretch></pic:blipFill>"
         "<pic:spPr><a:xfrm><a:off x='0' y='0'/><a:ext %s/></a:xfrm><a:prstGeom prst='rect'/></pic:spPr>"
         "</pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r>",
-        size, index + 1, index, g_str_equal(picture->extension, "svg") ? vector : "", size);
+        size, index + 1, description->str, index, g_str_equal(picture->extension, "svg") ? vector : "", size);
 }
 
 static void append_inlines(Writer *writer, cmark_node *parent, guint look)
@@ -73,7 +83,7 @@ static void append_inlines(Writer *writer, cmark_node *parent, guint look)
     for (cmark_node *node = cmark_node_first_child(parent); node; node = cmark_node_next(node)) {
         cmark_node_type type = cmark_node_get_type(node);
         if (cmark_node_get_user_data(node)) {
-            append_picture(writer, cmark_node_get_user_data(node));
+            append_picture(writer, node);
         } else if (type == CMARK_NODE_LINK && is_web_link(cmark_node_get_url(node))) {
             g_string_append_printf(out, "<w:hyperlink r:id='link%u'>", writer->parts.links->len);
             g_ptr_array_add(writer->parts.links, (char *)cmark_node_get_url(node));

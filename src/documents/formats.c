@@ -49,7 +49,7 @@ static char *spreadsheet_text(const Source *source, GError **error)
         return NULL;
     g_autoptr(GString) out = g_string_new(NULL);
     for (guint i = 0; i < sheets->len; i++) {
-        const Sheet *sheet = sheets->pdata[i];
+        const Worksheet *sheet = sheets->pdata[i];
         if (sheet->delimiter)
             return lines_read_all(source, error);
         if (sheet->name)
@@ -109,7 +109,7 @@ static gboolean read_as(const Source *source, char **text, GPtrArray *sheets, GE
         return (*text = format->text(&readable, error)) != NULL;
     gboolean read = format->sheets(&readable, sheets, error);
     for (guint i = 0; i < sheets->len; i++)
-        ((Sheet *)sheets->pdata[i])->source = source;
+        ((Worksheet *)sheets->pdata[i])->source = source;
     return read;
 }
 

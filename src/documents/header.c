@@ -169,7 +169,7 @@ static void name_columns(const Head *head, Header *header, GHashTable *taken)
     }
 }
 
-gboolean header_find(const Sheet *sheet, Header *header, GError **error)
+gboolean header_find(const Worksheet *sheet, Header *header, GError **error)
 {
     *header = (Header){.names = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

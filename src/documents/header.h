@@ -11,4 +11,4 @@ typedef struct {
 } Header;
 
 /* The caller owns `header->names`, on failure too. */
-gboolean header_find(const Sheet *sheet, Header *header, GError **error);
+gboolean header_find(const Worksheet *sheet, Header *header, GError **error);

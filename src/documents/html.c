@@ -17,6 +17,7 @@ typedef struct {
     const Source *source;
     GString *out;
     gboolean verbatim;
+    gboolean in_cell; /* where an icon with no description would turn a number into text */
     GError *error;
 } Page;
 
@@ -66,10 +67,10 @@ static void end_line(GString *out, gsize count)
     g_string_append_len(g_string_truncate(out, end), "\n\n", end ? (gssize)count : 0);
 }
 
-static gboolean take_cell(Sheet *sheet, guint index, guint *column, const xmlNode *cell, GError **error)
+static gboolean take_cell(Worksheet *sheet, guint index, guint *column, const xmlNode *cell, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    Page inner = {.source = sheet->source, .out = text};
+    Page inner = {.source = sheet->source, .out = text, .in_cell = TRUE};
     append_children(&inner, cell);
     if (inner.error) {
         g_propagate_error(error, inner.error);
@@ -88,7 +89,7 @@ static gboolean take_cell(Sheet *sheet, guint index, guint *column, const xmlNod
     return TRUE;
 }
 
-static gboolean take_rows(Sheet *sheet, const xmlNode *parent, guint *rows, GError **error)
+static gboolean take_rows(Worksheet *sheet, const xmlNode *parent, guint *rows, GError **error)
 {
     guint index = *rows, column = 0;
     *rows += xml_is(parent, "tr caption");
@@ -118,7 +119,7 @@ static gboolean is_data_table(const xmlNode *node)
 static void append_table(Page *page, const xmlNode *table)
 {
     g_autoptr(GPtrArray) sheets = sheets_new();
-    Sheet *sheet = sheet_add(sheets, page->source, NULL, NULL);
+    Worksheet *sheet = sheet_add(sheets, page->source, NULL, NULL);
     if (take_rows(sheet, table, &(guint){0}, &page->error))
         markdown_append_sheet(page->out, sheet);
 }
@@ -130,7 +131,9 @@ static void append_element(Page *page, const xmlNode *node)
         end_line(page->out, breaks);
     if (xml_is(node, "h1 h2 h3 h4 h5 h6"))
         g_string_append_printf(page->out, "%.*s ", node->name[1] - '0', "######");
-    append_text(page, xml_is(node, "li") ? "- " : xml_is(node, "td th") ? " " : xml_attribute(node, "alt"));
+    append_text(page, xml_is(node, "li") ? "- " : xml_is(node, "td th") ? " " : "");
+    if (xml_is(node, "img") && (*xml_attribute(node, "alt") || !page->in_cell))
+        markdown_append_picture(page->out, xml_attribute(node, "alt"));
     gboolean verbatim = page->verbatim;
     page->verbatim |= xml_is(node, "pre");
     if (is_data_table(node))
@@ -168,7 +171,7 @@ static gboolean find_tables(const Source *source, const xmlNode *parent, GPtrArr
 {
     if (is_data_table(parent)) {
         g_autofree char *name = sheets->len ? g_strdup_printf("%u", sheets->len + 1) : NULL;
-        Sheet *sheet = sheet_add(sheets, source, name, error);
+        Worksheet *sheet = sheet_add(sheets, source, name, error);
         return sheet && take_rows(sheet, parent, &(guint){0}, error);
     }
     for (const xmlNode *node = parent->children; node; node = node->next)
@@ -181,5 +184,5 @@ gboolean html_sheets(const Source *source, GPtrArray *sheets, GError **error)
 {
     g_autoptr(xmlDoc) document = parse(source, error);
     return document && find_tables(source, (xmlNode *)document, sheets, error) &&
-           ((sheets->len && ((Sheet *)sheets->pdata[0])->cells->len) || source_damaged(source, error));
+           ((sheets->len && ((Worksheet *)sheets->pdata[0])->cells->len) || source_damaged(source, error));
 }

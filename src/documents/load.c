@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct {
-    const Sheet *sheet;
+    const Worksheet *sheet;
     Header header;
     guint width;
     Rule *rules;
@@ -123,7 +123,7 @@ static json_t *describe(const Load *load, const char *name)
                      load->asides);
 }
 
-static gboolean load_sheet(const Sheet *sheet, sqlite3 *db, const char *name, json_t *profiles,
+static gboolean load_sheet(const Worksheet *sheet, sqlite3 *db, const char *name, json_t *profiles,
                            GError **error)
 {
     g_auto(Load) load = {sheet, .columns = g_ptr_array_new_with_free_func(column_counts_free),
@@ -150,7 +150,7 @@ static gboolean load_sheet(const Sheet *sheet, sqlite3 *db, const char *name, js
     return TRUE;
 }
 
-static char *table_name(const Sheet *sheet, GHashTable *taken)
+static char *table_name(const Worksheet *sheet, GHashTable *taken)
 {
     g_autofree char *base = g_path_get_basename(sheet->source->name);
     g_autofree char *stem = g_utf8_make_valid(base, strrchr(base, '.') - base);

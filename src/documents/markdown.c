@@ -21,7 +21,7 @@ static void append_rule(GString *out, gsize columns)
     g_string_append(out, "|\n");
 }
 
-void markdown_append_sheet(GString *out, const Sheet *sheet)
+void markdown_append_sheet(GString *out, const Worksheet *sheet)
 {
     gsize start = out->len;
     for (guint i = 0; i < sheet->rows->len; i++) {
@@ -67,4 +67,10 @@ char *rows_to_markdown(const json_t *result)
     json_each (row, json_object_get(result, "rows"))
         markdown_append_row(out, row, FALSE);
     return g_string_free(out, FALSE);
+}
+
+void markdown_append_picture(GString *out, const char *description)
+{
+    g_autofree char *line = g_strdelimit(g_strdup(description), "[]\t\r\n", ' ');
+    g_string_append_printf(out, "![%s]", g_strstrip(line));
 }

@@ -8,4 +8,7 @@ void markdown_append_row(GString *out, const json_t *cells, gboolean header);
 
 /* A held sheet's rows that hold anything, for reading: the cells are as written, so that a quotation matches.
  */
-void markdown_append_sheet(GString *out, const Sheet *sheet);
+void markdown_append_sheet(GString *out, const Worksheet *sheet);
+
+/* `![description]`, which stands where a picture is. */
+void markdown_append_picture(GString *out, const char *description);

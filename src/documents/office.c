@@ -17,6 +17,18 @@ typedef struct {
     int slides;
 } Reader;
 
+/* Word describes a drawing in docPr, and PowerPoint in cNvPr. */
+static void append_picture(GString *out, const xmlNode *properties)
+{
+    const char *description = xml_attribute(properties, "descr");
+    markdown_append_picture(out, *description ? description : xml_attribute(properties, "title"));
+}
+
+static gboolean is_picture(const xmlNode *drawing)
+{
+    return xml_child(xml_child(xml_child(drawing, "graphic"), "graphicData"), "pic chart") != NULL;
+}
+
 static void append_words(GString *out, const xmlNode *parent)
 {
     for (const xmlNode *node = parent->children; node; node = node->next) {
@@ -26,6 +38,8 @@ static void append_words(GString *out, const xmlNode *parent)
             g_string_append_c(out, xml_is(node, "tab") ? '\t' : xml_is(node, "br cr") ? '\n' : '-');
         else if (xml_is(node, "footnoteReference endnoteReference"))
             g_string_append_printf(out, "[^%c%s]", *node->name, xml_attribute(node, "id"));
+        else if (xml_is(node, "inline anchor") && is_picture(node))
+            append_picture(out, xml_child(node, "docPr"));
         else if (node->type == XML_ELEMENT_NODE && !xml_is(node, "pPr del moveFrom Fallback rt"))
             append_words(out, node);
         if (xml_is(node, "p"))
@@ -70,7 +84,7 @@ static void append_paragraph(Reader *reader, const xmlNode *paragraph)
 }
 
 /* Rows and cells may be wrapped in content controls, so they are looked for at any depth. */
-static gboolean take_cells(Sheet *sheet, const xmlNode *parent, GError **error)
+static gboolean take_cells(Worksheet *sheet, const xmlNode *parent, GError **error)
 {
     for (const xmlNode *node = parent->children; node; node = node->next) {
         if (xml_is(node, "tr"))
@@ -96,9 +110,12 @@ static gboolean take_block(const xmlNode *block, gpointer data, GError **error)
     Reader *reader = data;
     if (xml_is(block, "p")) {
         append_paragraph(reader, block);
+    } else if (xml_is(block, "pic chart")) {
+        append_picture(reader->out, xml_child(xml_child(block, "nvPicPr"), "cNvPr"));
+        g_string_append(reader->out, "\n\n");
     } else if (xml_is(block, "tbl")) {
         g_autoptr(GPtrArray) sheets = sheets_new();
-        Sheet *sheet = sheet_add(sheets, reader->source, NULL, error);
+        Worksheet *sheet = sheet_add(sheets, reader->source, NULL, error);
         if (!take_cells(sheet, block, error))
             return FALSE;
         markdown_append_sheet(reader->out, sheet);
@@ -146,7 +163,7 @@ static gboolean take_slide(const xmlNode *element, gpointer data, GError **error
         return TRUE;
     const char *part = package_target(reader->package, reader->main, id);
     g_string_append_printf(reader->out, "## [%d]\n\n", ++reader->slides);
-    return package_each(reader->package, part, "p tbl Fallback", take_block, reader, error) &&
+    return package_each(reader->package, part, "p tbl pic chart Fallback", take_block, reader, error) &&
            each_in(reader, part, "notesSlide", "sp", take_speakers_note, error);
 }
 

@@ -35,7 +35,7 @@ static char *examples_of(json_t *all, gsize most, gsize total)
         append_quoted(list,
                       member ? json_object_iter_key(member) : json_text(json_array_get(all, shown), "text"));
         if (json_is_string(value))
-            append_quoted(g_string_append(list, "="), json_string_value(value));
+            append_quoted(g_string_append(list, "≠"), json_string_value(value));
         else if (json_integer_value(value) > 1)
             g_string_append_printf(list, "×%" JSON_INTEGER_FORMAT, json_integer_value(value));
         member = json_object_iter_next(all, member);
@@ -88,7 +88,8 @@ static void append_column(Writer *writer, const Column *column)
         append_values(writer, column);
     append_count(writer, "profile.blanks", column->blanks);
     append_count(writer, "profile.negatives", column->negatives);
-    append_count(writer, "profile.respelled", writer->examples ? column->respelled : 0);
+    append_count(writer, "profile.respelled",
+                 writer->examples && column->type != COLUMN_TEXT ? column->respelled : 0);
     append_list(writer, "profile.unparsed", column->bad_cells, column->unparsed);
     g_string_append_c(writer->out, '\n');
 }

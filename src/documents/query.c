@@ -27,9 +27,43 @@ void query_set_up(sqlite3 *db)
     functions_register(db);
 }
 
-static int authorize(G_GNUC_UNUSED void *data, int action, G_GNUC_UNUSED const char *first,
-                     const char *second, G_GNUC_UNUSED const char *database, G_GNUC_UNUSED const char *view)
+/* One query while it runs. */
+typedef struct {
+    const Tables *tables;
+    ResultFunc take;
+    gpointer data;
+    gsize most, size; /* of the rows kept */
+    json_t *rows, *unreadable;
+} Run;
+
+/* Amounts in mixed units are all kept as text. */
+static void note_column(Run *run, const Table *table, const Column *column)
 {
+    gboolean mixed = column->type == COLUMN_TEXT && json_array_size(column->units);
+    const char *example = mixed ? json_object_iter_key(json_object_iter(column->values))
+                                : json_text(json_array_get(column->bad_cells, 0), "text");
+    json_int_t count = mixed ? table->rows - column->blanks : column->unparsed;
+    if (example)
+        json_object_set_new(run->unreadable, column->name,
+                            json_pack("{sI ss}", "count", count, "example", example));
+}
+
+static void note_read(Run *run, const char *table_name, const char *column_name)
+{
+    const GPtrArray *list = tables_list(run->tables);
+    for (guint i = 0; i < list->len; i++) {
+        const Table *table = list->pdata[i];
+        for (guint j = 0; g_str_equal(table->name, table_name) && j < table->columns->len; j++)
+            if (g_str_equal(((const Column *)table->columns->pdata[j])->name, column_name))
+                note_column(run, table, table->columns->pdata[j]);
+    }
+}
+
+static int authorize(void *run, int action, const char *first, const char *second,
+                     G_GNUC_UNUSED const char *database, G_GNUC_UNUSED const char *view)
+{
+    if (action == SQLITE_READ)
+        note_read(run, first, second);
     if (action == SQLITE_FUNCTION)
         return g_str_equal(second, "load_extension") || g_str_equal(second, "fts3_tokenizer") ? SQLITE_DENY
                                                                                               : SQLITE_OK;
@@ -100,68 +134,61 @@ static void append_cell(json_t *row, sqlite3_stmt *statement, int column)
         json_append_text(row, (const char *)sqlite3_column_text(statement, column) ?: "");
 }
 
-static gint64 run(sqlite3 *db, const Query *query, gsize most, ResultFunc take, gpointer data, GError **error)
+static gboolean keep_row(Run *run, json_t *cells, GError **error)
 {
-    g_autoptr(sqlite3_stmt) statement = NULL;
-    if (!not_cancelled(query->cancel, error) || !prepare(db, query, &statement, error))
-        return -1;
-    g_autoptr(json_t) names = json_array();
-    for (int i = 0; i < sqlite3_column_count(statement); i++)
-        json_append_text(names, sqlite3_column_name(statement, i));
-    if (!take(names, data, error))
-        return -1;
-    gsize total = 0;
-    int status;
-    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
-        if (total++ >= most)
-            continue;
-        g_autoptr(json_t) row = json_array();
-        for (int i = 0; i < sqlite3_column_count(statement); i++)
-            append_cell(row, statement, i);
-        if (!take(row, data, error))
-            return -1;
-    }
-    return status == SQLITE_DONE || fail_query(db, query, error) ? (gint64)total : -1;
-}
-
-gint64 query_run(Tables *tables, const Query *query, gsize most, ResultFunc take, gpointer data,
-                 GError **error)
-{
-    sqlite3 *db = tables_database(tables, error);
-    if (!db)
-        return -1;
-    sqlite3_set_authorizer(db, authorize, NULL);
-    sqlite3_progress_handler(db, STEPS_BETWEEN_CHECKS, is_overdue, (void *)query);
-    gint64 total = run(db, query, most, take, data, error);
-    sqlite3_progress_handler(db, 0, NULL, NULL);
-    sqlite3_set_authorizer(db, NULL, NULL);
-    return total;
-}
-
-typedef struct {
-    json_t *rows;
-    gsize size;
-} Collected;
-
-static gboolean collect(json_t *cells, gpointer data, GError **error)
-{
-    Collected *collected = data;
-    json_array_append(collected->rows, cells);
+    json_array_append(run->rows, cells);
     json_each (cell, cells)
-        collected->size += 2 * sizeof *cell + json_string_length(cell);
-    return collected->size <= (gsize)MOST_RESULT_MIB * MEBIBYTE ||
+        run->size += 2 * sizeof *cell + json_string_length(cell);
+    return run->size <= (gsize)MOST_RESULT_MIB * MEBIBYTE ||
            fail(error, CADRE_ERROR_FAILED, "The result is over %d MiB. Save it to a file.", MOST_RESULT_MIB);
 }
 
-json_t *tables_query(Tables *tables, const Query *query, gsize most, GError **error)
+static gboolean take_row(Run *run, sqlite3_stmt *statement, GError **error)
 {
-    g_autoptr(json_t) rows = json_array();
-    gint64 total = query_run(tables, query, most, collect, &(Collected){rows, 0}, error);
-    if (total < 0)
+    gboolean kept = json_array_size(run->rows) < run->most;
+    if (!kept && !run->take)
+        return TRUE;
+    g_autoptr(json_t) row = json_array();
+    for (int i = 0; i < sqlite3_column_count(statement); i++)
+        append_cell(row, statement, i);
+    return (!kept || keep_row(run, row, error)) && (!run->take || run->take(row, run->data, error));
+}
+
+static json_t *execute(sqlite3 *db, const Query *query, Run *run, GError **error)
+{
+    g_autoptr(sqlite3_stmt) statement = NULL;
+    if (!not_cancelled(query->cancel, error) || !prepare(db, query, &statement, error))
         return NULL;
-    json_t *result =
-        json_pack("{sO sO sI}", "columns", json_array_get(rows, 0), "rows", rows, "total", (json_int_t)total);
-    json_array_remove(rows, 0);
+    g_autoptr(json_t) names = json_array();
+    for (int i = 0; i < sqlite3_column_count(statement); i++)
+        json_append_text(names, sqlite3_column_name(statement, i));
+    if (run->take && !run->take(names, run->data, error))
+        return NULL;
+    json_int_t total = 0;
+    int status;
+    for (; (status = sqlite3_step(statement)) == SQLITE_ROW; total++)
+        if (!take_row(run, statement, error))
+            return NULL;
+    if (status != SQLITE_DONE && !fail_query(db, query, error))
+        return NULL;
+    return json_pack("{sO sO sI sO*}", "columns", names, "rows", run->rows, "total", total, "unreadable",
+                     json_object_size(run->unreadable) ? run->unreadable : NULL);
+}
+
+json_t *query_run(Tables *tables, const Query *query, gsize most, ResultFunc take, gpointer data,
+                  GError **error)
+{
+    sqlite3 *db = tables_database(tables, error);
+    if (!db)
+        return NULL;
+    g_autoptr(json_t) rows = json_array();
+    g_autoptr(json_t) unreadable = json_object();
+    Run run = {tables, take, data, most, .rows = rows, .unreadable = unreadable};
+    sqlite3_set_authorizer(db, authorize, &run);
+    sqlite3_progress_handler(db, STEPS_BETWEEN_CHECKS, is_overdue, (void *)query);
+    json_t *result = execute(db, query, &run, error);
+    sqlite3_progress_handler(db, 0, NULL, NULL);
+    sqlite3_set_authorizer(db, NULL, NULL);
     return result;
 }
 

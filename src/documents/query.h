@@ -14,12 +14,22 @@ void functions_register(sqlite3 *db);
 /* Gets each row as a borrowed JSON array, the column names first. */
 typedef gboolean (*ResultFunc)(json_t *cells, gpointer data, GError **error);
 
-/* Hands on at most `most` rows. Returns the number of all rows, or -1. */
-gint64 query_run(Tables *tables, const Query *query, gsize most, ResultFunc take, gpointer data,
-                 GError **error);
+/* As tables_query, but ignores `output`. Every row goes to `take`, unless that is NULL. */
+json_t *query_run(Tables *tables, const Query *query, gsize most, ResultFunc take, gpointer data,
+                  GError **error);
 
-/* tables_save for a workbook, written straight to `path`. */
-gint64 save_xlsx(Tables *tables, const Query *query, const char *path, GError **error);
+/* Queries and the file that they go to. All members are borrowed. */
+typedef struct {
+    Tables *tables;
+    const Query *queries;
+    const char *const *titles; /* of a workbook's sheets; may be NULL */
+    gsize count;
+    gsize most; /* rows in the result that is returned */
+    const char *name;
+} Saving;
+
+/* Writes a workbook straight to `path`. Returns the last query's result, which the caller owns. */
+json_t *save_xlsx(const Saving *saving, const char *path, GError **error);
 
 /* A cell of a result as text, owned by the caller. */
 char *result_cell_text(const json_t *cell);

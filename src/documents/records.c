@@ -6,7 +6,7 @@
 #include "documents/sheet.h"
 
 typedef struct {
-    Sheet *sheet;
+    Worksheet *sheet;
     GHashTable *columns; /* name to index + 1 */
 } Records;
 
@@ -33,7 +33,7 @@ static char *join_path(const char *path, const char *key)
 static Records *records_at(Finder *finder, const char *path, GError **error)
 {
     Records *records = g_hash_table_lookup(finder->records, path);
-    Sheet *sheet = records ? NULL : sheet_add(finder->sheets, finder->source, *path ? path : NULL, error);
+    Worksheet *sheet = records ? NULL : sheet_add(finder->sheets, finder->source, *path ? path : NULL, error);
     if (!sheet)
         return records;
     sheet->names = g_ptr_array_new_with_free_func(g_free);
@@ -43,7 +43,7 @@ static Records *records_at(Finder *finder, const char *path, GError **error)
     return records;
 }
 
-static gboolean set_value(Sheet *sheet, guint column, const json_t *value, GError **error)
+static gboolean set_value(Worksheet *sheet, guint column, const json_t *value, GError **error)
 {
     char number[NUMBER_TEXT_SIZE];
     if (json_is_real(value))
@@ -142,7 +142,7 @@ static gboolean add_keyed(Finder *finder, const char *path, json_t *object, GErr
 /* [[...], [...]], with or without a list of the columns beside it. */
 static gboolean add_grid(Finder *finder, const char *path, json_t *rows, json_t *header, GError **error)
 {
-    Sheet *sheet = sheet_add(finder->sheets, finder->source, *path ? path : NULL, error);
+    Worksheet *sheet = sheet_add(finder->sheets, finder->source, *path ? path : NULL, error);
     g_autoptr(json_t) all = json_array();
     if (mostly(header, JSON_STRING))
         json_array_append(all, header);
@@ -195,9 +195,9 @@ static gboolean find_records(Finder *finder, const char *path, json_t *value, js
 /* A wrapper's only list of records is named after the file alone. */
 static void drop_wrapper_name(GPtrArray *sheets)
 {
-    g_autofree char *wrapper = g_steal_pointer(&((Sheet *)sheets->pdata[0])->name);
+    g_autofree char *wrapper = g_steal_pointer(&((Worksheet *)sheets->pdata[0])->name);
     for (guint i = 1; wrapper && i < sheets->len; i++) {
-        char *name = ((Sheet *)sheets->pdata[i])->name;
+        char *name = ((Worksheet *)sheets->pdata[i])->name;
         memmove(name, name + strlen(wrapper) + 1, strlen(name) - strlen(wrapper));
     }
 }

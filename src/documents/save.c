@@ -113,23 +113,25 @@ static gboolean take_row(json_t *cells, gpointer data, GError **error)
     return saver->out->len < FLUSH_SIZE || flush(saver, error);
 }
 
-static gint64 save_text(Tables *tables, const Query *query, const char *name, int fd, GError **error)
+static json_t *save_text(const Saving *saving, int fd, GError **error)
 {
     for (const TextFormat *format = FORMATS; format < FORMATS + G_N_ELEMENTS(FORMATS); format++) {
-        if (!has_extension(name, format->extensions))
+        if (!has_extension(saving->name, format->extensions))
             continue;
         g_autoptr(GString) out = g_string_new(format->opening);
         g_autoptr(json_t) keys = json_array();
-        Saver saver = {format, name, fd, out, .keys = keys};
-        gint64 rows = query_run(tables, query, G_MAXSIZE, take_row, &saver, error);
+        Saver saver = {format, saving->name, fd, out, .keys = keys};
+        g_autoptr(json_t) result =
+            query_run(saving->tables, saving->queries, saving->most, take_row, &saver, error);
         g_string_append(out, format->closing);
-        return rows >= 0 && flush(&saver, error) ? rows : -1;
+        return result && flush(&saver, error) ? g_steal_pointer(&result) : NULL;
     }
-    fail(error, CADRE_ERROR_FAILED, "%s must end with .csv, .tsv, .json, .jsonl, .md or .xlsx.", name);
-    return -1;
+    fail(error, CADRE_ERROR_FAILED, "%s must end with .csv, .tsv, .json, .jsonl, .md or .xlsx.",
+         saving->name);
+    return NULL;
 }
 
-gint64 tables_save(Tables *tables, const Query *query, const char *path, GError **error)
+static json_t *save(Saving saving, const char *path, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
@@ -138,12 +140,34 @@ gint64 tables_save(Tables *tables, const Query *query, const char *path, GError 
         g_mkdir_with_parents(folder, 0777) ? -1 : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
     if (fd < 0) {
         fail_errno(error, name);
-        return -1;
+        return NULL;
     }
-    gint64 rows = has_extension(name, "xlsx") ? save_xlsx(tables, query, draft, error)
-                                              : save_text(tables, query, name, fd, error);
-    if (rows >= 0 && (rename(draft, path) == 0 || fail_errno(error, name)))
-        return rows;
+    saving.name = name;
+    g_autoptr(json_t) result = saving.titles || has_extension(name, "xlsx") ? save_xlsx(&saving, draft, error)
+                                                                            : save_text(&saving, fd, error);
+    if (result && (rename(draft, path) == 0 || fail_errno(error, name)))
+        return g_steal_pointer(&result);
     unlink(draft);
-    return -1;
+    return NULL;
+}
+
+json_t *tables_query(Tables *tables, const Query *query, gsize most, GError **error)
+{
+    return query->output ? save((Saving){tables, query, .count = 1, .most = most}, query->output, error)
+                         : query_run(tables, query, most, NULL, NULL, error);
+}
+
+gint64 tables_save(Tables *tables, const Query *query, const char *path, GError **error)
+{
+    g_autoptr(json_t) result = save((Saving){tables, query, .count = 1}, path, error);
+    return result ? json_int(result, "total") : -1;
+}
+
+gboolean tables_save_sheets(Tables *tables, const Query *queries, const char *const *titles, gsize count,
+                            const char *path, GError **error)
+{
+    if (!count)
+        return fail(error, CADRE_ERROR_FAILED, "A workbook needs at least one table.");
+    g_autoptr(json_t) result = save((Saving){tables, queries, titles, .count = count}, path, error);
+    return result != NULL;
 }

@@ -13,7 +13,7 @@ static const Cell EMPTY = {.text = ""};
 
 static void sheet_free(gpointer data)
 {
-    Sheet *sheet = data;
+    Worksheet *sheet = data;
     g_free(sheet->name);
     g_clear_pointer(&sheet->names, g_ptr_array_unref);
     g_array_unref(sheet->cells);
@@ -27,29 +27,29 @@ GPtrArray *sheets_new(void)
     return g_ptr_array_new_with_free_func(sheet_free);
 }
 
-Sheet *sheet_add(GPtrArray *sheets, const Source *source, const char *name, GError **error)
+Worksheet *sheet_add(GPtrArray *sheets, const Source *source, const char *name, GError **error)
 {
     if (sheets->len == MOST_TABLES) {
         fail(error, CADRE_ERROR_INPUT, _("%s is over the limit of %d tables. Split it into smaller files."),
              source->name, MOST_TABLES);
         return NULL;
     }
-    Sheet *sheet = g_new(Sheet, 1);
+    Worksheet *sheet = g_new(Worksheet, 1);
     *sheet =
-        (Sheet){source, g_strdup(name), .cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
-                .rows = g_array_new(FALSE, FALSE, sizeof(HeldRow)), .texts = g_string_chunk_new(1 << 16)};
-    sheet->spent = sheets->len ? ((Sheet *)sheets->pdata[sheets->len - 1])->spent : 0;
+        (Worksheet){source, g_strdup(name), .cells = g_array_new(FALSE, FALSE, sizeof(Cell)),
+                    .rows = g_array_new(FALSE, FALSE, sizeof(HeldRow)), .texts = g_string_chunk_new(1 << 16)};
+    sheet->spent = sheets->len ? ((Worksheet *)sheets->pdata[sheets->len - 1])->spent : 0;
     g_ptr_array_add(sheets, sheet);
     return sheet;
 }
 
-void sheet_start_row(Sheet *sheet, gint64 line)
+void sheet_start_row(Worksheet *sheet, gint64 line)
 {
     HeldRow row = {sheet->cells->len, 0, line};
     g_array_append_val(sheet->rows, row);
 }
 
-static gboolean has_room(Sheet *sheet, guint column, gsize cells, GError **error)
+static gboolean has_room(Worksheet *sheet, guint column, gsize cells, GError **error)
 {
     sheet->spent += cells;
     return (column < MOST_COLUMNS && sheet->spent <= MOST_HELD_CELLS) ||
@@ -59,7 +59,7 @@ static gboolean has_room(Sheet *sheet, guint column, gsize cells, GError **error
 }
 
 /* A row's cells lie together, so one that is not last moves to the end before it grows. */
-static void widen(Sheet *sheet, HeldRow *row, guint count)
+static void widen(Worksheet *sheet, HeldRow *row, guint count)
 {
     GArray *cells = sheet->cells;
     guint start = row->start + row->count == cells->len ? row->start : cells->len;
@@ -71,7 +71,8 @@ static void widen(Sheet *sheet, HeldRow *row, guint count)
     row->count = count;
 }
 
-gboolean sheet_put(Sheet *sheet, guint index, guint column, const char *text, gboolean native, GError **error)
+gboolean sheet_put(Worksheet *sheet, guint index, guint column, const char *text, gboolean native,
+                   GError **error)
 {
     gsize size = strlen(text);
     if (!has_room(sheet, column, index - MIN(index, sheet->rows->len) + size / BYTES_PER_CELL, error))
@@ -87,12 +88,12 @@ gboolean sheet_put(Sheet *sheet, guint index, guint column, const char *text, gb
     return has_room(sheet, column, sheet->cells->len - before, error);
 }
 
-gboolean sheet_set(Sheet *sheet, guint column, const char *text, gboolean native, GError **error)
+gboolean sheet_set(Worksheet *sheet, guint column, const char *text, gboolean native, GError **error)
 {
     return sheet_put(sheet, sheet->rows->len - 1, column, text, native, error);
 }
 
-Row sheet_row(const Sheet *sheet, guint index)
+Row sheet_row(const Worksheet *sheet, guint index)
 {
     const HeldRow *held =
         index < sheet->rows->len ? &g_array_index(sheet->rows, HeldRow, index) : &(HeldRow){0};
@@ -100,7 +101,7 @@ Row sheet_row(const Sheet *sheet, guint index)
                  held->line};
 }
 
-gboolean sheet_read(const Sheet *sheet, RowFunc take, gpointer data, GError **error)
+gboolean sheet_read(const Worksheet *sheet, RowFunc take, gpointer data, GError **error)
 {
     if (sheet->delimiter)
         return delimited_read(sheet->source, sheet->delimiter, take, data, error);

@@ -23,27 +23,27 @@ typedef struct {
     GArray *cells, *rows;
     GStringChunk *texts;
     gsize spent; /* of the file's limit of cells, by this sheet and those before it */
-} Sheet;
+} Worksheet;
 
 /* An array for sheets, which owns them. */
 GPtrArray *sheets_new(void);
 
 /* Adds an empty sheet to `sheets`, or fails where they are too many. */
-Sheet *sheet_add(GPtrArray *sheets, const Source *source, const char *name, GError **error);
+Worksheet *sheet_add(GPtrArray *sheets, const Source *source, const char *name, GError **error);
 
-void sheet_start_row(Sheet *sheet, gint64 line);
+void sheet_start_row(Worksheet *sheet, gint64 line);
 
 /* Copies `text` into the last row. Fails where the sheet is too large. */
-gboolean sheet_set(Sheet *sheet, guint column, const char *text, gboolean native, GError **error);
+gboolean sheet_set(Worksheet *sheet, guint column, const char *text, gboolean native, GError **error);
 
 /* The same for any row, counted from 0. Missing rows are added. */
-gboolean sheet_put(Sheet *sheet, guint index, guint column, const char *text, gboolean native,
+gboolean sheet_put(Worksheet *sheet, guint index, guint column, const char *text, gboolean native,
                    GError **error);
 
 /* A held row, whose texts end with a NUL. It lasts until the sheet changes, and is empty past the end. */
-Row sheet_row(const Sheet *sheet, guint index);
+Row sheet_row(const Worksheet *sheet, guint index);
 
-gboolean sheet_read(const Sheet *sheet, RowFunc take, gpointer data, GError **error);
+gboolean sheet_read(const Worksheet *sheet, RowFunc take, gpointer data, GError **error);
 
 /* Trimmed, and empty beyond the row's end. */
 Cell row_cell(const Row *row, guint column);

@@ -7,7 +7,7 @@
 #include <glib/gstdio.h>
 
 /* Raise this whenever a file would be read differently. */
-#define CACHE_FORMAT 3
+#define CACHE_FORMAT 4
 
 const char *source_setting(const Source *source, const char *key)
 {

@@ -68,14 +68,21 @@ typedef struct {
     const json_t *parameters; /* an array for ?1, ?2...; may be NULL */
     gint64 deadline;          /* in g_get_monotonic_time's terms; 0: none */
     GCancellable *cancel;
+    const char
+        *output; /* a file that tables_query also saves every row to, as tables_save does; may be NULL */
 } Query;
 
 /* {"columns": [names], "rows": [[cells]], "total": all rows}, with at most `most` rows. The caller owns it.
- */
+ * Where the query read columns that hold text among numbers or dates, which arithmetic takes for zero or for
+ * its leading digits, there is also "unreadable": {column: {"count", "example"}}. */
 json_t *tables_query(Tables *tables, const Query *query, gsize most, GError **error);
 
 /* Streams the result into `path`, whose extension gives the format. Returns the rows written, or -1. */
 gint64 tables_save(Tables *tables, const Query *query, const char *path, GError **error);
+
+/* The results of `count` queries as the sheets of one xlsx. Titles are made valid and distinct. */
+gboolean tables_save_sheets(Tables *tables, const Query *queries, const char *const *titles, gsize count,
+                            const char *path, GError **error);
 
 /* A result of tables_query as a Markdown table, owned by the caller. */
 char *rows_to_markdown(const json_t *result);

@@ -165,8 +165,23 @@ static gboolean read_workbook(const Source *source, Biff start, GPtrArray *sheet
     return TRUE;
 }
 
+static void ignore(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                   G_GNUC_UNUSED const char *message, G_GNUC_UNUSED gpointer data)
+{
+}
+
+/* libgsf logs the details of a damaged file, of which the user gets a clearer message. */
+static gpointer silence_library(G_GNUC_UNUSED gpointer data)
+{
+    g_log_set_handler("libgsf", G_LOG_LEVEL_MASK, ignore, NULL);
+    g_log_set_handler("libgsf:msole", G_LOG_LEVEL_MASK, ignore, NULL);
+    return NULL;
+}
+
 gboolean xls_sheets(const Source *source, GPtrArray *sheets, GError **error)
 {
+    static GOnce silenced = G_ONCE_INIT;
+    g_once(&silenced, silence_library, NULL);
     g_autoptr(GsfInput) file = gsf_input_stdio_new(source->path, NULL);
     g_autoptr(GsfInfile) container = file ? gsf_infile_msole_new(file, NULL) : NULL;
     g_autoptr(GsfInput) stream = container ? gsf_infile_child_by_name(container, "Workbook") : NULL;

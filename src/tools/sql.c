@@ -5,6 +5,8 @@
 enum {
     SHOWN_ROWS = 50,
     SHOWN_SAVED_ROWS = 5,
+    MOST_NOTES = 4,
+    EXAMPLE_TOKENS = 20,
 };
 
 /* A model that saved outbox/sales.csv must not take inbox/sales.json's rows for its own. */
@@ -36,13 +38,29 @@ static void show(ToolCall *call, const json_t *result)
     call->empty = total == 0;
 }
 
-static gboolean save(ToolCall *call, Tables *tables, const Query *query, const DeskFile *file, GError **error)
+/* SQLite's arithmetic takes such a cell for zero, and says nothing. */
+static void note_unreadable(ToolCall *call, const json_t *result)
 {
-    if (tables_save(tables, query, file->path, error) < 0)
-        return FALSE;
+    const char *name;
+    json_t *cells;
+    int noted = 0;
+    json_object_foreach (json_object_get(result, "unreadable"), name, cells) {
+        if (noted++ == MOST_NOTES)
+            return;
+        g_autofree char *column = sql_identifier(name);
+        g_autofree char *quoted = json_to_text(json_object_get(cells, "example"));
+        g_autofree char *example = text_clip(quoted, EXAMPLE_TOKENS);
+        g_autofree char *note =
+            phrase(call->desk->language, "tools.sql.unreadable", "column", column, "count",
+                   NUMBER_TEXT(json_int(cells, "count")), "example", example, NULL);
+        page_add_line(call, note);
+    }
+}
+
+static void note_saved(ToolCall *call, const DeskFile *file)
+{
     g_autofree char *note = phrase(call->desk->language, "tools.sql.saved", "path", file->name, NULL);
     page_add_line(call, note);
-    return TRUE;
 }
 
 static ToolStatus run(ToolCall *call, GError **error)
@@ -54,10 +72,14 @@ static ToolStatus run(ToolCall *call, GError **error)
         return TOOL_FAILED;
     g_auto(Library) library = library_open(desk);
     Query query = call_query(call, json_text(call->arguments, "query"));
+    query.output = file.path;
     g_autoptr(json_t) result =
         library_query(&library, &query, *output ? SHOWN_SAVED_ROWS : SHOWN_ROWS, error);
-    if (!result || (*output && !save(call, library.tables, &query, &file, error)))
+    if (!result)
         return TOOL_FAILED;
+    if (*output)
+        note_saved(call, &file);
+    note_unreadable(call, result);
     note_namesakes(call, &library);
     show(call, result);
     return TOOL_DONE;

@@ -206,13 +206,43 @@ TEST(profile)
     g_assert_cmpstr(
         keep(f, document_profile(&f->reading, path_of(f, "s.csv"), "s.csv", LANGUAGE_EN, 400, NULL)), ==,
         "s.csv: table \"s\", 4 rows, 2 columns; 1 duplicate rows\n"
-        "- \"region\" text, 2 distinct: \"East\"×2, \"east\"; 1 variant spellings: \"east\"=\"East\"; 1 "
+        "- \"region\" text, 2 distinct: \"East\"×2, \"east\"; 1 variant spellings, separate values in SQL "
+        "until you merge them: \"east\"≠\"East\"; 1 "
         "blank\n"
         "- \"amount\" integer, -7 to 5; 1 negative; 1 unreadable, kept as text: \"abc\"");
     const char *brief =
         keep(f, document_profile(&f->reading, path_of(f, "s.csv"), "s.csv", LANGUAGE_ZH, 40, NULL));
     assert_has(brief, "amount");
     g_assert_cmpint(text_tokens(brief), <=, 40);
+}
+
+TEST(results_become_sheets)
+{
+    Query queries[] = {{.sql = "SELECT 1 AS a"},
+                       {.sql = "SELECT 2 AS b"},
+                       {.sql = "SELECT 3 AS c"},
+                       {.sql = "SELECT 4 AS d"}};
+    const char *titles[] = {"'东/West: the first quarter of the year",
+                            "东 west  THE first quarter of the year", "?", "'a'"};
+    g_assert_true(tables_save_sheets(f->tables, queries, titles, 4, path_of(f, "s.xlsx"), NULL));
+    add(f, "s.xlsx", NULL);
+    assert_has(ask(f, "SELECT * FROM \"s_东 West  the first quarter of th\", \"s_东 west  THE first quarter "
+                      "of 2\", s_Sheet, s_a"),
+               "[[1,2,3,4]]");
+    queries[1].sql = "SELECT nope";
+    g_assert_false(tables_save_sheets(f->tables, queries, titles, 4, path_of(f, "bad.xlsx"), NULL));
+    g_assert_false(g_file_test(path_of(f, "bad.xlsx"), G_FILE_TEST_EXISTS));
+}
+
+TEST(a_result_names_the_unreadable_cells_it_read)
+{
+    add(f, "t.csv", "qty,price,fee,other\n1,2,$1,1\n2,ask,€2,2\n3,4,$1,what\n");
+    Query query = {"SELECT qty * price + fee AS x FROM t", .output = path_of(f, "out.csv")};
+    g_autoptr(json_t) result = tables_query(f->tables, &query, 1, NULL);
+    g_assert_cmpstr(shown(f, json_object_get(result, "unreadable")), ==,
+                    "{'price':{'count':1,'example':'ask'},'fee':{'count':3,'example':'$1'}}");
+    g_assert_cmpint(json_array_size(json_object_get(result, "rows")), ==, 1);
+    g_assert_cmpint(add(f, "out.csv", NULL)->rows, ==, 3);
 }
 
 int main(int argc, char **argv)
@@ -230,5 +260,7 @@ int main(int argc, char **argv)
     ADD_TEST(saved_files_round_trip);
     ADD_TEST(markdown_cells_stay_text);
     ADD_TEST(profile);
+    ADD_TEST(results_become_sheets);
+    ADD_TEST(a_result_names_the_unreadable_cells_it_read);
     return g_test_run();
 }

@@ -72,7 +72,7 @@ TEST(docx_reads_back)
     files_write(path_of(f, "a.docx"), g_bytes_get_data(docx, NULL), (gssize)g_bytes_get_size(docx), NULL);
     g_assert_cmpstr(keep(f, document_text(&f->reading, path_of(f, "a.docx"), "a.docx", NULL)), ==,
                     "# 销售 report\n\n<script>x</script>\n\nA <b>b</b> c d\n\n| k | n |\n| --- | --- |\n| 东 "
-                    "| 1 |\n\n- one\n\n  - two\n\nsaid\n\nfar\n\n");
+                    "| 1 |\n\n- one\n\n  - two\n\nsaid\n\n![chart] far\n\n");
     g_assert_nonnull(memmem(g_bytes_get_data(docx, NULL), g_bytes_get_size(docx), "word/media/0.svg", 16));
 }
 
