@@ -90,6 +90,8 @@ GThreadPool *scheduler_pool_new(Board *board)
 {
     int threads = board->config->parallel_tasks ? board->config->parallel_tasks
                                                 : (int)models_parallel_steps(board->models);
+    /* A pool's threads cannot be joined. Left idle, none is ending while exit() tears OpenSSL down. */
+    g_thread_pool_set_max_unused_threads(-1);
     return g_thread_pool_new(run_planned, NULL, threads, FALSE, NULL);
 }
 
