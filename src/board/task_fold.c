@@ -139,9 +139,23 @@ static gboolean follows_input(const Task *task, const Step *step, const json_t *
     return follows_any(task, step->parts->pdata[0], ids);
 }
 
+/* Otherwise a file made from the old work would pass its checks untouched. The latest is undone first. */
+static void discard_followers(Task *task, const json_t *sent_back)
+{
+    const Step *last = task_step(task, KIND_DELIVER);
+    g_autoptr(GPtrArray) steps = last && sent_back ? task_ancestors(task, last) : g_ptr_array_new();
+    for (guint i = steps->len; i > 0; i--) {
+        Step *step = steps->pdata[i - 1];
+        if (!step->parts->len && !task_whole(task, step) && !json_object_get(sent_back, step->id) &&
+            follows_any(task, step, sent_back))
+            discard_files(task, step);
+    }
+}
+
 /* `sent_back` maps step ids to how they should be tried again. All that was built on them is redone. */
 static void send_back(Task *task, const json_t *sent_back)
 {
+    discard_followers(task, sent_back);
     for (guint i = 0; sent_back && i < task->steps->len; i++) {
         Step *step = task->steps->pdata[i];
         const json_t *how = json_object_get(sent_back, step->id);

@@ -105,6 +105,29 @@ def test_a_blocking_finding_redoes_its_step_and_what_was_built_on_it(workspace):
     assert task.outbox() == {"a.md": "final A", "b.md": "from the final", "c.md": "C"}
 
 
+def test_a_file_built_on_work_that_was_sent_back_cannot_pass_untouched(workspace):
+    workspace.model(team({"Do a.": writes("a.md", "draft A"), "Do b.": writes("b.md", "from draft A"),
+                          "final A": [say("All is well.")], "The total is wrong.": writes("a.md", "final A")},
+                         verdicts=[[finding("The total is wrong.", blocking=True)]]))
+    task = workspace.task("Greet me.")
+    failed = run_plan(task, [step("a"), step("b", inputs=["outbox/a.md"])], expect=FAILED)
+    assert "outbox/b.md was not written." in failed.stderr
+    assert task.outbox() == {"a.md": "final A"}
+
+
+def test_steps_that_added_to_a_file_start_again_from_its_new_version(workspace):
+    def adds(word):
+        return [call("run_python", code=f"open('outbox/a.md', 'a').write(' {word}')"), say("Added.")]
+
+    polishes = [call("edit", path="outbox/a.md", old="draft", new="final"), say("Polished.")]
+    workspace.model(team({"Do a.": writes("a.md", "draft"), "Do b.": adds("bee"), "Do c.": adds("sea"),
+                          "Too rough.": polishes},
+                         verdicts=[[finding("Too rough.", blocking=True)]]))
+    task, same_file = workspace.task("Greet me."), {"role": "executor", "outputs": ["outbox/a.md"]}
+    run_plan(task, [step("c", after=["b"], **same_file), step("b", after=["a"], **same_file), step("a")])
+    assert task.outbox() == {"a.md": "final bee sea"}
+
+
 @pytest.mark.parametrize("configured, reviews", [(None, 3), (1, 2)])
 def test_rounds_are_capped_and_retry_goes_on_with_the_finding(workspace, configured, reviews):
     model = workspace.model(team({"Do a.": writes("a.md", "wrong")},
