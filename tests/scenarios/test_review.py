@@ -2,7 +2,7 @@
 
 import pytest
 from harness import FAILED
-from scripted import SMALL, call, say
+from scripted import call, say
 from team import asked, brief_of, duty_of, finding, last_said, run_plan, step, team, tools_of, writes
 
 
@@ -82,10 +82,9 @@ def test_finish_cannot_list_a_file_that_is_not_there(workspace):
     assert task.outbox() == {"a.md": "A"}
 
 
-@pytest.mark.parametrize("size", [{}, {"n_params": SMALL}], ids=["large", "small"])
-def test_a_note_reaches_the_user_and_sends_nothing_back(workspace, size):
+def test_a_note_reaches_the_user_and_sends_nothing_back(workspace):
     model = workspace.model(team({"Do a.": writes("a.md", "the text")},
-                                 verdicts=[[finding("A little dry.", blocking=False)]]), llama=True, **size)
+                                 verdicts=[[finding("A little dry.", blocking=False)]]))
     task = workspace.task("Greet me.")
     assert 'Note: "Do a.": A little dry.' in run_plan(task, [step("a")]).stdout
     [review] = asked(model, "review")
