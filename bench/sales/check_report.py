@@ -44,7 +44,7 @@ def label_in(variant: Variant, cell: str) -> tuple[str, Label]:
 
 
 def figures_of(variant: Variant, grid: Grid) -> list[Figures]:
-    head, *lines = grid
+    head, lines = grid[0], [line + [""] * (len(grid[0]) - len(line)) for line in grid[1:]]
     body = [line for line in lines if not any(re.fullmatch(TOTAL, cell) for cell in line)]
     totals = [line for line in lines if re.fullmatch(TOTAL, line[0])]
     keys = {}

@@ -77,8 +77,9 @@ def match(variant: Variant, data: Data, found: Counter[Key], filtered: bool) -> 
         fitting = [result for result in outcome.values() if wanted(result) <= rest]
         if not fitting:
             raise Wrong(f"the fault '{fault.fault} {fault.column}' wanted {' or '.join(fault.accept)}")
-        rows += max(fitting, key=len)
-        rest -= wanted(max(fitting, key=len))
+        fullest = sorted(fitting, key=len)[-1]
+        rows += fullest
+        rest -= wanted(fullest)
     if rest:
         raise Wrong(f"rows that should be gone or mended remain: {show(rest)}")
     return [row for row in rows if not filtered or variant.selects(row)]

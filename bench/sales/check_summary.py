@@ -1,7 +1,7 @@
 """Checks a summary: its length, language and chart suggestion, and each figure, extreme, change and trend.
 
 Claims are read clause by clause. A figure must be true of the period or category that its clause names, or
-of the whole table if it names none. A claim is about the measures asked for unless its sentence names another.
+of the whole table if it names none. A claim may be about a measure asked for, or one that its sentence names.
 """
 import re
 import statistics
@@ -18,8 +18,8 @@ LENGTHS = {"characters": r"(?s).", "字": r"\S", "words": r"\S+"}
 CHART = r"(?i)\b(line|bar|column|pie|area|scatter) (chart|graph|plot)|heat ?map|(折线|柱状|柱形|条形|饼|面积|热力|散点)图"
 HIGHEST = r"(?i)highest|peak|\bbest|\btop\b|largest|strongest|\bled\b|\bleads|最高|最多|最大|峰值|居首|领先"
 LOWEST = r"(?i)lowest|weakest|smallest|worst|最低|最少|最小|低谷|垫底"
-UP = r"(?i)\bup\b|upward|\bris(e|es|ing)\b|\brose\b|\bgr[eo]w|increas|上升|增长|增加|上涨|走高"
-DOWN = r"(?i)\bdown|\bf[ae]ll|declin|decreas|\bdropp|下降|减少|下滑|下跌|走低|回落"
+UP = r"(?i)\bup\b|upward|\bris(e|es|ing)\b|\brose\b|\bgr[eo]w|increas|above|higher|上升|增长|增加|上涨|走高"
+DOWN = r"(?i)\bdown|\bf[ae]ll|declin|decreas|\bdropp|below|lower|下降|减少|下滑|下跌|走低|回落"
 FLAT = r"(?i)no (\w+ ){0,4}trend|\bflat\b|\bstable|(没有|无|未见).{0,8}趋势|平稳"
 CLEANING = r"(?i)clean|remov|duplicat|exclud|left out|清洗|剔除|删除|重复|去除|排除"
 COUNTS = r"(?i)\b(records|rows)\b|记录|[条笔行]"
@@ -68,7 +68,8 @@ def changes(clause: Clause, rows: list[Row]) -> list[tuple[Decimal, Decimal]]:
 
 
 def true_figures(variant: Variant, clause: Clause, rows: list[Row], percent: bool) -> list[Decimal]:
-    pairs = changes(clause, rows) if re.search(f"{UP}|{DOWN[4:]}", clause.bare) else []
+    compares = re.search(UP, clause.bare) or re.search(DOWN, clause.bare)
+    pairs = changes(clause, rows) if compares else []
     figures = [abs(new - old) * (100 / old if percent else 1) for old, new in pairs if old]
     groups = {grouping: label for _, grouping, label in clause.labels}
     spans = len(groups) < len(clause.labels)
@@ -98,7 +99,7 @@ def check_extremes(clause: Clause, rows: list[Row]) -> None:
     for pattern, pick in ((HIGHEST, max), (LOWEST, min)):
         if not (hit := re.search(pattern, clause.bare)) or not clause.labels:
             continue
-        _, grouping, label = min(clause.labels, key=lambda found: abs(found[0] - hit.start()))
+        _, grouping, label = min((abs(place - hit.start()), by, name) for place, by, name in clause.labels)
         groups = {by: name for _, by, name in clause.labels} | {grouping: label}
         tables = [{key: value for key, value in series(rows, list(groups), table).items() if None not in key}
                   for table in clause.measures]
@@ -118,7 +119,8 @@ def check_direction(variant: Variant, clause: Clause, rows: list[Row]) -> None:
     if not (flat or up or down) or re.search(CLEANING, clause.text):
         return
     periods = [by for table in variant.tables for by in table.by if ":" in by]
-    slopes = [slope_t(list(values_by(rows, by, table).values())) for by in periods for table in clause.measures]
+    slopes = [slope_t(list(values_by(rows, by, table).values()))
+              for by in periods for table in clause.measures]
     sign = 1 if up else -1
     if flat:
         true = any(abs(t) < TREND_CERTAIN for t in slopes)

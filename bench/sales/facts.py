@@ -1,11 +1,12 @@
 """The true figures of a table, in Decimal, and how labels and numbers are recognised in a deliverable."""
 import calendar
 import itertools
-import math
 import re
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
+from functools import reduce
+from operator import mul
 
 from variant import Row, Table, Variant
 
@@ -41,11 +42,19 @@ def spelled_label(parts: dict[str, str]) -> str:
     return "-".join([parts["y"], *(f"{int(p) if p.isdigit() else MONTHS.index(p[:3]):02}" for p in rest)])
 
 
+def yearless(variant: Variant, column: str) -> list[tuple[str, str, str]]:
+    """Where the data spans a year at most, a month needs no year: (pattern, grouping, label) for each."""
+    return [(rf"\b(?:{calendar.month_name[month]}|{MONTHS[month]})\b|(?<!\d){month} ?月", f"{column}:month",
+             f"{year}-{month:02}") for year, month in variant.span() if variant.months <= 12]
+
+
 def find_labels(variant: Variant, text: str) -> tuple[list[tuple[int, str, str]], str]:
     """Returns each period and category named, as (place, grouping, label), and the text without them."""
     dated = next((by for table in variant.tables for by in table.by if ":" in by), variant.named("date")[0])
-    patterns = [(pattern, f"{dated.split(':')[0]}:{period}", "")
+    column = dated.partition(":")[0]
+    patterns = [(pattern, f"{column}:{period}", "")
                 for period, spellings in PERIODS.items() for pattern in spellings]
+    patterns += yearless(variant, column)
     patterns += [(rf"(?i)(?<![a-z]){re.escape(value)}(?![a-z])", name, value)
                  for name in variant.named("category")
                  for value in sorted(set(variant.columns[name].values), key=len, reverse=True)]
@@ -68,7 +77,7 @@ def label_of(row: Row, grouping: str) -> Label:
 
 def measure(rows: list[Row], table: Table) -> Decimal:
     factors = [[cell for name in table.of if isinstance(cell := row[name], Decimal)] for row in rows]
-    values = [math.prod(cells, start=Decimal(1)) for cells in factors if len(cells) == len(table.of)]
+    values = [reduce(mul, cells, Decimal(1)) for cells in factors if len(cells) == len(table.of)]
     total = sum(values, Decimal(0))
     return {"sum": total, "count": Decimal(len(values)), "mean": total / max(len(values), 1),
             "min": min(values, default=total), "max": max(values, default=total)}[table.stat]

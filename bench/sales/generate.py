@@ -29,11 +29,9 @@ def draw_number(column: Column, chance: random.Random) -> Decimal:
 
 
 def draw_days(variant: Variant, chance: random.Random) -> list[date]:
-    year, month = map(int, variant.start.split("-"))
-    months = [divmod(year * 12 + month - 1 + i, 12) for i in range(variant.months)]
     weights = [1 + variant.growth * i / max(variant.months - 1, 1) for i in range(variant.months)]
-    return sorted(date(y, m + 1, chance.randint(1, calendar.monthrange(y, m + 1)[1]))
-                  for y, m in chance.choices(months, weights, k=variant.rows))
+    return sorted(date(year, month, chance.randint(1, calendar.monthrange(year, month)[1]))
+                  for year, month in chance.choices(variant.span(), weights, k=variant.rows))
 
 
 def draw(column: Column, index: int, day: date, chance: random.Random) -> Value:
@@ -85,7 +83,7 @@ def spoil(variant: Variant, fault: Fault, row: Row, written: Written,
     written[name] = spell(column, bad, chance)
     cells: dict[str, Value] = {"keep": bad or None, "blank": None, "zero": Decimal(0), "fix": true,
                                "fill": fault.fill}
-    return None, {"drop": []} | {treatment: [row | {name: cell}] for treatment, cell in cells.items()}
+    return None, {"drop": [], **{treatment: [row | {name: cell}] for treatment, cell in cells.items()}}
 
 
 def generate(variant: Variant) -> Data:

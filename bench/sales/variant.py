@@ -1,4 +1,4 @@
-"""A variant as its set's file states it (README.md has the format), and the types that the other files share."""
+"""A variant as its set's file states it (see README.md), and the types that the other files share."""
 import json
 from dataclasses import dataclass, field
 from datetime import date
@@ -66,6 +66,11 @@ class Variant:
 
     def named(self, kind: str) -> list[str]:
         return [name for name, column in self.columns.items() if column.kind == kind]
+
+    def span(self) -> list[tuple[int, int]]:
+        """Each (year, month) that the dates are drawn from."""
+        year, month = map(int, self.start.split("-"))
+        return [(year + i // 12, i % 12 + 1) for i in range(month - 1, month - 1 + self.months)]
 
     def selects(self, row: Row) -> bool:
         """Whether the request's filter, if it has one, lets the row into the report."""
