@@ -79,6 +79,11 @@ static gboolean narrow(Cell cell, char *out)
 void cell_parse(Cell cell, Clue convention, Parsed *parsed)
 {
     parsed->size = cell.size;
+    if (number_parse_plain(cell, &parsed->number)) {
+        parsed->cell = cell;
+        parsed->kind = KIND_NUMBER;
+        return;
+    }
     parsed->cell = cell_trim(cell);
     char text[LONGEST_VALUE + 1];
     if (parsed->cell.size > LONGEST_VALUE || !narrow(parsed->cell, text)) {

@@ -71,6 +71,9 @@ gboolean cell_is_one_of(Cell cell, const char *const *words);
 
 void cell_parse(Cell cell, Clue convention, Parsed *parsed);
 
+/* A short cut to what number_parse gives for most numbers: -12.5, with one reading and no leading zero. */
+gboolean number_parse_plain(Cell cell, Number *number);
+
 /* These two take text whose full-width forms are narrowed. */
 gboolean number_parse(const char *text, Clue decimal, Number *number);
 gboolean date_parse(const char *text, Clue order, Date *date);

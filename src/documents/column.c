@@ -113,14 +113,19 @@ static void take_unparsed(ColumnCounts *counts, Cell cell)
                                                        cell.text, (size_t)cell.size));
 }
 
-guint64 column_add(ColumnCounts *counts, const Parsed *parsed, Value *value)
+static gboolean needs_tally(const ColumnCounts *counts)
+{
+    return counts->rule.type == COLUMN_TEXT || counts->distinct.count < MOST_DISTINCT;
+}
+
+void column_add(ColumnCounts *counts, const Parsed *parsed, Value *value)
 {
     ColumnType type = counts->rule.type;
     counts->rows++;
     if (parsed->kind == KIND_BLANK || (parsed->kind == KIND_PLACEHOLDER && type != COLUMN_TEXT)) {
         counts->blanks++;
-        value->type = SQLITE_NULL;
-        return 0;
+        *value = (Value){.type = SQLITE_NULL};
+        return;
     }
     *value = (Value){SQLITE_TEXT, parsed->cell.size, .text = parsed->cell.text};
     if (type == COLUMN_TEXT)
@@ -129,14 +134,19 @@ guint64 column_add(ColumnCounts *counts, const Parsed *parsed, Value *value)
         take_number(counts, &parsed->number, value);
     else if (type != COLUMN_DATE || !take_date(counts, parsed, value))
         take_unparsed(counts, parsed->cell);
-    guint64 hash = value->type == SQLITE_TEXT
-                       ? tally_hash(value->text, value->size)
-                       : tally_hash((const char *)&value->number, sizeof value->number);
-    if (type == COLUMN_TEXT)
-        count_text(counts, parsed->cell, tally_add(&counts->distinct, hash, MOST_DISTINCT));
-    else if (counts->distinct.count < MOST_DISTINCT)
-        tally_add(&counts->distinct, hash, MOST_DISTINCT);
-    return hash;
+    value->hash = value->type == SQLITE_TEXT ? tally_hash(value->text, value->size)
+                                             : tally_hash((const char *)&value->number, sizeof value->number);
+    if (needs_tally(counts))
+        tally_prefetch(&counts->distinct, value->hash);
+}
+
+void column_tally(ColumnCounts *counts, const Value *value)
+{
+    if (value->type == SQLITE_NULL || !needs_tally(counts))
+        return;
+    guint32 index = tally_add(&counts->distinct, value->hash, MOST_DISTINCT);
+    if (counts->rule.type == COLUMN_TEXT)
+        count_text(counts, (Cell){.text = value->text, .size = value->size}, index);
 }
 
 static int commoner_first(gconstpointer a, gconstpointer b)

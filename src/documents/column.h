@@ -8,6 +8,7 @@ typedef struct {
     int type;
     guint size;
     const char *text;
+    guint64 hash;
     union {
         double number;
         char date[DATE_TEXT_SIZE];
@@ -19,8 +20,10 @@ typedef struct ColumnCounts ColumnCounts;
 ColumnCounts *column_counts_new(const Rule *rule);
 void column_counts_free(gpointer counts);
 
-/* Returns a hash of the value. */
-guint64 column_add(ColumnCounts *counts, const Parsed *parsed, Value *value);
+void column_add(ColumnCounts *counts, const Parsed *parsed, Value *value);
+
+/* The rest of column_add. It comes a few rows later, by when the processor has fetched the value's tally. */
+void column_tally(ColumnCounts *counts, const Value *value);
 
 /* A Column's members as a JSON object, owned by the caller. */
 json_t *column_describe(const ColumnCounts *counts, const char *name, const Survey *survey);

@@ -5,7 +5,8 @@
 #include <csv.h>
 
 enum {
-    SAMPLE_ROWS = 50
+    SAMPLE_ROWS = 50,
+    SAMPLE_LINES = 2000, /* under a wrong delimiter, quotation marks can make one cell of the whole file */
 };
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     gsize size, room;
     Cell cells[MOST_COLUMNS];
     guint count, last_count;
-    gint64 first_line, line;
+    gint64 first_line, line, most_lines;
     gboolean stopped;
     GError *error;
 } Parser;
@@ -60,20 +61,25 @@ static gboolean hand_on_row(Parser *parser)
     /* A stray quotation mark swallows lines up to the next one, which seldom leaves the row its width. */
     if (parser->line > parser->first_line && parser->count < parser->last_count)
         return fail_quote(parser);
-    const char *text = parser->text;
-    for (guint i = 0; i < parser->count; text += parser->cells[i++].size)
-        parser->cells[i].text = text;
     parser->last_count = parser->count;
     return parser->take(&(Row){parser->cells, parser->count, parser->first_line}, parser->data,
                         &parser->error);
 }
 
-static void take_row(G_GNUC_UNUSED int terminator, void *data)
+static void end_row(Parser *parser)
 {
-    Parser *parser = data;
     parser->stopped = parser->stopped || (parser->count && !hand_on_row(parser));
     parser->first_line = parser->line + 1;
     parser->size = parser->count = 0;
+}
+
+static void take_row(G_GNUC_UNUSED int terminator, void *data)
+{
+    Parser *parser = data;
+    const char *text = parser->text;
+    for (guint i = 0; i < MIN(parser->count, MOST_COLUMNS); text += parser->cells[i++].size)
+        parser->cells[i].text = text;
+    end_row(parser);
 }
 
 static gboolean is_separator_line(const char *text, gsize size)
@@ -81,23 +87,59 @@ static gboolean is_separator_line(const char *text, gsize size)
     return size == strlen("sep=;\n") && g_ascii_strncasecmp(text, "sep=", 4) == 0;
 }
 
+/* The cell at `at`, and where it ends. NULL where it needs libcsv: an escape, an inner line end or a stray
+ * mark. */
+static const char *split_cell(const char *at, const char *end, char delimiter, Cell *cell)
+{
+    gboolean quoted = *at == '"';
+    const char *start = at + quoted, *stop = start;
+    if (quoted && !(stop = memchr(start, '"', end - start)))
+        return NULL;
+    while (!quoted && stop < end && *stop != delimiter)
+        stop++;
+    *cell = (Cell){.text = start, .size = stop - start};
+    stop += quoted;
+    gboolean padded = !quoted && cell->size && ((guchar)*start <= ' ' || (guchar)stop[-1] <= ' ');
+    return padded || *start == '\'' || (stop < end && *stop != delimiter) ? NULL : stop;
+}
+
+/* Most lines are a whole row of simple cells, which can be used where they lie. Copying them through libcsv
+ * would take a third of the time of reading. */
+static gboolean split_line(Parser *parser, const char *text, gsize size)
+{
+    if (parser->line != parser->first_line || size < 2 || text[size - 1] != '\n')
+        return FALSE;
+    char delimiter = (char)csv_get_delim(&parser->csv);
+    guint count = 0;
+    for (const char *at = text, *end = text + size - 1; at <= end; at++)
+        if (count == MOST_COLUMNS || !(at = split_cell(at, end, delimiter, &parser->cells[count++])))
+            return FALSE;
+    parser->count = count;
+    return TRUE;
+}
+
 static gboolean take_line(const char *text, gsize size, gint64 number, gpointer data,
                           G_GNUC_UNUSED GError **error)
 {
     Parser *parser = data;
     parser->line = number;
-    if (number == 1 && is_separator_line(text, size))
-        take_row('\n', parser);
+    if (number > parser->most_lines) {
+        parser->stopped = TRUE;
+        return FALSE;
+    }
+    if ((number == 1 && is_separator_line(text, size)) || split_line(parser, text, size))
+        end_row(parser);
     else if (csv_parse(&parser->csv, text, size, take_cell, take_row, parser) < size ||
              parser->size + csv_get_buffer_size(&parser->csv) > (gsize)2 * MOST_LINE_MIB * MEBIBYTE)
         parser->stopped = parser->stopped || !fail_quote(parser);
     return !parser->stopped;
 }
 
-gboolean delimited_read(const Source *source, char delimiter, RowFunc take, gpointer data, GError **error)
+static gboolean read_rows(const Source *source, char delimiter, gint64 most_lines, RowFunc take,
+                          gpointer data, GError **error)
 {
     g_autofree Parser *parser = g_new(Parser, 1);
-    *parser = (Parser){source, .take = take, .data = data, .first_line = 1};
+    *parser = (Parser){source, .take = take, .data = data, .first_line = 1, .most_lines = most_lines};
     csv_init(&parser->csv, CSV_REPALL_NL | CSV_APPEND_NULL | CSV_STRICT_FINI);
     csv_set_delim(&parser->csv, delimiter);
     csv_set_blk_size(&parser->csv, MEBIBYTE);
@@ -111,6 +153,11 @@ gboolean delimited_read(const Source *source, char delimiter, RowFunc take, gpoi
     if (parser->error)
         g_propagate_error(error, parser->error);
     return read && !parser->error;
+}
+
+gboolean delimited_read(const Source *source, char delimiter, RowFunc take, gpointer data, GError **error)
+{
+    return read_rows(source, delimiter, G_MAXINT64, take, data, error);
 }
 
 typedef struct {
@@ -129,7 +176,7 @@ static gboolean sample_row(const Row *row, gpointer data, G_GNUC_UNUSED GError *
 static double fitness(const Source *source, char delimiter)
 {
     Sample sample = {0};
-    delimited_read(source, delimiter, sample_row, &sample, NULL);
+    read_rows(source, delimiter, SAMPLE_LINES, sample_row, &sample, NULL);
     double best = 0;
     for (guint i = 0; i < sample.count; i++) {
         guint alike = 0;

@@ -57,17 +57,20 @@ static void bind_value(sqlite3_stmt *statement, int place, const Value *value)
 static gboolean insert(Inserter *inserter, sqlite3_stmt *statement, Parsed *cells, gsize rows,
                        const char **text)
 {
-    for (int place = 0; rows; rows--) {
+    for (int place = 0, row = 0; row < (int)rows; row++) {
         guint64 hash = 0;
         for (guint i = 0; i < inserter->width; i++, place++) {
             cells[place].cell.text = *text;
             *text += cells[place].cell.size;
-            hash = tally_mix(
-                hash, column_add(inserter->columns->pdata[i], &cells[place], &inserter->values[place]));
+            column_add(inserter->columns->pdata[i], &cells[place], &inserter->values[place]);
+            hash = tally_mix(hash, inserter->values[place].hash);
             bind_value(statement, place + 1, &inserter->values[place]);
         }
         g_array_append_val(inserter->row_hashes, hash);
     }
+    for (guint i = 0; i < inserter->width; i++)
+        for (gsize row = 0; row < rows; row++)
+            column_tally(inserter->columns->pdata[i], &inserter->values[row * inserter->width + i]);
     return sqlite3_step(statement) == SQLITE_DONE && sqlite3_reset(statement) == SQLITE_OK;
 }
 

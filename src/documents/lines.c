@@ -23,16 +23,18 @@ typedef struct {
 static void unify_line_ends(Decoder *decoder, gsize start)
 {
     GString *text = decoder->text;
-    if (!decoder->after_return && !memchr(text->str + start, '\r', text->len - start))
-        return;
-    gsize kept = start;
-    for (gsize at = start; at < text->len; at++) {
-        char c = text->str[at];
-        if (c != '\n' || !decoder->after_return)
-            text->str[kept++] = (char)(c == '\r' ? '\n' : c);
-        decoder->after_return = c == '\r';
+    char *kept = text->str + start, *end = text->str + text->len;
+    for (const char *at = kept; at < end;) {
+        at += decoder->after_return && *at == '\n';
+        const char *stop = memchr(at, '\r', end - at) ?: end;
+        memmove(kept, at, stop - at);
+        kept += stop - at;
+        decoder->after_return = stop < end;
+        if (decoder->after_return)
+            *kept++ = '\n';
+        at = stop + decoder->after_return;
     }
-    g_string_truncate(text, kept);
+    g_string_truncate(text, kept - text->str);
 }
 
 /* Appends what is valid of the block, which is empty at the end of the file. */

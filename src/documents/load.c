@@ -11,7 +11,8 @@
 #include <fcntl.h>
 
 enum {
-    DRAFT_ROWS = 5000
+    DRAFT_ROWS = 5000,
+    ROWS_AHEAD = 16,
 };
 
 typedef struct {
@@ -105,8 +106,10 @@ static gint64 count_duplicates(const GArray *hashes)
 {
     Tally distinct = {0};
     tally_reserve(&distinct, hashes->len);
-    for (guint i = 0; i < hashes->len; i++)
+    for (guint i = 0; i < hashes->len; i++) {
+        tally_prefetch(&distinct, g_array_index(hashes, guint64, MIN(i + ROWS_AHEAD, hashes->len - 1)));
         tally_add(&distinct, g_array_index(hashes, guint64, i), G_MAXUINT32);
+    }
     gint64 duplicates = hashes->len - distinct.count;
     tally_clear(&distinct);
     return duplicates;

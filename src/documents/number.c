@@ -31,6 +31,9 @@ static const Affix AFFIXES[] = {
     {"百万", NULL, 6, TRUE},  {"亿", NULL, 8, TRUE},    {"億", NULL, 8, TRUE},
 };
 
+static const double POWERS[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
 typedef struct {
     const char *at;
     char digits[MOST_DIGITS + 16];
@@ -159,16 +162,15 @@ static gboolean take_exponent(Scan *scan)
 /* Rounds once, so that 1.1万 is exactly 11000. */
 static double magnitude(Scan *scan)
 {
-    static const double powers[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
-    if (scan->count > MOST_EXACT_DIGITS || ABS(scan->exponent) >= (int)G_N_ELEMENTS(powers)) {
+    if (scan->count > MOST_EXACT_DIGITS || ABS(scan->exponent) >= (int)G_N_ELEMENTS(POWERS)) {
         g_snprintf(scan->digits + scan->count, sizeof scan->digits - scan->count, "e%d", scan->exponent);
         return g_ascii_strtod(scan->digits, NULL);
     }
     gint64 whole = 0;
     for (int i = 0; i < scan->count; i++)
         whole = whole * 10 + (scan->digits[i] - '0');
-    return scan->exponent < 0 ? (double)whole / powers[-scan->exponent]
-                              : (double)whole * powers[scan->exponent];
+    return scan->exponent < 0 ? (double)whole / POWERS[-scan->exponent]
+                              : (double)whole * POWERS[scan->exponent];
 }
 
 gboolean number_parse(const char *text, Clue decimal, Number *number)
@@ -192,6 +194,31 @@ gboolean number_parse(const char *text, Clue decimal, Number *number)
     number->id = phone || number->digits > MOST_EXACT_DIGITS || (number->digits > 1 && *text == '0');
     number->value = scan.negative ? 0 - magnitude(&scan) : magnitude(&scan);
     return isfinite(number->value);
+}
+
+static const char *add_digits(const char *at, const char *end, gint64 *whole)
+{
+    for (; at < end && is_digit(*at); at++)
+        *whole = *whole * 10 + (*at - '0');
+    return at;
+}
+
+gboolean number_parse_plain(Cell cell, Number *number)
+{
+    if (!cell.size || cell.size > MOST_EXACT_DIGITS)
+        return FALSE;
+    gboolean negative = *cell.text == '-';
+    gint64 whole = 0;
+    const char *start = cell.text + negative, *end = cell.text + cell.size,
+               *point = add_digits(start, end, &whole);
+    gssize before = point - start, after = point < end ? end - point - 1 : 0;
+    if (!before || (before > 1 && *start == '0') || (after == 3 && before <= 3 && *start != '0') ||
+        (point < end && (*point != '.' || !after || add_digits(point + 1, end, &whole) < end)))
+        return FALSE;
+    double size = (double)whole / POWERS[after];
+    *number = (Number){negative ? 0 - size : size, .clue = after ? CLUE_POINT : CLUE_NONE,
+                       .digits = negative || after ? 0 : (int)before};
+    return TRUE;
 }
 
 char *number_format(double value, char text[NUMBER_TEXT_SIZE])

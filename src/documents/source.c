@@ -5,9 +5,15 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <stdint.h>
 
 /* Raise this whenever a file would be read differently. */
-#define CACHE_FORMAT 4
+#define CACHE_FORMAT 5
+
+enum {
+    COARSEST_TICK = 2, /* seconds, on FAT */
+    MOST_KNOWN_FILES = 1000,
+};
 
 const char *source_setting(const Source *source, const char *key)
 {
@@ -42,9 +48,30 @@ gboolean source_damaged(const Source *source, GError **error)
         source->name);
 }
 
+/* Each query opens its files anew, so their hashes are kept. A file that has only just changed could change
+ * again within one tick of its clock, and is hashed each time. */
+static char *content_hash(const char *path, GError **error)
+{
+    static GMutex mutex;
+    static GHashTable *known;
+    GStatBuf status;
+    if (g_stat(path, &status) || MAX(status.st_ctime, status.st_mtime) + COARSEST_TICK >= time(NULL))
+        return hash_file(path, error);
+    g_autofree char *key =
+        g_strdup_printf("%ju %ju %jd %jd %jd", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                        (intmax_t)status.st_size, (intmax_t)status.st_mtime, (intmax_t)status.st_ctime);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    known = known ?: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    char *hash = g_strdup(g_hash_table_lookup(known, key)) ?: hash_file(path, error);
+    if (g_hash_table_size(known) == MOST_KNOWN_FILES)
+        g_hash_table_remove_all(known);
+    g_hash_table_insert(known, g_steal_pointer(&key), g_strdup(hash));
+    return hash;
+}
+
 char *source_cache_path(const Source *source, const char *extension, GError **error)
 {
-    g_autofree char *content = hash_file(source->path, error);
+    g_autofree char *content = content_hash(source->path, error);
     if (!content || !files_make_folder(source->reading->cache, 0700, error))
         return NULL;
     g_autofree char *settings = source->reading->settings ? json_to_text(source->reading->settings) : NULL;

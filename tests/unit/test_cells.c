@@ -1,4 +1,5 @@
 /* How a column of cells is read, from its spellings to its profile. */
+#include "documents/cell.h"
 #include "documents_fixture.h"
 
 /* The cells are parted by "|". Tabs part the columns, so that the format itself implies no decimal mark. */
@@ -127,6 +128,27 @@ TEST(the_last_row_can_overturn_the_first)
                     "['id','day','amount'][['1','2026-03-04',1500]]");
 }
 
+static void test_the_short_cut_reads_numbers_alike(void)
+{
+    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
+    int taken = 0;
+    for (int i = 0; i < 100000; i++) {
+        char text[20] = {0};
+        for (int at = g_rand_int_range(chance, 0, sizeof text - 1); at >= 0; at--)
+            text[at] = "00123456789..-"[g_rand_int_range(chance, 0, 14)];
+        Number quick, full;
+        if (!number_parse_plain((Cell){.text = text, .size = strlen(text)}, &quick))
+            continue;
+        taken++;
+        g_assert_true(number_parse(text, CLUE_COMMA, &full));
+        g_assert_cmpfloat(quick.value, ==, full.value);
+        g_assert_cmpint(quick.clue, ==, full.clue);
+        g_assert_cmpint(quick.digits, ==, full.digits);
+        g_assert_false(full.id || full.respelled);
+    }
+    g_assert_cmpint(taken, >, 10000);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -137,5 +159,6 @@ int main(int argc, char **argv)
     ADD_TEST(currencies_are_not_added);
     ADD_TEST(ambiguity_names_its_setting);
     ADD_TEST(the_last_row_can_overturn_the_first);
+    g_test_add_func("/the_short_cut_reads_numbers_alike", test_the_short_cut_reads_numbers_alike);
     return g_test_run();
 }

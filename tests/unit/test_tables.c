@@ -126,6 +126,15 @@ TEST(the_cache_is_only_a_cache)
     assert_has(ask(f, "SELECT sum(t.n), max(t_2.n) FROM t, t_2"), "[[3,5]]");
 }
 
+TEST(simple_and_quoted_lines_mix)
+{
+    add(f, "t.csv",
+        "a,b,c\r\n\"x,1\",\"\",p\"q\r\n\"two\r\nw,h,y\r\nlines\",'=1,\"\"\"\"\r\n, b ,\r\n\"e\",f,\"g\"");
+    g_assert_cmpstr(ask(f, "SELECT * FROM t"), ==,
+                    "['a','b','c'][['x,1',null,'p\\'q'],['two\\nw,h,y\\nlines','=1','\\''],[null,'b',null],['"
+                    "e','f','g']]");
+}
+
 TEST(queries_only_read)
 {
     add(f, "t.csv", "n\n1\n");
@@ -255,6 +264,7 @@ int main(int argc, char **argv)
     ADD_TEST(nested_json);
     ADD_TEST(many_files_with_one_stem);
     ADD_TEST(the_cache_is_only_a_cache);
+    ADD_TEST(simple_and_quoted_lines_mix);
     ADD_TEST(queries_only_read);
     ADD_TEST(statistics);
     ADD_TEST(saved_files_round_trip);
