@@ -1,5 +1,7 @@
 #include "documents/body.h"
 
+#include "documents/totals.h"
+
 enum {
     MOST_ASIDES = 20,
     ASIDE_TOKENS = 80,
@@ -12,6 +14,7 @@ typedef struct {
     RowFunc take;
     gpointer data;
     GPtrArray *held; /* a sheet of rows that are data only if more data follows: "Total", and notes */
+    Group group;
     gboolean after_total;
     gboolean total_seen;
     gboolean stopped;
@@ -67,29 +70,6 @@ static gboolean repeats_header(const Body *body, const Row *row)
     return names->len > 1;
 }
 
-/* One of `labels`, with figures and nothing else after it. */
-static gboolean is_total(const Row *row, guint first, const char *const *labels)
-{
-    Cell label = row_cell(row, first);
-    if (label.text[label.size - 1] == ':')
-        label.size--;
-    else if (label.size > 3 && !memcmp(label.text + label.size - 3, "：", 3))
-        label.size -= 3;
-    if (!cell_is_one_of(label, labels))
-        return FALSE;
-    guint figures = 0;
-    for (guint i = first + 1; i < row->count; i++) {
-        Parsed parsed;
-        cell_parse(row->cells[i], CLUE_NONE, &parsed);
-        gboolean figure = parsed.kind == KIND_NUMBER || (parsed.cell.size && *parsed.cell.text == '=');
-        if (!figure &&
-            (parsed.kind == KIND_DATE || (parsed.kind == KIND_TEXT && !cell_is_one_of(parsed.cell, labels))))
-            return FALSE;
-        figures += figure;
-    }
-    return figures > 0;
-}
-
 /* A lone cell that follows a total, has a label, or stands on a line with no delimiter. */
 static gboolean is_note(const Body *body, const Row *row, guint first)
 {
@@ -122,10 +102,6 @@ static gboolean release(Body *body, RowFunc take, GError **error)
 
 static gboolean take_row(const Row *row, gpointer data, GError **error)
 {
-    static const char *const totals[] = {"合计", "总计", "小计", "共计",     "合 计",       "总 计",
-                                         "合計", "總計", "小計", "subtotal", "grand total", NULL};
-    /* These are also categories and companies, so they count only once, at the end. */
-    static const char *const last_totals[] = {"total", "totals", "sum", "summe", "gesamt", "汇总", NULL};
     Body *body = data;
     guint first = next_filled(row, 0);
     if (first == row->count)
@@ -135,17 +111,20 @@ static gboolean take_row(const Row *row, gpointer data, GError **error)
         return row->line >= body->header->first_line || set_aside(row, body, error);
     if (row->line == body->header->units_line || repeats_header(body, row))
         return set_aside(row, body, error);
-    if (is_total(row, first, totals)) {
+    TotalKind total = total_kind(row, first, &body->group);
+    if (total == TOTAL_SURE) {
         body->after_total = TRUE;
         return set_aside(row, body, error);
     }
-    if (!body->total_seen && is_total(row, first, last_totals)) {
+    if (!body->total_seen && total == TOTAL_IF_LAST) {
         body->total_seen = body->after_total = TRUE;
         return hold(body, row, error);
     }
-    if (is_note(body, row, first))
+    if ((total == TOTAL_COMPANION && body->after_total) || is_note(body, row, first))
         return hold(body, row, error);
     body->after_total = FALSE;
+    if (first == body->header->first_column && next_filled(row, first + 1) < row->count)
+        group_add(&body->group, row_cell(row, first));
     return (!body->held->len || release(body, hand_on, error)) && hand_on(row, body, error);
 }
 

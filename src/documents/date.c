@@ -181,6 +181,9 @@ gboolean date_parse(const char *text, Clue order, Date *date)
     if (!take_day(&text, order, date))
         return FALSE;
     skip_spaces(&text);
+    if ((take(&text, "星期") || take(&text, "周")) && *text & 0x80)
+        text = g_utf8_next_char(text);
+    skip_spaces(&text);
     if (!*text)
         return TRUE;
     take(&text, "T");

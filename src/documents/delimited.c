@@ -35,6 +35,11 @@ static void take_cell(void *text, size_t size, void *data)
     if (size && *(char *)text == '\'' && starts_like_formula(text)) {
         text = (char *)text + 1;
         size--;
+    } else if (size > 3 && !memcmp(text, "=\"", 2) &&
+               strchr((char *)text + 2, '"') == (char *)text + size - 1) {
+        /* Exports write ="007" so that a spreadsheet keeps the zeros. */
+        text = (char *)text + 2;
+        size -= 3;
     }
     if (parser->count++ >= MOST_COLUMNS)
         return;
@@ -100,7 +105,7 @@ static const char *split_cell(const char *at, const char *end, char delimiter, C
     *cell = (Cell){.text = start, .size = stop - start};
     stop += quoted;
     gboolean padded = !quoted && cell->size && ((guchar)*start <= ' ' || (guchar)stop[-1] <= ' ');
-    return padded || *start == '\'' || (stop < end && *stop != delimiter) ? NULL : stop;
+    return padded || *start == '\'' || *start == '=' || (stop < end && *stop != delimiter) ? NULL : stop;
 }
 
 /* Most lines are a whole row of simple cells, which can be used where they lie. Copying them through libcsv

@@ -83,6 +83,17 @@ static gboolean has_double_bytes(const Sample *sample)
     return text != NULL;
 }
 
+/* Big5's second bytes are often letters, but no Western text has two signs such as ¥x¥_ in a row. */
+static gboolean has_big5_word(const Sample *sample)
+{
+    const guchar *bytes = (const guchar *)sample->bytes;
+    gboolean found = FALSE;
+    for (gssize i = 0; i + 3 < sample->size && !found; i += 1 + (bytes[i] > 0x7F))
+        found = bytes[i] >= 0xA4 && bytes[i] <= 0xC6 && bytes[i + 2] >= 0xA4 && bytes[i + 2] <= 0xC6;
+    g_autoptr(GBytes) text = found ? decode(sample, "Big5") : NULL;
+    return text != NULL;
+}
+
 static gboolean is_one_byte(const char *name)
 {
     g_autoptr(UConverter) converter = open_strict(name);
@@ -99,7 +110,7 @@ static char *detect(const Sample *sample)
     const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, &status);
     g_autoptr(GBytes) best_text = NULL;
     const UCharsetMatch *best = NULL;
-    gboolean doubled = has_double_bytes(sample);
+    gboolean doubled = has_double_bytes(sample) || has_big5_word(sample);
     for (int i = 0; i < count; i++) {
         if (doubled && is_one_byte(ucsdet_getName(matches[i], &status)))
             continue;
@@ -115,6 +126,14 @@ static char *detect(const Sample *sample)
         }
     }
     return best ? g_strdup(ucsdet_getName(best, &status)) : NULL;
+}
+
+/* Words that head many tables, and that are gibberish in any other encoding. */
+static gboolean has_usual_heading(const Sample *sample)
+{
+    g_autofree char *text = g_convert(sample->bytes, sample->size, "UTF-8", "GB18030", NULL, NULL, NULL);
+    return text && g_regex_match_simple(
+                       "日期|金额|名称|编号|单价|价格|地区|部门|产品|年龄|城市|成绩|类别|客户", text, 0, 0);
 }
 
 /* For text that is too short for ICU. Ordinary Chinese keeps to GB 2312's punctuation (rows A1 to A3) and
@@ -151,7 +170,7 @@ static char *choose(const Source *source, int fd, GError **error)
     g_autoptr(GBytes) utf8 = decode(sample, "UTF-8");
     const char *setting = source_setting(source, "encoding");
     char *name = utf8 ? g_strdup("UTF-8") : setting ? g_strdup(setting) : detect(sample);
-    if (!name && is_ordinary_chinese(sample))
+    if (!name && (is_ordinary_chinese(sample) || has_usual_heading(sample)))
         return g_strdup("GB18030");
     if (!name && memchr(sample->bytes, 0, sample->size))
         fail(error, CADRE_ERROR_INPUT, _("%s is neither text nor a kind of file that Cadre reads."),

@@ -145,6 +145,37 @@ static gboolean holds_units(const Head *head, const HeadRow *row)
     return TRUE;
 }
 
+static Parsed parsed_at(const HeadRow *row, guint column)
+{
+    Parsed parsed;
+    const char *text = text_at(row, column);
+    cell_parse((Cell){.text = text, .size = strlen(text)}, CLUE_NONE, &parsed);
+    return parsed;
+}
+
+/* The row has values, and each cell is of the same kind as the one under it. Numbers that head columns would
+ * rise, as days and doses do, or be a lone index of 0. */
+static gboolean is_like_next(const Head *head, const HeadRow *row)
+{
+    if (!row->values || row + 1 == head->rows + head->count)
+        return FALSE;
+    guint numbers = 0;
+    double last = 0;
+    gboolean rising = TRUE;
+    for (guint i = head->start; i < head->end; i++) {
+        Parsed cell = parsed_at(row, i);
+        if (cell.kind != parsed_at(row + 1, i).kind ||
+            (cell.kind == KIND_NUMBER && !is_value(text_at(row, i))))
+            return FALSE;
+        rising &= cell.kind != KIND_DATE;
+        if (cell.kind == KIND_NUMBER) {
+            rising &= !numbers++ || cell.number.value > last;
+            last = cell.number.value;
+        }
+    }
+    return !rising || (numbers == 1 && last != 0);
+}
+
 static void add_name(Header *header, GHashTable *taken, const char *name)
 {
     g_autofree char *numbered = g_strdup_printf("column_%u", header->names->len + 1);
@@ -155,7 +186,7 @@ static void name_columns(const Head *head, Header *header, GHashTable *taken)
 {
     guint index = find_header_row(head);
     const HeadRow *upper = &head->rows[index], *lower = upper + has_second_row(head, index);
-    gboolean headless = upper->values == upper->filled;
+    gboolean headless = upper->values == upper->filled || (!index && is_like_next(head, upper));
     header->first_column = head->start;
     header->first_line = headless ? 0 : upper->line;
     header->last_line = headless ? 0 : lower->line;

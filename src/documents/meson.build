@@ -53,6 +53,7 @@ sources += files(
   'survey.c',
   'tables.c',
   'tally.c',
+  'totals.c',
   'xls.c',
   'xlsx.c',
   'xml.c',

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 /* Raise this whenever a file would be read differently. */
-#define CACHE_FORMAT 5
+#define CACHE_FORMAT 6
 
 enum {
     COARSEST_TICK = 2, /* seconds, on FAT */

@@ -110,6 +110,13 @@ static gboolean mixes_units(const Survey *survey)
     return survey->units[1] || (g_strcmp0(survey->units[0], "%") == 0 && survey->bare_above_one);
 }
 
+/* 2026.10 is not 2026.1, nor is version 1.10 version 1.1. */
+static gboolean holds_dotted_labels(const Survey *survey, const char *name)
+{
+    return survey->fractions &&
+           g_regex_match_simple("^(month|version|月份|年月|版本号?)$", name, G_REGEX_CASELESS, 0);
+}
+
 static ColumnType decide_type(const Survey *survey, const char *name)
 {
     gint64 all = survey->numbers.cells + survey->dates.cells + survey->words;
@@ -118,7 +125,8 @@ static ColumnType decide_type(const Survey *survey, const char *name)
                       g_regex_match_simple("(\\b|_)date|date(\\b|_)|日期", name, G_REGEX_CASELESS, 0));
     if (dated && 2 * (survey->dates.cells + survey->digit_dates) >= all)
         return COLUMN_DATE;
-    if (!all || 2 * survey->numbers.cells < all || holds_ids(survey) || mixes_units(survey))
+    if (!all || 2 * survey->numbers.cells < all || holds_ids(survey) || mixes_units(survey) ||
+        holds_dotted_labels(survey, name))
         return COLUMN_TEXT;
     return survey->fractions ? COLUMN_NUMBER : COLUMN_INTEGER;
 }

@@ -49,11 +49,12 @@ TEST(encodings)
     const char *french = "Le café coûte 5 € à Paris, et les élèves sont déjà là.";
     g_assert_cmpstr(text_in(f, "CP1252", french), ==, french);
     g_assert_cmpstr(text_in(f, "UTF-8", "\uFEFFa\r\nb\rc"), ==, "a\nb\nc");
-    static const char *const brief[] = {"按地区汇总销售额。", "姓名,年龄\n张三,20\n李四,31\n",
+    static const char *const brief[] = {"按地区汇总销售额。", "日期,金额\n", "姓名,年龄\n张三,20\n李四,31\n",
                                         "把 sales.csv 做成图表"};
     for (gsize i = 0; i < G_N_ELEMENTS(brief); i++)
         g_assert_cmpstr(text_in(f, "GBK", brief[i]), ==, brief[i]);
     g_assert_null(text_in(f, "EUC-KR", "이름,나이\n철수,20\n"));
+    g_assert_null(text_in(f, "BIG5", "name,city\nthe tea,台北\nthe rice,高雄\n"));
     g_assert_null(text_in(f, "CP1251", "ДАТА,ЦЕНА\n1,2\n"));
     g_assert_null(text_in(f, "GBK", "the name of the item,备注\nthe tea and the rice of the east,好\n"));
     assert_refused(f, "`encoding`");

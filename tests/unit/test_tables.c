@@ -135,6 +135,32 @@ TEST(simple_and_quoted_lines_mix)
                     "e','f','g']]");
 }
 
+TEST(totals_are_not_rows_and_rows_are_not_headers)
+{
+    static const char *const cases[][2] = {
+        {"k,item,n\n华东,a,1\n华东,b,2\n华东 汇总,,3\n华北,a,4\n华北小计,,4\n合　　计（元）：,,7\n", "[[3]]"},
+        {"k,n\nN,1\nN,2\nN Total,3\nTotal,3\nAverage,1.5\n", "[[2]]"},
+        {"k,unit,n\na,kg,1\nb,kg,2\n合计,kg,3\n", "[[2]]"},
+        {"k,n\nColgate,1\nColgate Total,2\nAverage,3\n", "[[3]]"},
+        {"k,n\n现金,1\n资产合计,1\n", "[[2]]"},
+        {"tea,2,1.5\nrice,3,2.5\n", "[[2]]"},
+        {"2026-03-05,tea\n2026-03-06,rice\n", "[[2]]"},
+        {"shop,1,2,3\nNorth,5,2,7\n", "[[1]]"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        reset(f, NULL);
+        add(f, "t.csv", cases[i][0]);
+        assert_has(ask(f, "SELECT count(*) FROM t"), cases[i][1]);
+    }
+}
+
+TEST(labels_keep_their_digits)
+{
+    add(f, "t.csv",
+        "月份,id,day\n2026.10,=\"007\",2026年3月5日 星期四\n2026.1,\"=\"\"012\"\"\",2026-03-06\n");
+    assert_has(ask(f, "SELECT * FROM t"), "[['2026.10','007','2026-03-05'],['2026.1','012','2026-03-06']]");
+}
+
 TEST(queries_only_read)
 {
     add(f, "t.csv", "n\n1\n");
@@ -265,6 +291,8 @@ int main(int argc, char **argv)
     ADD_TEST(many_files_with_one_stem);
     ADD_TEST(the_cache_is_only_a_cache);
     ADD_TEST(simple_and_quoted_lines_mix);
+    ADD_TEST(totals_are_not_rows_and_rows_are_not_headers);
+    ADD_TEST(labels_keep_their_digits);
     ADD_TEST(queries_only_read);
     ADD_TEST(statistics);
     ADD_TEST(saved_files_round_trip);
