@@ -22,8 +22,8 @@ void query_set_up(sqlite3 *db)
     /* The first use of each writes the schema, which the authorizer would refuse. */
     database_run(db, NULL, "SELECT * FROM json_each('[]'), json_tree('[]')");
     /* GROUP BY sorts in runs of the cache's size, and is fastest with runs that the processor's cache holds.
-     */
-    database_run(db, NULL, "PRAGMA cache_size = -1024; PRAGMA threads = 2");
+     * Each thread merges 16 runs at a time, so more threads than cores spare a second round of merging. */
+    database_run(db, NULL, "PRAGMA cache_size = -1024; PRAGMA threads = 8");
     functions_register(db);
 }
 
