@@ -124,6 +124,18 @@ TEST(html)
     assert_refused(f, "nested");
 }
 
+TEST(pictures_leave_their_description)
+{
+    g_assert_cmpstr(text_of(f, "a.html", "a <img src=x alt='Sales\nchart'> b <img src=y>", -1), ==,
+                    "a ![Sales chart] b ![]\n\n");
+    write_zip(f, "a.pptx",
+              (const char *[]){MAIN_PART, "<d xmlns:r='r'><sldId id='1' r:id='a'/></d>",
+                               "d/_rels/main.xml.rels",
+                               "<R><Relationship Id='a' Type='x/slide' Target='1.xml'/></R>", "d/1.xml",
+                               "<s><pic><nvPicPr><cNvPr descr='销量'/></nvPicPr></pic></s>", NULL});
+    g_assert_cmpstr(text_of(f, "a.pptx", NULL, 0), ==, "## [1]\n\n![销量]\n\n");
+}
+
 TEST(word_and_slides)
 {
     write_zip(f, "a.docx",
@@ -196,6 +208,7 @@ int main(int argc, char **argv)
     ADD_TEST(bad_files_are_refused);
     ADD_TEST(a_zip_cannot_grow_past_its_limit);
     ADD_TEST(html);
+    ADD_TEST(pictures_leave_their_description);
     ADD_TEST(word_and_slides);
     ADD_TEST(pdf);
     ADD_TEST(workbooks);
