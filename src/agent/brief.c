@@ -31,6 +31,11 @@ static char *whole_text(const Desk *desk, const char *real, const char *path, gs
 /* A file that cannot be read is described by the reason, so that the model does not guess at it. */
 static gboolean describe_file(GString *out, const Desk *desk, const char *path, gsize tokens)
 {
+    if (g_str_has_suffix(path, ".svg")) {
+        phrase_append(out, desk->language, "turn.picture", "path", path, NULL);
+        g_string_append(out, "\n\n");
+        return TRUE;
+    }
     g_autoptr(GError) error = NULL;
     g_autofree char *real = mounts_resolve(desk->mounts, path, ACCESS_READ, &error);
     g_autofree char *whole = real ? whole_text(desk, real, path, tokens) : NULL;

@@ -50,25 +50,45 @@ static ToolStatus keep_findings(ToolCall *call, G_GNUC_UNUSED GError **error)
     return TOOL_DONE;
 }
 
+/* The queries and scripts behind the figures, which is where a wrong one shows. */
+static char *computations(const Step *step, gsize tokens)
+{
+    static const char *const computing[] = {"sql", "run_python", "exec", NULL};
+    g_autoptr(GString) calls = g_string_new(NULL);
+    for (gsize i = json_array_size(step->history); i > 0; i--)
+        json_each (call, json_object_get(json_array_get(step->history, i - 1), "calls"))
+            if (g_strv_contains(computing, json_text_or_empty(call, "name")))
+                g_string_append_printf(calls, "%s %s\n", json_text(call, "name"),
+                                       json_text_or_empty(call, "arguments"));
+    return text_clip(calls->str, tokens);
+}
+
 static void describe_step(GString *out, const Job *job, const Step *step, gsize tokens)
 {
     const json_t *report = step_report(step);
+    g_autofree char *computed = computations(step, tokens / 4);
     /* A form's result repeats its files. */
-    gboolean is_repeated = step_used_form(step) && json_text(report, "evidence");
-    g_autofree char *result = text_clip(is_repeated ? "" : json_text_or_empty(report, "result"), tokens / 4);
-    g_autofree char *evidence = text_clip(json_text_or_empty(report, "evidence"), tokens / 4);
-    phrase_append(out, job->desk.language, "board.review_step", "step", step->id, "result", result,
-                  "evidence", evidence, NULL);
-    g_string_append(out, "\n\n");
-    brief_describe_files(out, &job->desk, json_object_get(report, "files"),
-                         tokens - text_tokens(result) - text_tokens(evidence));
+    const char *parts[] = {step_used_form(step) ? "" : json_text_or_empty(report, "result"),
+                           json_text_or_empty(report, "evidence"), json_text_or_empty(report, "uncertainty"),
+                           computed};
+    g_autoptr(GString) told = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *part = text_clip(parts[i], tokens / 5);
+        g_string_append_printf(told, "%s%s", part, *part ? "\n" : "");
+    }
+    g_autofree char *inputs = json_join(json_object_get(step->spec, "inputs"), ", ");
+    g_autofree char *some_inputs = text_clip(inputs, tokens / 16);
+    phrase_append(out, job->desk.language, "board.review_step", "step", step->id, "inputs", some_inputs,
+                  "told", told->str, NULL);
+    brief_describe_files(g_string_append_c(out, '\n'), &job->desk, json_object_get(report, "files"),
+                         tokens - MIN(text_tokens(told->str), tokens));
 }
 
 static json_t *review_messages(const Job *job, const json_t *criteria)
 {
     g_autoptr(GString) numbered = g_string_new(NULL);
     json_each (criterion, criteria)
-        g_string_append_printf(numbered, "%zu. %s\n", criterion_index + 1, json_text(criterion, "text"));
+        g_string_append_printf(numbered, "[%zu] %s\n", criterion_index + 1, json_text(criterion, "text"));
     g_autoptr(GString) work = g_string_new(NULL);
     gsize tokens = MIN(job->traits.window / 2, 24000);
     for (guint i = 0; i < job->earlier->len; i++)

@@ -46,6 +46,21 @@ static void offer_earlier_version(Job *job)
         mounts_add(job->mounts, "earlier", outbox, FALSE);
 }
 
+/* Work that was sent back is put right, not begun again, so the role is shown what it wrote. The parts of a
+ * step that fans out have read its inputs, and what they found needs the room. */
+static json_t *files_shown(const Job *job)
+{
+    json_t *shown = job->coverage ? json_array() : json_copy(job->inputs);
+    const char *name;
+    json_t *before;
+    json_object_foreach (json_text(job->step->again, "feedback") ? job->step->written : NULL, name, before) {
+        g_autofree char *path = g_strconcat(OUTBOX, name, NULL);
+        if (json_object_get(job->step->view, name) && !json_has_text(shown, path))
+            json_append_text(shown, path);
+    }
+    return shown;
+}
+
 static gboolean run_open_loop(Job *job, json_t **report, GError **error)
 {
     if (json_array_size(json_object_get(job->opened, "changes")))
@@ -55,9 +70,8 @@ static gboolean run_open_loop(Job *job, json_t **report, GError **error)
         phrase(job->desk.language, "board.one_file", "brief", brief.instruction, NULL);
     if (json_text(job->step->spec, "part_of"))
         brief.instruction = for_one_file;
-    /* The parts have read the files, and what they found needs the room. */
-    if (job->coverage)
-        brief.inputs = NULL;
+    g_autoptr(json_t) shown = files_shown(job);
+    brief.inputs = shown;
     gsize tokens = MIN(job->traits.window / (job->traits.small ? 5 : 3), 16000);
     const char *request = json_text(job->step->spec, "part_of") ? NULL : json_text(job->opened, "request");
     gboolean shows_all = FALSE;

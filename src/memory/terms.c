@@ -6,7 +6,8 @@
 
 enum {
     LONGEST_NOTE = 20, /* in brackets; anything longer is part of the text */
-    STEM_LETTERS = 5,  /* words that agree this far count as one word, inflected */
+    HAN_BYTES = 3,
+    STEM_LETTERS = 5, /* words that agree this far count as one word, inflected */
 };
 
 /* Opening an iterator loads its rules, so each thread keeps one of each kind. */
@@ -66,10 +67,28 @@ static gsize note_length(const char *at)
     return close ? (gsize)(close - at) : 0;
 }
 
+/* ICU's dictionary lacks many Chinese nouns that end in a suffix, and cuts 图书馆 into 图书 and 馆. */
+static void join_suffixes(const char *text, GArray *ends)
+{
+    const char *suffixes = phrase_lookup(LANGUAGE_ZH, "reading.suffixes");
+    guint kept = 0;
+    for (gsize i = 0, start = 0; i < ends->len; start = g_array_index(ends, gsize, i++)) {
+        gsize word_start = kept > 1 ? g_array_index(ends, gsize, kept - 2) : 0;
+        gboolean is_suffix = g_array_index(ends, gsize, i) - start == HAN_BYTES &&
+                             start - word_start == 2 * (gsize)HAN_BYTES &&
+                             g_unichar_iswide(g_utf8_get_char(text + word_start)) &&
+                             g_utf8_strchr(suffixes, -1, g_utf8_get_char(text + start));
+        kept -= is_suffix;
+        g_array_index(ends, gsize, kept++) = g_array_index(ends, gsize, i);
+    }
+    g_array_set_size(ends, kept);
+}
+
 json_t *terms_of(const char *text)
 {
     static GPrivate kept = G_PRIVATE_INIT(close_iterator);
     g_autoptr(GArray) ends = breaks_in(text, UBRK_WORD, &kept);
+    join_suffixes(text, ends);
     json_t *words = json_array();
     gsize note_end = 0;
     for (gsize i = 0, start = 0; i < ends->len; start = g_array_index(ends, gsize, i++)) {

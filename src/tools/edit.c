@@ -54,7 +54,8 @@ static gboolean edit(ToolCall *call, const DeskFile *file, GError **error)
     if (!existing || !g_file_get_contents(existing, &content, &size, error))
         return FALSE;
     if (!g_utf8_validate_len(content, size, NULL))
-        return fail(error, CADRE_ERROR_FAILED, "%s is not UTF-8 text, so it cannot be edited.", file->name);
+        return fail(error, CADRE_ERROR_FAILED,
+                    "%s is not plain text, so it cannot be edited. Write it again, whole.", file->name);
     return replace_once(call, file, content, error);
 }
 

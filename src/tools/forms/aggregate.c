@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "tools/deliverable.h"
+#include "tools/desk.h"
 #include "tools/forms/caveats.h"
 #include "tools/forms/filling.h"
 #include "tools/forms/filters.h"
@@ -108,7 +110,7 @@ static gsize count_data_files(const FormJob *job)
 {
     gsize count = 0;
     json_each (output, job->outputs)
-        count += !path_is_prose(json_string_value(output));
+        count += !desk_is_prose(json_string_value(output));
     return count;
 }
 
@@ -123,9 +125,9 @@ static gboolean save_outputs(const Dataset *dataset, const json_t *form, const c
     gsize next = 0;
     json_each (output, dataset->job->outputs) {
         const char *path = json_string_value(output);
-        if (path_is_prose(path) && !filling_write(dataset->job, path, report, error))
+        if (desk_is_prose(path) && !deliverable_write(dataset->job->desk, path, report, error))
             return FALSE;
-        if (path_is_prose(path))
+        if (desk_is_prose(path))
             continue;
         g_autofree char *sql = totals_sql(dataset, json_array_get(tables, next++ % json_array_size(tables)),
                                           decimals_of(form), error);
@@ -191,12 +193,18 @@ Sheet *aggregate_prepare(const FormJob *job, GError **error)
         g_autoptr(Wording) wording = wording_read(dataset);
         return filling_keep_job(questions_sheet(wording, "aggregate", run), job);
     }
-    g_autofree char *profiles = filling_profiles(job, PROFILE_TOKENS);
+    g_autoptr(json_t) sources = json_copy(dataset->files);
+    json_each (join, dataset->joins)
+        json_array_append(sources, json_object_get(join, "file"));
+    g_autofree char *profiles = filling_profiles(job, sources, PROFILE_TOKENS);
     g_autoptr(GString) material = g_string_new(profiles);
     fields_each (field, dataset)
         if (field->formula)
             phrase_append(material, job->desk->language, "aggregate.ready", "name", field->name, "formula",
                           field->formula, NULL);
+    g_autofree char *outputs = json_join(job->outputs, ", ");
+    phrase_append(g_string_append_c(material, '\n'), job->desk->language, "aggregate.outputs", "files",
+                  outputs, NULL);
     return filling_by_model(job, "aggregate", totals_properties(dataset),
                             phrase_lookup(job->desk->language, "aggregate.guide"), material->str, run);
 }

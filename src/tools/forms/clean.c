@@ -90,7 +90,7 @@ Sheet *clean_prepare(const FormJob *job, GError **error)
         return NULL;
     if (job->small || !is_one_table(dataset))
         return filling_by_code(job, "clean", run);
-    g_autofree char *profiles = filling_profiles(job, PROFILE_TOKENS);
+    g_autofree char *profiles = filling_profiles(job, dataset->files, PROFILE_TOKENS);
     return filling_by_model(job, "clean", scrub_properties(dataset),
                             phrase_lookup(job->desk->language, "clean.guide"), profiles, run);
 }

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "tools/deliverable.h"
+#include "tools/desk.h"
 #include "tools/forms/caveats.h"
 #include "tools/forms/claims.h"
 #include "tools/forms/digest.h"
@@ -140,7 +142,7 @@ static ToolStatus deliver(ToolCall *call, const Study *study, const char *text, 
     g_autofree char *stripped = g_strstrip(g_strdup(text));
     g_autofree char *content = g_strconcat(stripped, "\n", NULL);
     json_each (output, job->outputs)
-        if (!filling_write(job, json_string_value(output), content, error))
+        if (!deliverable_write(job->desk, json_string_value(output), content, error))
             return TOOL_FAILED;
     g_autoptr(json_t) notes = json_array();
     const json_t *first = json_array_get(study->tables, 0);
@@ -186,7 +188,7 @@ static ToolStatus run(ToolCall *call, GError **error)
                                ? g_strdup(filling_objection(call))
                                : caveats_obstacle(study.dataset, json_array_get(study.tables, 0));
     json_each (output, job->outputs)
-        if (!why && !path_is_prose(json_string_value(output)))
+        if (!why && !desk_is_prose(json_string_value(output)))
             why = phrase(job->desk->language, "describe.not_prose", "file", json_string_value(output), NULL);
     if (why)
         return filling_give_up(call, REPORT_UNFIT, why);
@@ -203,6 +205,9 @@ Sheet *describe_prepare(const FormJob *job, GError **error)
     if (job->small || !study.dataset->table)
         return filling_by_code(job, "describe", run);
     g_autoptr(GString) facts = g_string_new(NULL);
+    g_autofree char *files = json_join(study.dataset->files, ", ");
+    g_autofree char *basis = table_words(study.dataset, json_array_get(study.tables, 0));
+    g_string_append_printf(facts, "%s: %s\n", files, basis);
     json_each (fact, study.facts)
         if (text_tokens(facts->str) + text_tokens(json_text(fact, "text")) < FACT_TOKENS)
             g_string_append_printf(facts, "- %s\n", json_text(fact, "text"));

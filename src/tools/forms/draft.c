@@ -1,5 +1,6 @@
 #include "tools/forms/draft.h"
 
+#include "tools/desk.h"
 #include "tools/forms/dataset.h"
 #include "tools/forms/requirements.h"
 #include "tools/reading/choice.h"
@@ -80,8 +81,10 @@ static gboolean is_wanted(const json_t *requirements, Work work)
 
 static char *usual_output(Work work, const char *input, const char *format)
 {
+    g_autofree char *asked = g_strconcat(STAGES[work].id, ".", format ? format : "md", NULL);
     if (work != WORK_CLEAN)
-        return g_strconcat(STAGES[work].id, ".", format && work == WORK_AGGREGATE ? format : "md", NULL);
+        return work == WORK_AGGREGATE || desk_is_prose(asked) ? g_steal_pointer(&asked)
+                                                              : g_strconcat(STAGES[work].id, ".md", NULL);
     g_autofree char *name = g_path_get_basename(input);
     char *dot = strrchr(name, '.');
     *dot = '\0';

@@ -1,7 +1,6 @@
 #include "tools/forms/filling.h"
 
 #include "base/error.h"
-#include "base/files.h"
 #include "base/phrases.h"
 #include "tools/report.h"
 
@@ -64,14 +63,15 @@ Sheet *filling_by_model(const FormJob *job, const char *name, json_t *properties
     return filling_ask(job, name, filling_object(all), guide, request->str, run);
 }
 
-char *filling_profiles(const FormJob *job, gsize tokens)
+char *filling_profiles(const FormJob *job, const json_t *paths, gsize most)
 {
     const Desk *desk = job->desk;
-    gsize count = json_array_size(job->inputs);
+    gsize tokens = MIN(most, desk->page_tokens);
+    gsize count = json_array_size(paths);
     gsize shown = MIN(count, MAX(tokens / LEAST_PROFILE_TOKENS, 1));
     GString *profiles = g_string_new(NULL);
     for (gsize i = 0; i < shown; i++) {
-        const char *path = json_string_value(json_array_get(job->inputs, i));
+        const char *path = json_string_value(json_array_get(paths, i));
         g_autoptr(GError) error = NULL;
         g_autofree char *real = mounts_resolve(desk->mounts, path, ACCESS_READ, &error);
         g_autofree char *profile =
@@ -116,15 +116,4 @@ ToolStatus filling_done(ToolCall *call, const char *result, const char *evidence
     json_set_text(call->report, "evidence", evidence);
     json_set_text(call->report, "uncertainty", uncertainty);
     return TOOL_DONE;
-}
-
-gboolean filling_write(const FormJob *job, const char *path, const char *text, GError **error)
-{
-    g_autofree char *real = mounts_resolve(job->desk->mounts, path, ACCESS_WRITE, error);
-    return real && files_write(real, text, -1, error);
-}
-
-gboolean path_is_prose(const char *path)
-{
-    return g_regex_match_simple("\\.(md|markdown|txt)$", path, G_REGEX_CASELESS, 0);
 }

@@ -20,8 +20,8 @@ Sheet *filling_ask(const FormJob *job, const char *name, json_t *schema, const c
 Sheet *filling_by_model(const FormJob *job, const char *name, json_t *properties, const char *guide,
                         const char *material, ToolStatus (*run)(ToolCall *call, GError **error));
 
-/* The profiles of the job's inputs within about `tokens`, owned by the caller. */
-char *filling_profiles(const FormJob *job, gsize tokens);
+/* The profiles of the files in `paths` within about `tokens`, owned by the caller. */
+char *filling_profiles(const FormJob *job, const json_t *paths, gsize tokens);
 
 /* An object whose members are all required, and no others allowed. Takes over `properties`. */
 json_t *filling_object(json_t *properties);
@@ -37,6 +37,3 @@ ToolStatus filling_done(ToolCall *call, const char *result, const char *evidence
 /* A form that code filled would be filled the same way again, so its error makes it unfit. A model's goes
  * back to the model. */
 ToolStatus filling_fail(ToolCall *call, GError **error);
-
-gboolean filling_write(const FormJob *job, const char *path, const char *text, GError **error);
-gboolean path_is_prose(const char *path);

@@ -153,7 +153,7 @@ static Sheet *plan_sheet(const FormJob *job)
 {
     g_autoptr(json_t) requirements = read_requirements(job);
     g_autofree char *guide = plan_guide(job->desk);
-    g_autofree char *profiles = filling_profiles(job, PROFILE_TOKENS);
+    g_autofree char *profiles = filling_profiles(job, job->inputs, PROFILE_TOKENS);
     g_autoptr(GString) numbered = g_string_new(NULL);
     json_each (requirement, requirements)
         g_string_append_printf(numbered, "%zu. %s\n", requirement_index + 1, json_text(requirement, "text"));

@@ -44,12 +44,17 @@ static Column *column_named(const Table *table, const char *name)
     return NULL;
 }
 
+static gboolean has_columns_of(const Table *table, const Table *other)
+{
+    for (guint i = 0; i < other->columns->len; i++)
+        if (!column_named(table, ((Column *)other->columns->pdata[i])->name))
+            return FALSE;
+    return TRUE;
+}
+
 static gboolean have_same_columns(const Table *a, const Table *b)
 {
-    for (guint i = 0; i < a->columns->len; i++)
-        if (!column_named(b, ((Column *)a->columns->pdata[i])->name))
-            return FALSE;
-    return a->columns->len == b->columns->len;
+    return a->columns->len == b->columns->len && has_columns_of(a, b);
 }
 
 /* The one column that `lookup` shares with `facts` and that tells its rows apart, or NULL. */
@@ -68,6 +73,34 @@ static const Column *lookup_key(const Table *facts, const Table *lookup)
     return key && lookup->rows <= facts->rows ? key : NULL;
 }
 
+static gboolean is_from_open_loop(const FormJob *job, const Table *table)
+{
+    json_each (report, job->earlier)
+        if (!json_object_get(report, "data") && json_has_text(json_object_get(report, "files"), table->file))
+            return TRUE;
+    return FALSE;
+}
+
+/* What an open loop made from a table either has all its columns, and takes its place, or is of unknown
+ * meaning: it may be totals, or some of the rows. Then no table is a safe source. */
+static GPtrArray *usable_tables(const Dataset *dataset)
+{
+    const GPtrArray *tables = tables_list(dataset->tables);
+    g_autoptr(GPtrArray) made = g_ptr_array_new();
+    GPtrArray *given = g_ptr_array_new();
+    for (guint i = 0; i < tables->len; i++)
+        g_ptr_array_add(is_from_open_loop(dataset->job, tables->pdata[i]) ? made : given, tables->pdata[i]);
+    guint before = given->len;
+    for (guint i = given->len; made->len == 1 && i > 0; i--)
+        if (has_columns_of(made->pdata[0], given->pdata[i - 1]))
+            g_ptr_array_remove_index(given, i - 1);
+    if (made->len && before && given->len == before)
+        g_ptr_array_set_size(given, 0);
+    else
+        g_ptr_array_extend(given, made, NULL, NULL);
+    return given;
+}
+
 static gboolean is_named(const Dataset *dataset, const Table *table)
 {
     g_autofree char *name = g_path_get_basename(table->file);
@@ -78,9 +111,9 @@ static gboolean is_named(const Dataset *dataset, const Table *table)
 }
 
 /* Whether every table that matters is stacked on this one or joined to it. */
-static gboolean is_central(const Dataset *dataset, const Table *table, gboolean only_named)
+static gboolean is_central(const Dataset *dataset, const GPtrArray *tables, const Table *table,
+                           gboolean only_named)
 {
-    const GPtrArray *tables = tables_list(dataset->tables);
     for (guint i = 0; i < tables->len; i++) {
         const Table *other = tables->pdata[i];
         if ((!only_named || is_named(dataset, other)) && !have_same_columns(table, other) &&
@@ -90,13 +123,12 @@ static gboolean is_central(const Dataset *dataset, const Table *table, gboolean 
     return !only_named || is_named(dataset, table);
 }
 
-static GPtrArray *choose_stack(const Dataset *dataset)
+static GPtrArray *choose_stack(const Dataset *dataset, const GPtrArray *tables)
 {
-    const GPtrArray *tables = tables_list(dataset->tables);
     GPtrArray *stack = g_ptr_array_new();
     for (int only_named = TRUE; only_named >= FALSE && !stack->len; only_named--)
         for (guint i = 0; i < tables->len; i++)
-            if (is_central(dataset, tables->pdata[i], only_named) &&
+            if (is_central(dataset, tables, tables->pdata[i], only_named) &&
                 (!stack->len || have_same_columns(stack->pdata[0], tables->pdata[i])))
                 g_ptr_array_add(stack, tables->pdata[i]);
     return stack;
@@ -144,7 +176,14 @@ static void join_table(Dataset *dataset, Table *lookup, const Column *key)
                            alias, column, column);
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, lookup);
+    guint first = dataset->fields->len;
     add_fields(dataset, alone, alias);
+    /* A price holds for each row that it is joined to. A target or a total would be added once for each. */
+    const Column *own_key = column_named(dataset->table, key->name);
+    gboolean repeats = json_array_size(dataset->files) > 1 || own_key->distinct < dataset->table->rows;
+    for (guint i = dataset->fields->len; repeats && i > first; i--)
+        if (((const Field *)dataset->fields->pdata[i - 1])->adds_up)
+            g_ptr_array_remove_index(dataset->fields, i - 1);
     json_array_append_new(dataset->joins, json_pack("{ss ss}", "file", lookup->file, "key", key->name));
 }
 
@@ -152,11 +191,11 @@ gboolean sources_load(Dataset *dataset, GError **error)
 {
     if (!add_inputs(dataset, error))
         return FALSE;
-    g_autoptr(GPtrArray) stack = choose_stack(dataset);
+    g_autoptr(GPtrArray) tables = usable_tables(dataset);
+    g_autoptr(GPtrArray) stack = choose_stack(dataset, tables);
     if (!stack->len)
         return TRUE;
     stack_tables(dataset, stack);
-    const GPtrArray *tables = tables_list(dataset->tables);
     for (guint i = 0; i < tables->len; i++) {
         const Column *key = lookup_key(stack->pdata[0], tables->pdata[i]);
         if (key && !have_same_columns(stack->pdata[0], tables->pdata[i]))
