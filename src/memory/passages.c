@@ -125,3 +125,8 @@ char *passage_line(const json_t *passage)
     return speaker ? g_strconcat(speaker, ": ", json_text(passage, "text"), NULL)
                    : g_strdup(json_text(passage, "text"));
 }
+
+gboolean passage_is_question(const char *text)
+{
+    return g_str_has_suffix(text, "?") || g_str_has_suffix(text, "？");
+}

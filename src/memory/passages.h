@@ -9,3 +9,5 @@ json_t *passages_of(const char *text);
 
 /* The passage as a model sees it, owned by the caller. */
 char *passage_line(const json_t *passage);
+
+gboolean passage_is_question(const char *text);

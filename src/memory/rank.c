@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/phrases.h"
 #include "memory/keywords.h"
+#include "memory/passages.h"
 #include "memory/terms.h"
 
 #include <sqlite3.h>
@@ -37,7 +38,7 @@ static double merit(const json_t *passage, const json_t *words, const GRegex *vi
         json_object_set_new(distinct, json_string_value(word), json_true());
     double substance = (double)MIN(json_object_size(distinct), 8) / 8;
     double density = MIN(1, 3.0 * (double)json_array_size(words) / (double)MAX(text_words(text), 1));
-    gboolean is_question = g_str_has_suffix(text, "?") || g_str_has_suffix(text, "？");
+    gboolean is_question = passage_is_question(text);
     return substance * substance * density * (g_regex_match(views, text, 0, NULL) ? 1.6 : 1) *
            (strchr(text, '{') ? 0.6 : 1) * (is_question ? 0.5 : 1);
 }

@@ -2,14 +2,13 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
-#include "tools/deliverable.h"
-#include "tools/desk.h"
 #include "tools/forms/caveats.h"
 #include "tools/forms/filling.h"
 #include "tools/forms/filters.h"
 #include "tools/forms/labels.h"
 #include "tools/forms/layout.h"
 #include "tools/forms/measures.h"
+#include "tools/forms/outputs.h"
 #include "tools/forms/questions.h"
 #include "tools/forms/section.h"
 #include "tools/forms/totals.h"
@@ -106,37 +105,6 @@ static char *write_report(const Dataset *dataset, const json_t *form, json_t *no
     return g_strconcat(g_strchomp(report->str), "\n", NULL);
 }
 
-static gsize count_data_files(const FormJob *job)
-{
-    gsize count = 0;
-    json_each (output, job->outputs)
-        count += !desk_is_prose(json_string_value(output));
-    return count;
-}
-
-/* A Markdown file takes the whole report, and each file of data one table. */
-static gboolean save_outputs(const Dataset *dataset, const json_t *form, const char *report, GError **error)
-{
-    const json_t *tables = json_object_get(form, "tables");
-    gsize files = count_data_files(dataset->job);
-    if (files && json_array_size(tables) > 1 && files != json_array_size(tables))
-        return fail(error, CADRE_ERROR_FAILED,
-                    _("The report has several tables, which need one file each, or a Markdown file."));
-    gsize next = 0;
-    json_each (output, dataset->job->outputs) {
-        const char *path = json_string_value(output);
-        if (desk_is_prose(path) && !deliverable_write(dataset->job->desk, path, report, error))
-            return FALSE;
-        if (desk_is_prose(path))
-            continue;
-        g_autofree char *sql = totals_sql(dataset, json_array_get(tables, next++ % json_array_size(tables)),
-                                          decimals_of(form), error);
-        if (!sql || !dataset_save(dataset, sql, path, error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
 static gboolean carry_out(ToolCall *call, Dataset *dataset, json_t *form, json_t *notes, GError **error)
 {
     json_each (computed, json_object_get(form, "computed"))
@@ -153,9 +121,10 @@ static gboolean carry_out(ToolCall *call, Dataset *dataset, json_t *form, json_t
     if (!evidence->len)
         return fail(error, CADRE_ERROR_FAILED,
                     "Give at least one table, or say in \"unfit\" why there is none.");
-    gboolean needs_text = count_data_files(dataset->job) < MAX(json_array_size(dataset->job->outputs), 1);
+    gboolean needs_text = outputs_need_report(dataset->job);
     g_autofree char *report = write_report(dataset, form, notes, needs_text ? error : NULL);
-    if ((needs_text && !report) || !save_outputs(dataset, form, report, error))
+    if ((needs_text && !report) ||
+        !outputs_write(dataset, json_object_get(form, "tables"), decimals_of(form), report, error))
         return FALSE;
     gboolean is_short =
         report && (text_tokens(report) <= RESULT_TOKENS || !json_array_size(dataset->job->outputs));

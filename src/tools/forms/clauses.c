@@ -165,6 +165,24 @@ static gboolean says_nothing(const Mention *m)
            *m->key == '#' || (m->cue == CUE_END && m[-1].cue == CUE_END);
 }
 
+/* A chart that is to be made, and not merely suggested, is a kind of report. */
+static void read_drawings(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        if (!mention_means(m, CUE_CHART, "") || sentence_find(m, CUE_SUGGEST) ||
+            sentence_find(m, CUE_WHICH) || sentence_find(m, CUE_SUMMARY) || IS(m - 1, CUE_NOT, CUE_DROP) ||
+            IS(m - 2, CUE_NOT, CUE_DROP))
+            continue;
+        *m = (Mention){m->start,           m->end, m->key, CUE_REPORT, "drawn", .sentence = m->sentence,
+                       .clause = m->clause};
+        clause_each (verb, m)
+            if (mention_means(verb, CUE_HARD, "draw"))
+                *verb =
+                    (Mention){verb->start,        verb->end, verb->key, CUE_MAKE, "", .sentence = m->sentence,
+                              .clause = m->clause};
+    }
+}
+
 void mentions_condense(Mentions *mentions)
 {
     read_verbs_as_nouns(mentions);
@@ -189,5 +207,6 @@ void mentions_condense(Mentions *mentions)
         mentions->first[i] = g_array_index(kept, Mention, i);
     g_array_remove_range(mentions->row, BORDERS + kept->len, mentions->row->len - 2 * BORDERS - kept->len);
     figures_join(mentions);
+    read_drawings(mentions);
     read_negations(mentions);
 }

@@ -101,11 +101,13 @@ static json_t *add_stage(const Draft *draft, Work work, const char *id, const ch
     json_t *step = draft_add_step(draft->steps, id, role_for(draft->job->desk->config, STAGES[work].role),
                                   STAGES[work].form);
     const char *format = NULL;
+    gboolean is_drawn = FALSE;
     json_each (requirement, draft->requirements) {
         gboolean own = json_int(requirement, "work") == work;
         if (!own && json_int(requirement, "work") != WORK_ANY)
             continue;
         draft_assign(step, requirement);
+        is_drawn |= work == WORK_AGGREGATE && json_flag(requirement, "drawn");
         format = own && json_text(requirement, "format") ? json_text(requirement, "format") : format;
         json_each (file, own || last ? json_object_get(requirement, "files") : NULL)
             draft_add_output(step, json_string_value(file));
@@ -113,6 +115,9 @@ static json_t *add_stage(const Draft *draft, Work work, const char *id, const ch
     g_autofree char *usual = usual_output(work, input, format);
     if (!json_array_size(json_object_get(step, "outputs")))
         draft_add_output(step, usual);
+    g_autofree char *outputs = json_join(json_object_get(step, "outputs"), "\n");
+    if (is_drawn && !strstr(outputs, ".svg"))
+        draft_add_output(step, "chart.svg");
     return step;
 }
 

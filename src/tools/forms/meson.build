@@ -23,6 +23,7 @@ sources += files(
   'mentions.c',
   'naming.c',
   'outline.c',
+  'outputs.c',
   'pieces.c',
   'predicates.c',
   'questions.c',

@@ -47,6 +47,8 @@ static void read_mention(const Mention *m, const char *text, json_t *requirement
              m[1].cue != CUE_BOUND && m->number >= 1 && m->number < 1e9)
         json_object_set_new(json_object_get(requirement, "limits"), m->sense,
                             json_integer((json_int_t)m->number));
+    else if (mention_means(m, CUE_REPORT, "drawn"))
+        json_object_set_new(requirement, "drawn", json_true());
     else if (work_is_declined(m))
         json_object_set_new(requirement, "declined", json_integer(work_named(m)));
 }

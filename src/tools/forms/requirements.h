@@ -13,6 +13,6 @@ typedef enum {
 } Work;
 
 /* [{"text", "work": a Work, "files": [names of files to write], "format"?: an extension, "limits": {},
- *   "declined"?: a Work that it says to skip, "amends": whether it comes from the feedback}]
- * for the job's instruction and then its feedback. The caller owns it. */
+ *   "drawn"?: true where it asks for a chart, "declined"?: a Work that it says to skip, "amends": whether it
+ * comes from the feedback}] for the job's instruction and then its feedback. The caller owns it. */
 json_t *requirements_read(const FormJob *job);

@@ -116,17 +116,30 @@ static ToolStatus take_cited_notes(ToolCall *call, GError **error)
     return hand_on(call, notes);
 }
 
+/* An interviewer's question helps a reader, but is nobody's point. */
+static json_t *statements_in(const json_t *items)
+{
+    json_t *statements = json_array();
+    json_each (item, items)
+        if (!passage_is_question(json_text(item, "shown")))
+            json_array_append(statements, item);
+    return statements;
+}
+
 /* A small model cannot tell an objection, so those that code found pass by it. Where all that it said is
- * unfounded, the passage that bears most on the request stands for itself. */
+ * unfounded, the passages that bear most on the request stand for themselves. */
 static ToolStatus take_small_notes(ToolCall *call, G_GNUC_UNUSED GError **error)
 {
     const FormJob *job = filling_job(call);
-    g_autoptr(json_t) items = passage_items(job);
+    g_autoptr(json_t) all = passage_items(job);
+    g_autoptr(json_t) items = statements_in(all);
     g_autoptr(json_t) notes = json_array();
     json_each (given, json_object_get(call->arguments, "notes"))
-        cite_add_distinct(notes, cite_by_overlap(json_text(given, "point"), items));
+        if (!passage_is_question(json_text(given, "point")))
+            cite_add_distinct(notes, cite_by_overlap(json_text(given, "point"), items));
     g_autoptr(json_t) passages = items_as_notes(items, FALSE);
-    g_autoptr(json_t) stand_in = themes_of(passages, job->instruction, json_array_size(notes) == 0);
+    g_autoptr(json_t) stand_in =
+        themes_of(passages, job->instruction, json_array_size(notes) ? 0 : SMALL_NOTES);
     g_autoptr(json_t) objections = items_as_notes(items, TRUE);
     json_array_extend(notes, stand_in);
     json_array_extend(notes, objections);
