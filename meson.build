@@ -22,6 +22,7 @@ core = declare_dependency(
   include_directories: includes,
   dependencies: libraries)
 
+subdir('po')
 subdir('src/cli')
 cadre = executable('cadre', cli_sources, dependencies: core, install: true)
 

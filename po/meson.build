@@ -1,0 +1,1 @@
+import('i18n').gettext('cadre')
