@@ -62,7 +62,7 @@ gboolean files_copy(const char *from, const char *path, GError **error)
     return finish_draft(copied == 0, draft, path, error);
 }
 
-static void list_into(GPtrArray *paths, const char *root, const char *relative)
+static void list_into(GPtrArray *paths, const char *root, const char *relative, mode_t kind)
 {
     g_autofree char *folder = g_build_filename(root, relative, NULL);
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
@@ -73,8 +73,8 @@ static void list_into(GPtrArray *paths, const char *root, const char *relative)
         if (g_lstat(full, &status))
             continue;
         if (S_ISDIR(status.st_mode))
-            list_into(paths, root, path);
-        else if (S_ISREG(status.st_mode))
+            list_into(paths, root, path, kind);
+        else if ((status.st_mode & S_IFMT) == kind)
             g_ptr_array_add(paths, g_steal_pointer(&path));
     }
 }
@@ -87,9 +87,24 @@ static int compare_paths(gconstpointer a, gconstpointer b)
 GPtrArray *files_list(const char *folder)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    list_into(paths, folder, "");
+    list_into(paths, folder, "", S_IFREG);
     g_ptr_array_sort(paths, compare_paths);
     return paths;
+}
+
+gboolean files_refuse_links(const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+    list_into(links, folder, "", S_IFLNK);
+    for (guint i = 0; i < links->len; i++) {
+        g_autofree char *path = g_build_filename(folder, links->pdata[i], NULL);
+        /* One that leads nowhere, such as an editor's lock, hides no material. */
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return fail(error, CADRE_ERROR_INPUT,
+                        _("%s is a symbolic link, which Cadre does not follow. Put a copy there instead."),
+                        path);
+    }
+    return TRUE;
 }
 
 gboolean files_remove(const char *path, GError **error)

@@ -20,6 +20,9 @@ gboolean files_write_all(int fd, const char *data, gsize size);
  * followed nor listed. A missing folder is empty. */
 GPtrArray *files_list(const char *folder);
 
+/* Fails if a link under `folder` leads to something that files_list would leave out unnoticed. */
+gboolean files_refuse_links(const char *folder, GError **error);
+
 /* Removes a file or a whole folder, without following links. A missing one is no error. */
 gboolean files_remove(const char *path, GError **error);
 

@@ -1,6 +1,8 @@
 /* What becomes of a work step that says it is done: the checks pass it, send it back or mark it. */
 #include "board/job.h"
 
+#include "base/error.h"
+#include "base/files.h"
 #include "base/phrases.h"
 #include "board/agreement.h"
 #include "board/checks.h"
@@ -153,8 +155,30 @@ static gboolean pass(Job *job, json_t *report, gboolean is_from_form, GError **e
     return job_end(job, report, error);
 }
 
+/* Work on a file that changed under it fits neither version, and must be neither delivered nor reused. */
+static gboolean check_inbox(Job *job, GError **error)
+{
+    LEDGER_LOCKED(job->ledger);
+    gboolean is_part = json_text(job->step->spec, "part_of") != NULL;
+    const char *path;
+    json_t *hash;
+    json_object_foreach (json_object_get(job->opened, "material"), path, hash) {
+        if (!json_text(job->ledger->stamps, path) || (is_part && !json_has_text(job->inputs, path)))
+            continue;
+        g_autofree char *real = task_path(job->ledger->task, path);
+        g_autofree char *identity = files_identity(real);
+        if (!json_text_is(job->ledger->stamps, path, identity))
+            return ledger_record(job->ledger, json_pack("{ss}", "type", "outdated"), error) &&
+                   fail(error, CADRE_ERROR_INPUT, _("%s changed while the task was running. Run it again."),
+                        path);
+    }
+    return TRUE;
+}
+
 gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **error)
 {
+    if (!check_inbox(job, error))
+        return FALSE;
     g_autofree char *problem = is_from_form ? NULL : check_claims(job, report);
     if (problem)
         return send_back(job, report, problem, FALSE, error);

@@ -35,6 +35,7 @@ void ledger_close(Ledger *ledger)
     g_clear_pointer(&ledger->journal, journal_close);
     g_clear_object(&ledger->cancel);
     g_clear_error(&ledger->halt);
+    json_decref(ledger->stamps);
     g_ptr_array_unref(ledger->watchers);
     task_free(ledger->task);
     g_free(ledger->store);

@@ -21,6 +21,7 @@ typedef struct {
     gboolean running;
     guint busy;           /* steps of the plan that threads have */
     GCancellable *cancel; /* this run's */
+    json_t *stamps;       /* the size and time of each file in the inbox when this run began */
     GError *halt;         /* what stopped this run, short of failing the task */
 } Ledger;
 

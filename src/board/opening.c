@@ -2,6 +2,7 @@
 #include "board/board_private.h"
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/phrases.h"
 #include "board/outbox.h"
 #include "board/plan.h"
@@ -123,6 +124,10 @@ static json_t *opened_event(const Config *config, const Task *task, const json_t
                               json_object_get(request, "after"), "reading",
                               json_object_get(request, "reading"), "material", material);
     carry_over(event, task);
+    /* Another role, or the team, takes up the same task with what has been made so far. */
+    if (!task->is_stale && !how->is_fresh && g_strcmp0(how->role, json_text(task->opened, "role")) &&
+        json_equal(json_object_get(task->opened, "material"), material))
+        json_object_set_new(event, "keeps_files", json_true());
     json_object_set_new(event, "steps", first_steps(config, event));
     return event;
 }
@@ -139,10 +144,29 @@ static gboolean is_current(const Task *task, const Opening *how, const json_t *m
            (!how->is_fresh || (json_flag(opened, "fresh") && !task->closed));
 }
 
+static json_t *stamp_inbox(const char *inbox)
+{
+    json_t *stamps = json_object();
+    g_autoptr(GPtrArray) names = files_list(inbox);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(inbox, names->pdata[i], NULL);
+        g_autofree char *mounted = g_strconcat("inbox/", names->pdata[i], NULL);
+        g_autofree char *identity = files_identity(path);
+        json_set_text(stamps, mounted, identity);
+    }
+    return stamps;
+}
+
 gboolean opening_refresh(Board *board, Ledger *ledger, const json_t *request, const Opening *how,
                          GError **error)
 {
     LEDGER_LOCKED(ledger);
+    /* A team would report on the whole of the material, with a part of it unseen. */
+    g_autofree char *inbox = task_path(ledger->task, "inbox");
+    if (!how->role && !files_refuse_links(inbox, error))
+        return FALSE;
+    json_decref(ledger->stamps);
+    ledger->stamps = stamp_inbox(inbox);
     g_autoptr(json_t) material = list_material(board, ledger->task, request, error);
     if (!material || !outbox_take_in(ledger, error))
         return FALSE;

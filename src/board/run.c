@@ -135,7 +135,8 @@ static void advance(const Run *run, Want *want, Watch *watch)
         if (!ledger->running)
             start(run, want, &error);
         want->is_started = TRUE;
-    } else if (want->is_started && !ledger->running && ledger->task->is_stale) {
+    } else if (want->is_started && !ledger->running && ledger->task->is_stale &&
+               !g_error_matches(ledger->halt, CADRE_ERROR, CADRE_ERROR_INPUT)) {
         start(run, want, &error);
     }
     if (want->is_started && !ledger->running)

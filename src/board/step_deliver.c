@@ -34,6 +34,16 @@ static gboolean confirm(Job *job, const char *changes, json_t **decision, GError
            (!*decision || job->port.commit(&job->port, corrected, error));
 }
 
+/* A note says what to change, so it revises the task. */
+static gboolean reject(Job *job, const char *note, GError **error)
+{
+    g_autoptr(json_t) report =
+        report_new(REPORT_FAILED, phrase_lookup(job->desk.language, "board.delivery_rejected"));
+    return (text_is_blank(note) ||
+            ledger_record(job->ledger, json_pack("{ss ss}", "type", "revised", "text", note), error)) &&
+           job_end(job, report, error);
+}
+
 gboolean step_deliver(Job *job, GError **error)
 {
     if (!outbox_take_in(job->ledger, error))
@@ -43,11 +53,8 @@ gboolean step_deliver(Job *job, GError **error)
         g_autoptr(json_t) decision = NULL;
         if (!confirm(job, changes, &decision, error))
             return FALSE;
-        g_autofree char *why =
-            phrase(job->desk.language, "board.delivery_rejected", "note", json_text(decision, "note"), NULL);
-        g_autoptr(json_t) rejected = report_new(REPORT_FAILED, g_strchomp(why));
         if (!json_text_is(decision, "verdict", VERDICT_APPROVED))
-            return !decision || job_end(job, rejected, error);
+            return !decision || reject(job, json_text(decision, "note"), error);
     }
     g_autoptr(json_t) report = report_new(REPORT_DONE, changes);
     return outbox_publish(job->ledger, NULL, error) && job_end(job, report, error);

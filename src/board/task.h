@@ -44,7 +44,7 @@ typedef struct {
     json_t *paused; /* the "paused" event since the last "resumed", or NULL */
     gboolean show_plan;
     json_t *changes;   /* the "revised" events: what the user has added to the request */
-    gboolean is_stale; /* one came after the plan, so the task must be opened again */
+    gboolean is_stale; /* one came after the plan, or the inbox changed, so the task must be opened again */
     gsize share;       /* of each file, the last time that a step read many; see board/share.h */
     GPtrArray *steps;  /* Step *, in the order of adding */
     GHashTable *by_id;

@@ -33,6 +33,8 @@ static void on_added(Task *task, json_t *event)
 
 static void on_opened(Task *task, json_t *event)
 {
+    for (guint i = 0; json_flag(event, "keeps_files") && i < task->steps->len; i++)
+        json_object_clear(((Step *)task->steps->pdata[i])->written);
     for (guint i = task->steps->len; i > 0; i--)
         if (!step_is(task->steps->pdata[i - 1], KIND_TOOL))
             drop_step(task, i - 1);
@@ -44,6 +46,11 @@ static void on_opened(Task *task, json_t *event)
     if (!json_object_get(event, "changes"))
         json_array_clear(task->changes);
     on_added(task, event);
+}
+
+static void on_outdated(Task *task, G_GNUC_UNUSED json_t *event)
+{
+    task->is_stale = TRUE;
 }
 
 static void on_revised(Task *task, json_t *event)
@@ -227,13 +234,13 @@ static const struct {
     void (*on_task)(Task *task, json_t *event);
     void (*on_step)(Task *task, Step *step, json_t *event);
 } folds[] = {
-    {"opened", .on_task = on_opened},       {"revised", .on_task = on_revised},
-    {"added", .on_task = on_added},         {"resumed", .on_task = on_resumed},
-    {"paused", .on_task = on_paused},       {"closed", .on_task = on_closed},
-    {"retried", .on_task = on_retried},     {"edited", .on_task = on_edited},
-    {"published", .on_task = on_published}, {"started", .on_step = on_started},
-    {"asked", .on_step = on_asked},         {"decided", .on_step = on_decided},
-    {"ended", .on_step = on_ended},
+    {"opened", .on_task = on_opened},     {"revised", .on_task = on_revised},
+    {"outdated", .on_task = on_outdated}, {"added", .on_task = on_added},
+    {"resumed", .on_task = on_resumed},   {"paused", .on_task = on_paused},
+    {"closed", .on_task = on_closed},     {"retried", .on_task = on_retried},
+    {"edited", .on_task = on_edited},     {"published", .on_task = on_published},
+    {"started", .on_step = on_started},   {"asked", .on_step = on_asked},
+    {"decided", .on_step = on_decided},   {"ended", .on_step = on_ended},
 };
 
 void task_apply(Task *task, json_t *event)

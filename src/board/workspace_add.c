@@ -27,6 +27,8 @@ static gboolean copy_in(const char *path, const char *inbox, GError **error)
         return copy_new(path, target, error);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail(error, CADRE_ERROR_INPUT, _("There is no file or folder %s."), path);
+    if (!files_refuse_links(path, error))
+        return FALSE;
     g_autoptr(GPtrArray) files = files_list(path);
     for (guint i = 0; i < files->len; i++) {
         g_autofree char *from = g_build_filename(path, files->pdata[i], NULL);

@@ -34,7 +34,7 @@ def test_a_rejected_delivery_hands_nothing_over(workspace):
     workspace.model(writes("a.md", "hello"))
     task = workspace.task(CONFIRMED)
     task.run("--role", "writer", expect=WAITING)
-    assert "Too curt." in workspace.cadre("reject", "task-001.1", "--note", "Too curt.", expect=FAILED).stderr
+    assert "was rejected" in workspace.cadre("reject", "task-001.1", expect=FAILED).stderr
     assert task.outbox() == {}
     workspace.cadre("retry", task.name, "--yes")
     assert task.outbox() == {"a.md": "hello"}

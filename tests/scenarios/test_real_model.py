@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(not MODEL, reason="CADRE_TEST_MODEL is not set")
 
 @pytest.fixture
 def engine(workspace):
-    workspace.environment["XDG_DATA_HOME"] = os.environ.get("XDG_DATA_HOME", str(Path.home() / ".local/share"))
+    workspace.environment["XDG_DATA_HOME"] = os.environ.get("XDG_DATA_HOME", f"{Path.home()}/.local/share")
     workspace.configure("engine", model_path=MODEL)
     return workspace
 

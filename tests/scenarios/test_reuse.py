@@ -2,7 +2,7 @@
 
 import shutil
 
-from harness import BAD_INPUT, write
+from harness import BAD_INPUT, WAITING, write
 from scripted import SMALL, Hold, call, say
 from test_small_models import quiz
 
@@ -94,3 +94,38 @@ def test_a_revision_sees_the_version_that_it_changes(workspace):
     workspace.cadre("revise", task.name, "Shorter.")
     assert "violets" in model.chats[1]["messages"][1]["content"]
     assert task.outbox() == {"answer.md": "Roses.\n"}
+
+
+def test_work_on_a_file_that_changed_is_not_kept(workspace):
+    hold = Hold()
+    workspace.model([{**say("Hello, Grace."), "hold": hold}, say("Hello, Ada.")])
+    task = workspace.task("Greet the guest.", {"guest.txt": "Ada"})
+    running = task.start("--role", "writer")
+    hold.wait()
+    write(task.path / "inbox" / "guest.txt", "Grace")
+    hold.release()
+    assert "guest.txt changed" in running.finish(BAD_INPUT).stderr and task.outbox() == {}
+    write(task.path / "inbox" / "guest.txt", "Ada")
+    assert task.run("--role", "writer").stdout == "Hello, Ada.\n"
+
+
+def test_another_role_keeps_what_was_delivered(workspace):
+    workspace.model([*GREETING, say("It reads well.")])
+    task = workspace.task("Greet the guest.")
+    task.run("--role", "writer")
+    task.run("--role", "reviewer")
+    assert task.outbox() == {"hello.txt": "Hello, Ada", "answer.md": "It reads well.\n"}
+
+
+def test_a_delivery_rejected_with_a_note_is_revised(workspace):
+    workspace.model([say("Hello."), say("Bonjour.")])
+    task = workspace.task("---\nconfirm: true\n---\nGreet me.")
+    task.run("--role", "writer", expect=WAITING)
+    workspace.cadre("reject", f"{task.name}.1", "--note", "In French.", "--yes")
+    assert task.outbox() == {"answer.md": "Bonjour.\n"}
+
+
+def test_a_team_refuses_linked_material(workspace):
+    task = workspace.task("Total the sales.", {"january.csv": SALES})
+    (task.path / "inbox" / "february.csv").symlink_to("january.csv")
+    assert "february.csv is a symbolic link" in task.run(expect=BAD_INPUT).stderr

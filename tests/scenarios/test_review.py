@@ -88,7 +88,7 @@ def test_a_note_reaches_the_user_and_sends_nothing_back(workspace):
     task = workspace.task("Greet me.")
     assert 'Note: "Do a.": A little dry.' in run_plan(task, [step("a")]).stdout
     [review] = asked(model, "review")
-    assert "1. Do a." in brief_of(review) and "the text" in brief_of(review)
+    assert "[1] Do a." in brief_of(review) and "the text" in brief_of(review)
     assert len(task.events("started", step="a")) == 1
 
 

@@ -37,6 +37,15 @@ static void test_secrets_are_masked_at_any_depth(void)
     g_assert_cmpstr(text, ==, "{\"calls\":[{\"text\":\"none: [secret:KEY]\"}]}");
 }
 
+static void test_a_secret_cut_in_two_is_masked(void)
+{
+    secrets_add("LONG", "sk-abcdefghijklmnopqrstuvwxyz012345");
+    g_autoptr(json_t) pages = json_pack("[ss]", "key: sk-abcdefghijklmn…", "opqrstuvwxyz012345 and on");
+    g_autoptr(json_t) masked = secrets_mask(pages);
+    g_autofree char *text = json_join(masked, "|");
+    g_assert_cmpstr(text, ==, "key: [secret:LONG]…|[secret:LONG] and on");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -45,5 +54,6 @@ int main(int argc, char **argv)
     g_test_add_func("/text/nearest", test_nearest);
     g_test_add_func("/phrases/values-stay-text", test_phrase_values_stay_text);
     g_test_add_func("/secrets/masked", test_secrets_are_masked_at_any_depth);
+    g_test_add_func("/secrets/cut", test_a_secret_cut_in_two_is_masked);
     return g_test_run();
 }
