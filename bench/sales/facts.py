@@ -62,7 +62,11 @@ def find_labels(variant: Variant, text: str) -> tuple[list[tuple[int, str, str]]
     found = []
     for pattern, grouping, value in patterns:
         for hit in re.finditer(pattern, text):
-            found.append((hit.start(), grouping, value or spelled_label(hit.groupdict())))
+            label = value or spelled_label(hit.groupdict())
+            if dated.endswith(":week") and grouping.endswith(":day"):  # a week may go by its Monday
+                found.append((hit.start(), dated, period_label("week", date.fromisoformat(label))))
+            else:
+                found.append((hit.start(), grouping, label))
             text = text[:hit.start()] + "_" * len(hit[0]) + text[hit.end():]
     return sorted(found), text
 

@@ -26,7 +26,9 @@ Language text_language(const char *text)
     }
     /* Chinese requests quote English column names, and English ones quote Chinese file names. */
     glong other_words = text_words(text) - han;
-    return han > other_words && kana * 4 < han ? LANGUAGE_ZH : LANGUAGE_EN;
+    gboolean is_punctuated = han > 3 && (strstr(text, "，") || strstr(text, "。"));
+    return (han > other_words || (is_punctuated && 3 * han > other_words)) && kana * 4 < han ? LANGUAGE_ZH
+                                                                                             : LANGUAGE_EN;
 }
 
 const char *language_code(Language language)

@@ -39,6 +39,12 @@ GArray *sentence_ends(const char *text)
     return breaks_in(text, UBRK_SENTENCE, &kept);
 }
 
+GArray *word_ends(const char *text)
+{
+    static GPrivate kept = G_PRIVATE_INIT(close_iterator);
+    return breaks_in(text, UBRK_WORD, &kept);
+}
+
 static gpointer load_stop_words(G_GNUC_UNUSED gpointer unused)
 {
     GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
@@ -86,8 +92,7 @@ static void join_suffixes(const char *text, GArray *ends)
 
 json_t *terms_of(const char *text)
 {
-    static GPrivate kept = G_PRIVATE_INIT(close_iterator);
-    g_autoptr(GArray) ends = breaks_in(text, UBRK_WORD, &kept);
+    g_autoptr(GArray) ends = word_ends(text);
     join_suffixes(text, ends);
     json_t *words = json_array();
     gsize note_end = 0;

@@ -13,5 +13,6 @@ json_t *terms_stems(const char *text);
 /* The share, from 0 to 1, of the words of `text` that `source` has too, in any inflection. */
 double terms_shared(const char *text, const char *source);
 
-/* Where each sentence of `text` ends, as byte offsets in a GArray of gsize. */
+/* Where each word or sentence of `text` ends, as byte offsets in a GArray of gsize. */
+GArray *word_ends(const char *text);
 GArray *sentence_ends(const char *text);

@@ -112,8 +112,7 @@ TEST(test_model_describes)
     const char *ask = "Summarise the data";
     ASSERT_FILLS("\"status\":\"done\"", "describe", ask, "outbox/s.md",
                  "{unfit: '', text: 'Sales were 3.9k, with no upward trend.'}");
-    ASSERT_FILLS("figure 4100 is not", "describe", ask, "outbox/s.md",
-                 "{unfit: '', text: 'Sales were 4,100.'}");
+    ASSERT_FILLS("4,100 is not", "describe", ask, "outbox/s.md", "{unfit: '', text: 'Sales were 4,100.'}");
     ASSERT_FILLS("no such trend", "describe", ask, "outbox/s.md",
                  "{unfit: '', text: 'Sales grew steadily.'}");
     ASSERT_FILLS("no such trend", "describe", ask, "outbox/s.md", "{unfit: '', text: '销售额呈下降趋势。'}");

@@ -33,6 +33,11 @@ static void add_usual_tables(const Dataset *dataset, json_t *tables)
     }
 }
 
+static gboolean is_covered_after_cleaning(const Mention *m)
+{
+    return m->cue == CUE_CLEAN || layout_covers(m);
+}
+
 /* Fills the form from the instruction. Returns why it cannot, or NULL. */
 static char *read_form(Dataset *dataset, const json_t *answers, json_t **form, json_t *notes)
 {
@@ -47,9 +52,13 @@ static char *read_form(Dataset *dataset, const json_t *answers, json_t **form, j
     json_each (table, tables)
         if (!json_array_size(json_object_get(table, "measures")))
             json_object_set(table, "measures", implied);
+    mentions_each (m, wording->mentions)
+        if (open && IS(m, CUE_RANK, CUE_WHICH))
+            wording_doubt(wording, m); /* "the most" of nothing that was named */
     if (open && json_array_size(tables) == 1 && !json_int(first, "top"))
         add_usual_tables(dataset, tables);
-    return wording_unexplained(wording, layout_covers);
+    return wording_unexplained(wording, json_array_size(dataset->job->earlier) ? is_covered_after_cleaning
+                                                                               : layout_covers);
 }
 
 static int decimals_of(const json_t *form)

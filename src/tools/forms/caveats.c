@@ -21,6 +21,24 @@ static gboolean mixes_currencies(const Dataset *dataset, const json_t *table, co
            !uses(table, "filters", currency);
 }
 
+/* A column named "sale" may number the sales. */
+static gboolean is_an_id(const Dataset *dataset, const Field *field)
+{
+    const char *value = json_object_iter_key(json_object_iter(field->values));
+    return field != dataset_main_measure(dataset) && dataset_main_measure(dataset) && value &&
+           g_regex_match_simple("^[A-Za-z]+[-_]?[0-9]+$", value, 0, 0) &&
+           !json_object_size(field->column->units);
+}
+
+/* "TBD" holds no figure to lose, but "about 12" does, and totals without many such cells would mislead. */
+static gboolean hides_figures(const Field *field)
+{
+    gsize with_digits = 0;
+    json_each (cell, field->column ? field->column->bad_cells : NULL)
+        with_digits += strpbrk(json_text_or_empty(cell, "text"), "0123456789") != NULL;
+    return with_digits > 2;
+}
+
 char *caveats_obstacle(const Dataset *dataset, const json_t *table)
 {
     Language language = dataset->job->desk->language;
@@ -30,7 +48,12 @@ char *caveats_obstacle(const Dataset *dataset, const json_t *table)
         const Concept *concept = field->head->concept;
         gboolean is_main =
             concept_is(concept, "amount") || concept_is(concept, "sales") || concept_is(concept, "price");
-        if (field->role == FIELD_TEXT && is_main && field->column->distinct > 1 && dataset->job->small)
+        if (field->role == FIELD_TEXT && is_main && field->column->distinct > 1 &&
+            !is_an_id(dataset, field) && dataset->job->small)
+            return phrase(language, "aggregate.not_numbers", "column", field->name, NULL);
+        if (field->role == FIELD_MEASURE &&
+            (!table ? field == dataset_main_measure(dataset) : uses(table, "measures", field)) &&
+            hides_figures(field) && dataset->job->small)
             return phrase(language, "aggregate.not_numbers", "column", field->name, NULL);
         if (concept_is(concept, "currency") && mixes_currencies(dataset, table, field) && dataset->job->small)
             return phrase(language, "aggregate.currencies", "column", field->name, NULL);

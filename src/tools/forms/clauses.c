@@ -13,7 +13,8 @@ static void read_negations(Mentions *mentions)
             m->cue = counts ? CUE_DROP : CUE_KEEP;
             m->sense = "omit";
             mentions_merge(mentions, m, m + 1);
-        } else if (IS(m, CUE_NOT, CUE_DROP) && IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_CLEAN)) {
+        } else if (IS(m, CUE_NOT, CUE_DROP) && !(mention_means(m, CUE_DROP, "") && m[1].cue == CUE_CLEAN) &&
+                   IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_CLEAN)) {
             m->used = m[1].used = TRUE;
         }
     }
@@ -33,6 +34,13 @@ static void read_verbs_as_nouns(Mentions *mentions)
         while (IS(before, CUE_PLAIN, CUE_UNKNOWN, CUE_NOUN) || g_str_equal(before->key, "attached"))
             before--;
         if (m->cue == CUE_MAKE && is_article(before) && (before + 1 == m || g_str_equal(m->key, "export")))
+            m->cue = CUE_DATA;
+        /* "She reads it" orders nothing. */
+        if (m->cue == CUE_MAKE && m->end[-1] == 's' && g_str_equal(m->sense, "read"))
+            m->cue = CUE_PLAIN;
+        /* The 表 of a bare "订单表" is the file. */
+        if (m->cue == CUE_REPORT && g_str_equal(m->key, "表") &&
+            concept_is_kind(m[-1].concept, CONCEPT_RECORD) && IS(m + 1, CUE_END, CUE_COMMA, CUE_BORDER))
             m->cue = CUE_DATA;
     }
 }
@@ -130,7 +138,9 @@ static void number_clauses(Mentions *mentions)
 
 static gboolean could_number_item(const Mention *m, int number)
 {
-    gboolean closed = *m[1].key && (strchr(".):", *m[1].key) || mention_means(m + 1, CUE_COMMA, "list"));
+    gboolean closed =
+        *m[1].key && (strchr(".):", *m[1].key) || (m[1].cue == CUE_TO && g_str_equal(m[-1].key, "step")) ||
+                      mention_means(m + 1, CUE_COMMA, "list"));
     return m->cue == CUE_NUMBER && (*m->sense ? g_ascii_strtod(m->sense, NULL) : m->number) == number &&
            closed && !IS(m - 1, CUE_RANK, CUE_COMPARE, CUE_TO, CUE_EQUALS, CUE_SYMBOL) &&
            !IS(m + 2, CUE_END, CUE_BORDER, CUE_NUMBER);
@@ -156,6 +166,25 @@ static void pass_item_numbers(Mentions *mentions)
     }
 }
 
+/* "a)", "①", ">" and "[ ]" at the start of a line, and arrows anywhere, only lay the request out. */
+static void pass_layout_marks(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        gboolean opens_line = IS(m - 1, CUE_BORDER, CUE_END);
+        gboolean is_circled = g_unichar_type(g_utf8_get_char(m->start)) == G_UNICODE_OTHER_NUMBER;
+        gboolean is_lettered =
+            opens_line && strlen(m->key) == 1 && g_ascii_isalpha(*m->key) && *m->end == ')';
+        gboolean is_arrow = *m->key == '>' && m->start > mentions->first->start && strchr("-=", m->start[-1]);
+        if (is_lettered)
+            m[1] = (Mention){m[1].start, m[1].end, "", CUE_STOP, .sense = ""};
+        if (is_arrow && m[-1].end == m->start)
+            m[-1] = (Mention){m[-1].start, m[-1].end, "", CUE_STOP, .sense = ""};
+        if (is_circled || is_lettered || is_arrow || (opens_line && *m->key == '>'))
+            *m = (Mention){m->start, is_circled && !opens_line ? m->start : m->end, "",
+                           is_arrow || (is_circled && !opens_line) ? CUE_END : CUE_STOP, .sense = ""};
+    }
+}
+
 static gboolean says_nothing(const Mention *m)
 {
     if (m->cue == CUE_MONTH && g_str_equal(m->key, "may"))
@@ -169,22 +198,36 @@ static gboolean says_nothing(const Mention *m)
 static void read_drawings(Mentions *mentions)
 {
     mentions_each (m, mentions) {
-        if (!mention_means(m, CUE_CHART, "") || sentence_find(m, CUE_SUGGEST) ||
+        if (!mention_means(m, CUE_CHART, "") || m[1].cue == CUE_MAKE || sentence_find(m, CUE_SUGGEST) ||
             sentence_find(m, CUE_WHICH) || sentence_find(m, CUE_SUMMARY) || IS(m - 1, CUE_NOT, CUE_DROP) ||
             IS(m - 2, CUE_NOT, CUE_DROP))
             continue;
-        *m = (Mention){m->start,           m->end, m->key, CUE_REPORT, "drawn", .sentence = m->sentence,
-                       .clause = m->clause};
+        m->cue = CUE_REPORT;
+        m->sense = "drawn";
         clause_each (verb, m)
-            if (mention_means(verb, CUE_HARD, "draw"))
-                *verb =
-                    (Mention){verb->start,        verb->end, verb->key, CUE_MAKE, "", .sentence = m->sentence,
-                              .clause = m->clause};
+            if (mention_means(verb, CUE_HARD, "draw")) {
+                verb->cue = CUE_MAKE;
+                verb->sense = "";
+            }
     }
+}
+
+/* "没填的写成“未知”" fills, though its verb would elsewhere ask for a document. */
+static void read_fills(Mentions *mentions)
+{
+    mentions_each (m, mentions)
+        if (IS(m, CUE_MAKE, CUE_INSTEAD, CUE_GROUP) && mention_is_han(m) && IS(m - 1, CUE_BLANK) &&
+            (IS(m + 1, CUE_NUMBER, CUE_VALUE, CUE_SIGN) || concept_is(m[1].concept, "unknown"))) {
+            m->cue = CUE_FILL;
+            m->sense = "";
+            if (mention_means(m + 2, CUE_MAKE, "compute"))
+                m[2].cue = CUE_DATA;
+        }
 }
 
 void mentions_condense(Mentions *mentions)
 {
+    pass_layout_marks(mentions);
     read_verbs_as_nouns(mentions);
     pass_idle_words(mentions);
     join_lists(mentions);
@@ -208,5 +251,6 @@ void mentions_condense(Mentions *mentions)
     g_array_remove_range(mentions->row, BORDERS + kept->len, mentions->row->len - 2 * BORDERS - kept->len);
     figures_join(mentions);
     read_drawings(mentions);
+    read_fills(mentions);
     read_negations(mentions);
 }

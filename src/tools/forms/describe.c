@@ -132,8 +132,17 @@ static gboolean is_harmless(const Mention *m)
     if (m->cue == CUE_CHART)
         return *m->sense || m[-1].cue != CUE_MAKE || sentence_find(m, CUE_SUGGEST);
     if (m->cue == CUE_DROP)
-        return !*m->sense && mention_is_break(m + 1);
-    return layout_covers(m) || IS(m, CUE_SUGGEST, CUE_TREND, CUE_CHANGE, CUE_CLEAN, CUE_TIDY);
+        return (!*m->sense && mention_is_break(m + 1)) ||
+               IS(m + 1, CUE_LIMIT, CUE_COMPARE, CUE_AND, CUE_HARD);
+    if (m->cue == CUE_NARROW) /* "by this afternoon", as against "weekend sales" */
+        return !clause_has(m, mention_picks_rows) &&
+               !IS(m + 1, CUE_NOUN, CUE_DATA, CUE_FUNCTION, CUE_SUMMARY) &&
+               !(m->linked && !mention_is_han(m));
+    if (IS(m, CUE_NOT, CUE_COMPARE, CUE_BOUND) || mention_means(m, CUE_HARD, "draw"))
+        return !m[1].field && !m[-1].field && !mention_is_test(m + 1);
+    return layout_covers(m) ||
+           (m->cue == CUE_NOUN && m[1].cue == CUE_SUMMARY && concept_is(m->concept, "sales")) ||
+           IS(m, CUE_SUGGEST, CUE_TREND, CUE_CHANGE, CUE_CLEAN, CUE_TIDY);
 }
 
 static ToolStatus deliver(ToolCall *call, const Study *study, const char *text, GError **error)

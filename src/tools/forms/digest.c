@@ -17,7 +17,7 @@ static const Kind KINDS[] = {
     {"total", 9, CUE_BORDER},   {"scope", 6, CUE_BORDER},  {"extremes", 8, CUE_BORDER},
     {"ranking", 4, CUE_BORDER}, {"trend", 7, CUE_TREND},   {"change", 3, CUE_BORDER},
     {"figure", 2, CUE_BORDER},  {"cleaning", 2, CUE_DROP}, {"advice", 0, CUE_SUGGEST},
-    {"chart", 1, CUE_CHART},
+    {"chart", 6, CUE_CHART},
 };
 
 gboolean digest_fits(const char *text, const json_t *limits)
@@ -94,7 +94,7 @@ static gboolean choose_asked(const Wording *wording, const json_t *facts)
     for (const Kind *kind = KINDS; kind < KINDS + G_N_ELEMENTS(KINDS); kind++) {
         json_t *fact = first_of(facts, kind->name);
         if (asks_for(wording, kind->asker) &&
-            (fact ? !choose(wording, facts, fact) : kind->asker == CUE_CHART))
+            (fact ? !choose(wording, facts, fact) && kind->asker != CUE_SUGGEST : kind->asker == CUE_CHART))
             return FALSE;
     }
     return first_of(facts, "total") != NULL;

@@ -70,12 +70,16 @@ static const char *role_for(const Config *config, const char *wanted)
     return NULL;
 }
 
+static gboolean is_for(const json_t *requirement, Work work)
+{
+    return json_int(requirement, "work") == work || json_int(requirement, "also") == work;
+}
+
 static gboolean is_wanted(const json_t *requirements, Work work)
 {
     gboolean wanted = FALSE;
     json_each (requirement, requirements)
-        wanted =
-            json_int(requirement, "declined") != work && (wanted || json_int(requirement, "work") == work);
+        wanted = json_int(requirement, "declined") != work && (wanted || is_for(requirement, work));
     return wanted;
 }
 
@@ -103,8 +107,10 @@ static json_t *add_stage(const Draft *draft, Work work, const char *id, const ch
     const char *format = NULL;
     gboolean is_drawn = FALSE;
     json_each (requirement, draft->requirements) {
-        gboolean own = json_int(requirement, "work") == work;
-        if (!own && json_int(requirement, "work") != WORK_ANY)
+        /* A requirement of a step that is not to be made holds for all, so that none is lost. */
+        gboolean own = is_for(requirement, work);
+        Work home = (Work)json_int(requirement, "work");
+        if (!own && home != WORK_ANY && is_wanted(draft->requirements, home))
             continue;
         draft_assign(step, requirement);
         is_drawn |= work == WORK_AGGREGATE && json_flag(requirement, "drawn");
@@ -137,6 +143,19 @@ static void add_cleaning(const Draft *draft, const json_t *files, gboolean last)
     }
 }
 
+/* A limit on length is the summary's, even where the request's clauses put it with the report. */
+static void move_limits(const Draft *draft, json_t *summary)
+{
+    json_each (step, draft->steps) {
+        if (step == summary)
+            continue;
+        if (!json_object_get(summary, "limits"))
+            json_object_set(summary, "limits", json_object_get(step, "limits"));
+        if (json_equal(json_object_get(summary, "limits"), json_object_get(step, "limits")))
+            json_object_del(step, "limits");
+    }
+}
+
 static void add_chain(const Draft *draft, const json_t *files, Work last)
 {
     if (is_wanted(draft->requirements, WORK_CLEAN))
@@ -146,6 +165,8 @@ static void add_chain(const Draft *draft, const json_t *files, Work last)
             continue;
         json_t *step = add_stage(draft, work, STAGES[work].id, NULL, work == last);
         json_array_extend(json_object_get(step, "inputs"), draft->tables);
+        if (work == WORK_DESCRIBE)
+            move_limits(draft, step);
         json_each (earlier, draft->steps)
             if (earlier != step)
                 json_array_append(json_object_get(step, "after"), json_object_get(earlier, "id"));

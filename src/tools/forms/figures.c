@@ -1,5 +1,7 @@
 #include "tools/forms/figures.h"
 
+#include <math.h>
+
 enum {
     FIRST_YEAR = 1900,
     LAST_YEAR = 2100
@@ -43,7 +45,10 @@ static void join_numerals(Mentions *mentions, Mention *m)
     while (m[1].cue == CUE_NUMBER && m[1].joined && *m[1].sense) {
         double next = g_ascii_strtod(m[1].sense, NULL);
         if (next < 10) {
-            m->number += last = next;
+            /* 一百五 is 150, and 一百零五 is 105. */
+            gboolean is_short =
+                mention_is_han(m + 1) && last >= 100 && !(m[2].cue == CUE_NUMBER && m[2].joined);
+            m->number += last = is_short ? next * pow(10, floor(log10(last)) - 1) : next;
         } else if (next > m->number || next >= 10000) {
             last = m->number *= next;
         } else {
@@ -142,6 +147,20 @@ static Mention *join_limit(Mentions *mentions, Mention *number)
     return first;
 }
 
+/* "character limit: 200" and "字数不超过一百五", where the unit comes first. */
+static void join_stated_limit(Mentions *mentions, Mention *unit)
+{
+    Mention *number = unit + 1;
+    while (number < unit + 3 && (is_upper_bound(number) || IS(number, CUE_UNKNOWN, CUE_EQUALS) ||
+                                 mention_means(number, CUE_COMMA, "colon")))
+        number++;
+    if (number->cue != CUE_NUMBER || number[1].cue == CUE_LENGTH || number->number < 10)
+        return;
+    unit->cue = CUE_LIMIT;
+    unit->number = number->number;
+    mentions_merge(mentions, unit, number + is_upper_bound(number + 1));
+}
+
 void figures_join(Mentions *mentions)
 {
     mentions_each (m, mentions)
@@ -150,6 +169,8 @@ void figures_join(Mentions *mentions)
     mentions_each (m, mentions) {
         if (m->cue == CUE_NUMBER && m[1].cue == CUE_LENGTH) {
             m = join_limit(mentions, m);
+        } else if (m->cue == CUE_LENGTH) {
+            join_stated_limit(mentions, m);
         } else if (m->cue == CUE_NUMBER && m[1].cue == CUE_DECIMALS) {
             m->cue = CUE_DECIMALS;
             m->sense = "stated";

@@ -33,8 +33,11 @@ static void pass_modifiers(Wording *wording)
             continue;
         gboolean vague = !head->exact && (concept_is(head->concept, "amount") ||
                                           concept_is_kind(head->concept, CONCEPT_PART));
-        if (vague && m->field && !m->weak && (mention_is_measure(m) || !head->field) &&
-            !concept_is(head->concept, "type") && !is_record(m)) {
+        if (mention_is_measure(m) && head->field && head->field->role == FIELD_DATE &&
+            !concept_is(head->concept, "date")) {
+            m[1].used = TRUE; /* "boxes shipped" */
+        } else if (vague && m->field && !m->weak && (mention_is_measure(m) || !head->field) &&
+                   !concept_is(head->concept, "type") && !is_record(m)) {
             m[1].used = TRUE;
         } else if (!mention_is_measure(head) && head->field && m->field && m->field != head->field &&
                    mention_is_han(m) && concept_is_kind(m->concept, CONCEPT_THING) && !is_record(head) &&
@@ -191,6 +194,9 @@ static void read_dimension(Wording *wording, Mention *m)
         m->used = has_period(m) || !introduced || m->weak;
         if (!m->used)
             make_key(m, m->field, "day");
+    } else if (m->field->role == FIELD_ID && !introduced && !is_ranked(m) && !is_record(m) &&
+               m[-2].cue != CUE_KEY) {
+        m->used = TRUE; /* a group for every row is never what a passing mention asks for */
     } else if (is_record(m) || (m->field->role == FIELD_ID && concept_is_kind(m->concept, CONCEPT_RECORD))) {
         gboolean listed = m[-1].cue == CUE_NUMBER || (m[-1].cue == CUE_RANK && m[-2].cue == CUE_NUMBER);
         if ((introduced && !clause_find(m, CUE_RANK) && !clause_find(m, CUE_SORT)) || listed)

@@ -51,7 +51,9 @@ static gboolean continues_groups(const Mention *first)
     const Mention *before = first - 1;
     while (IS(before, CUE_AND, CUE_COMMA))
         before--;
-    return first->cue == CUE_KEY && !first->cued && before->cue == CUE_KEY &&
+    /* "按季度、分片区汇总" has one verb, and means both at once. */
+    gboolean shares_verb = first->cue == CUE_GROUP && mention_means(first - 1, CUE_COMMA, "list");
+    return (shares_verb || (first->cue == CUE_KEY && !first->cued)) && before->cue == CUE_KEY &&
            !sentence_find(first, CUE_APART);
 }
 
@@ -264,6 +266,6 @@ gboolean layout_covers(const Mention *m)
 {
     if (m->cue == CUE_GROUP)
         return !mention_is_break(m + 1) || !mention_is_han(m);
-    return IS(m, CUE_KEY, CUE_FUNCTION, CUE_DISTINCT) || mention_is_measure(m) ||
-           (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_RECORD));
+    return IS(m, CUE_KEY, CUE_FUNCTION, CUE_DISTINCT) || mention_means(m, CUE_TIDY, "what") ||
+           mention_is_measure(m) || (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_RECORD));
 }

@@ -1,6 +1,7 @@
 #include "tools/forms/mentions.h"
 
 #include "tools/forms/figures.h"
+#include "tools/forms/spelling.h"
 
 enum {
     LONGEST_WORD = 16, /* in units */
@@ -189,6 +190,7 @@ Mentions *mentions_cut(const char *text, const json_t *names, const json_t *file
     g_free(best);
     add_borders(mentions, text + strlen(text));
     mentions->first = &g_array_index(mentions->row, Mention, BORDERS);
+    spelling_settle(mentions, text, names);
     join_unknown_characters(mentions, names);
     return mentions;
 }

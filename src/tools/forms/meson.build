@@ -1,6 +1,7 @@
 sources += files(
   'aggregate.c',
   'caveats.c',
+  'chatter.c',
   'claims.c',
   'clauses.c',
   'clean.c',
@@ -34,7 +35,9 @@ sources += files(
   'section.c',
   'series.c',
   'sources.c',
+  'spelling.c',
   'states.c',
+  'strays.c',
   'totals.c',
   'wording.c',
   'words.c',

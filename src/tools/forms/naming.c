@@ -137,6 +137,21 @@ static gboolean sells(const Dataset *dataset)
     return FALSE;
 }
 
+/* The table's one figure, where its name does not say that it is something other than money. */
+static const Field *only_figure(const Dataset *dataset)
+{
+    const Field *only = NULL;
+    fields_each (field, dataset) {
+        if (field->role != FIELD_MEASURE || concept_is_kind(field->head->concept, CONCEPT_QUANTITY) ||
+            concept_is_kind(field->head->concept, CONCEPT_LEVEL))
+            continue;
+        if (only || concept_is_kind(field->head->concept, CONCEPT_MONEY))
+            return NULL;
+        only = field;
+    }
+    return only && only->column && only->column->type == COLUMN_NUMBER ? only : NULL;
+}
+
 static const Field *stand_in(const Dataset *dataset, const Concept *concept)
 {
     if (concept_is(concept, "date"))
@@ -151,6 +166,9 @@ static const Field *stand_in(const Dataset *dataset, const Concept *concept)
             if (best_fit(dataset, &other, 1, &field) > HAS_HEAD)
                 return field;
         }
+    const Field *only = only_figure(dataset);
+    if (only && (concept_is(concept, "sales") || concept_is(concept, "amount") || concept_is(concept, "fee")))
+        return only;
     const Field *price = dataset_find(dataset, FIELD_MEASURE, "price");
     return price && price->adds_up && (concept_is(concept, "sales") || concept_is(concept, "amount")) ? price
                                                                                                       : NULL;

@@ -30,7 +30,8 @@ gboolean work_is_declined(const Mention *m)
 {
     const Mention *before = m - 1 - (m[-1].cue == CUE_MAKE);
     return (work_named(m) || m->cue == CUE_CHART) && !mention_means(m, CUE_CLEAN, "done") &&
-           IS(before, CUE_NOT, CUE_DROP) && !m->linked && mention_is_break(m + 1);
+           IS(before, CUE_NOT, CUE_DROP) && !mention_means(before, CUE_DROP, "") && !m->linked &&
+           mention_is_break(m + 1);
 }
 
 /* "清洗数据按月汇总" holds two requirements, and "按订单号去重" one. */
@@ -127,6 +128,10 @@ static Work own_work(const Piece *piece)
     const Mention *summary = piece_find(piece, CUE_SUMMARY, NULL);
     gboolean is_table = summary && *summary->sense && groups_rows(piece) &&
                         (HAS(piece, CUE_REPORT) || !is_held_to_prose(summary));
+    /* "For the report and the summary, only...": the summary takes its rows from the report. */
+    if (summary == piece->first && summary[-1].cue == CUE_AND && summary[-2].cue == CUE_REPORT &&
+        HAS(piece, CUE_ONLY, CUE_DROP))
+        return WORK_AGGREGATE;
     if (summary)
         return is_table ? WORK_AGGREGATE : WORK_DESCRIBE;
     if (HAS(piece, CUE_CHART, CUE_SUGGEST))
@@ -136,7 +141,9 @@ static Work own_work(const Piece *piece)
         return groups_rows(piece) && HAS(piece, CUE_FUNCTION, CUE_REPORT) && !HAS(piece, CUE_BLANK)
                    ? WORK_AGGREGATE
                    : WORK_CLEAN;
-    if (HAS(piece, CUE_REPORT) && !asks_for_account(piece) && !piece->first->told)
+    if (HAS(piece, CUE_REPORT) &&
+        !(mention_means(piece_find(piece, CUE_REPORT, NULL) - 1, CUE_CLEAN, "done") && !computes(piece)) &&
+        !asks_for_account(piece) && !piece->first->told)
         return WORK_AGGREGATE;
     if (piece_find(piece, CUE_CLEAN, "done") && !computes(piece) && !piece_find(piece, CUE_MAKE, "use") &&
         !HAS(piece, CUE_BETWEEN) && !piece->first->linked)

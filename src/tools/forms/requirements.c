@@ -60,6 +60,16 @@ static const char *piece_start(const Piece *piece, const char *text)
     return before->cue == CUE_BORDER ? text : mention_is_break(before) ? before->end : piece->first->start;
 }
 
+/* "洗干净后给我月合计报表" runs two orders together, and each step must get it. */
+static gboolean asks_for_other_work(const Mention *m, Work work)
+{
+    if (m->told || work_is_declined(m))
+        return FALSE;
+    if (work == WORK_CLEAN)
+        return m->cue == CUE_REPORT && IS(m - 1, CUE_FUNCTION, CUE_PERIODIC, CUE_PERIOD);
+    return work != WORK_ANY && mention_means(m, CUE_CLEAN, "") && !m->linked && !clause_find(m, CUE_SUMMARY);
+}
+
 static json_t *requirement_of(const Piece *first, const Piece *last, const char *text, const char *amendment)
 {
     const char *start = piece_start(first, text);
@@ -76,8 +86,11 @@ static json_t *requirement_of(const Piece *first, const Piece *last, const char 
     g_autofree char *words = g_strstrip(g_strndup(start, (gsize)(end - start)));
     json_t *requirement = json_pack("{ss si s[] s{} sb}", "text", words, "work", first->work, "files",
                                     "limits", "amends", first->first->start >= amendment);
-    for (const Mention *m = first->first; m < last->end; m++)
+    for (const Mention *m = first->first; m < last->end; m++) {
         read_mention(m, text, requirement);
+        if (asks_for_other_work(m, first->work))
+            json_object_set_new(requirement, "also", json_integer(work_named(m)));
+    }
     return requirement;
 }
 

@@ -13,6 +13,7 @@ typedef enum {
 } Work;
 
 /* [{"text", "work": a Work, "files": [names of files to write], "format"?: an extension, "limits": {},
- *   "drawn"?: true where it asks for a chart, "declined"?: a Work that it says to skip, "amends": whether it
- * comes from the feedback}] for the job's instruction and then its feedback. The caller owns it. */
+ *   "also"?: a second Work that it asks for, "drawn"?: true where it asks for a chart, "declined"?: a Work
+ * that it says to skip, "amends": whether it comes from the feedback}] for the job's instruction and then its
+ * feedback. The caller owns it. */
 json_t *requirements_read(const FormJob *job);

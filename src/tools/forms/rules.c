@@ -2,6 +2,7 @@
 
 #include "tools/forms/conditions.h"
 #include "tools/forms/formulas.h"
+#include "tools/forms/keys.h"
 
 typedef struct {
     Wording *wording;
@@ -230,6 +231,33 @@ static void pass_quoted_fillers(Mentions *mentions)
     }
 }
 
+static gboolean repeats_in_other_rows(const Dataset *dataset, const Field *id)
+{
+    g_autoptr(json_t) repeats =
+        dataset_query(dataset, 1, NULL, "SELECT count(%s) - count(DISTINCT %s) FROM %s", id->sql, id->sql,
+                      dataset->from->str);
+    gint64 count = json_integer_value(result_cell(repeats, 0, 0));
+    return count > dataset_duplicates(dataset) && count * 4 < dataset->table->rows;
+}
+
+/* Ids that repeat in rows which differ, where the request speaks of those ids or of which row to keep, call
+ * for a key. Having read none, the rules would leave them all in. */
+static void doubt_repeated_ids(const Rules *rules)
+{
+    const Dataset *dataset = rules->wording->dataset;
+    if (json_array_size(list(rules, "key")))
+        return;
+    mentions_each (m, rules->wording->mentions) {
+        gboolean names_id =
+            m->field && m->field->role == FIELD_ID && m->exact && sentence_find(m, CUE_DUPLICATE);
+        gboolean picks_one = m->cue == CUE_EDGE && clause_find(m, CUE_KEEP);
+        fields_each (field, dataset)
+            if (field->role == FIELD_ID && (picks_one || (names_id && field == m->field)) &&
+                repeats_in_other_rows(dataset, field))
+                wording_doubt(rules->wording, m);
+    }
+}
+
 json_t *rules_read(Wording *wording)
 {
     Rules rules = {wording,
@@ -255,8 +283,10 @@ json_t *rules_read(Wording *wording)
             read_duplicates(&rules, m);
         else if (m->cue == CUE_SORT && !m->used)
             read_sort(&rules, m);
-        else if (m->cue == CUE_EDGE && clause_find(m, CUE_KEEP) && (m->used = TRUE))
+        else if (m->cue == CUE_EDGE && (clause_find(m, CUE_KEEP) || sentence_find(m, CUE_DUPLICATE)) &&
+                 (m->used = TRUE))
             json_set_text(rules.form, "keep", m->sense);
+    doubt_repeated_ids(&rules);
     if (rules.judge_blanks || (general && !rules.specific))
         drop_rows_without_measure(&rules);
     return rules.form;
@@ -272,8 +302,24 @@ static gboolean drops_no_rows(const Mention *drop)
     return FALSE;
 }
 
+/* Only a verb that picks or changes rows can make a word matter to cleaning. */
+static gboolean is_beside_the_rules(const Mention *m)
+{
+    if (IS(m, CUE_HARD, CUE_VALUE, CUE_DATE, CUE_UNIT, CUE_INSTEAD, CUE_DECIMALS) ||
+        (m->cue == CUE_UNKNOWN && (m[1].exact || m[-1].exact || m[-1].cue == CUE_TO)))
+        return FALSE;
+    clause_each (column, m)
+        if (m->cue == CUE_NUMBER && !*m->sense && !m->span.year && mention_is_measure(column) && !m->told)
+            return FALSE;
+    gboolean is_listed = !clause_find(m, CUE_CLEAN) && !clause_find(m, CUE_TIDY) &&
+                         !clause_find(m, CUE_DUPLICATE) && sentence_has(m, mention_picks_rows);
+    return !clause_has(m, mention_picks_rows) && !is_listed && !(m->cue == CUE_NOUN && m[-1].cue == CUE_MAKE);
+}
+
 gboolean rules_cover(const Mention *m)
 {
+    if (is_beside_the_rules(m))
+        return TRUE;
     switch (m->cue) {
     case CUE_DROP:
         return drops_no_rows(m);

@@ -1,8 +1,10 @@
 #include "tools/forms/wording.h"
 
 #include "base/phrases.h"
+#include "tools/forms/chatter.h"
 #include "tools/forms/clauses.h"
 #include "tools/forms/naming.h"
+#include "tools/forms/strays.h"
 
 void wording_doubt(Wording *wording, const Mention *mention)
 {
@@ -24,7 +26,7 @@ gboolean mention_is_test(const Mention *m)
            (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_STATE)) || mention_is_lack(m);
 }
 
-static gboolean clause_has(const Mention *member, gboolean (*holds)(const Mention *m))
+gboolean clause_has(const Mention *member, gboolean (*holds)(const Mention *m))
 {
     clause_each (m, member)
         if (holds(m))
@@ -32,12 +34,22 @@ static gboolean clause_has(const Mention *member, gboolean (*holds)(const Mentio
     return FALSE;
 }
 
-static gboolean rules_rows(const Mention *m)
+gboolean sentence_has(const Mention *member, gboolean (*holds)(const Mention *m))
+{
+    while (!IS(member - 1, CUE_BORDER, CUE_END))
+        member--;
+    for (; !IS(member, CUE_BORDER, CUE_END); member++)
+        if (holds(member))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean mention_picks_rows(const Mention *m)
 {
     return (IS(m, CUE_DROP, CUE_ONLY, CUE_KEEP) && !mention_is_lack(m)) || mention_means(m, CUE_FILL, "");
 }
 
-static gboolean computes(const Mention *m)
+gboolean mention_computes(const Mention *m)
 {
     return IS(m, CUE_GROUP, CUE_PERIODIC, CUE_FUNCTION, CUE_RANK, CUE_WHICH, CUE_SHARE, CUE_CHANGE,
               CUE_OPERATOR, CUE_SYMBOL, CUE_SORT);
@@ -49,6 +61,42 @@ static gboolean has_own_object(const Mention *m)
            (m->exact && m->field);
 }
 
+/* "where the lot says TEST" */
+static void read_sayings(Mentions *mentions)
+{
+    mentions_each (m, mentions)
+        if (m->cue == CUE_MAKE && m[-1].field && IS(m + 1, CUE_VALUE, CUE_BLANK)) {
+            m->cue = CUE_EQUALS;
+            m->sense = "";
+        }
+}
+
+static gboolean restates(const Mention *m, const Mention *open)
+{
+    for (const Mention *before = open; m->cue == CUE_VALUE && !IS(before, CUE_END, CUE_BORDER); before--)
+        if (before->cue == CUE_VALUE && json_equal(before->values, m->values))
+            return TRUE;
+    return FALSE;
+}
+
+/* In "test orders (the plan is TEST)" the aside only says the same again, so it is taken out. */
+static void drop_restating_asides(Mentions *mentions)
+{
+    mentions_each (open, mentions) {
+        Mention *close = open + 1;
+        gboolean repeats = FALSE;
+        for (; mention_means(open, CUE_COMMA, "open") && !IS(close, CUE_COMMA, CUE_END, CUE_BORDER); close++)
+            repeats |= restates(close, open);
+        if (!repeats || !mention_means(close, CUE_COMMA, "close"))
+            continue;
+        guint clause = close->clause + 1;
+        for (Mention *after = close + 1; after->cue != CUE_BORDER && after->clause == clause; after++)
+            after->clause = open->clause;
+        open->cue = CUE_DATA;
+        mentions_merge(mentions, open, close);
+    }
+}
+
 /* "Some amounts are blank. Drop those." reads as one clause. */
 static void join_bare_orders(Mentions *mentions)
 {
@@ -57,22 +105,14 @@ static void join_bare_orders(Mentions *mentions)
         gboolean bare =
             m->cue == CUE_FILL ? !clause_find(m, CUE_BLANK) : m->refers || !clause_has(m, has_own_object);
         if (!IS(m, CUE_DROP, CUE_FILL) || !bare || stop->cue == CUE_BORDER ||
-            !clause_has(stop, mention_is_test) || clause_has(stop, rules_rows) || clause_has(stop, computes))
+            !clause_has(stop, mention_is_test) || clause_has(stop, mention_picks_rows) ||
+            clause_has(stop, mention_computes))
             continue;
         guint clause = m->clause;
         for (Mention *next = stop + 1; next->cue != CUE_BORDER && next->clause == clause; next++)
             next->clause = stop->clause;
         stop->cue = CUE_DATA;
     }
-}
-
-static gboolean is_ruled_in_sentence(const Mention *m)
-{
-    for (int step = -1; step <= 1; step += 2)
-        for (const Mention *other = m; !IS(other, CUE_BORDER, CUE_END); other += step)
-            if (rules_rows(other))
-                return TRUE;
-    return FALSE;
 }
 
 static gboolean asks_for_something(const Mention *m)
@@ -84,7 +124,7 @@ static gboolean asks_for_something(const Mention *m)
 static gboolean follows_request(const Mention *member)
 {
     for (const Mention *m = mention_clause(member) - 1; !IS(m, CUE_BORDER, CUE_END); m--)
-        if (!m->used && (computes(m) || m->cue == CUE_REPORT))
+        if (!m->used && (mention_computes(m) || m->cue == CUE_REPORT))
             return TRUE;
     return FALSE;
 }
@@ -95,10 +135,11 @@ static gboolean is_background(const Mention *m)
     const Mention *group = clause_find(m, CUE_GROUP);
     gboolean about_file = file && (!group || file < group || group[1].cue == CUE_DATA) &&
                           !clause_find(m, CUE_FUNCTION) && !clause_find(m, CUE_RANK);
-    if (!m->told || clause_has(m, rules_rows) || clause_find(m, CUE_CLEAN) ||
-        clause_has(m, asks_for_something) || follows_request(m) || (clause_has(m, computes) && !about_file))
+    if (!m->told || clause_has(m, mention_picks_rows) || clause_find(m, CUE_CLEAN) ||
+        clause_has(m, asks_for_something) || follows_request(m) ||
+        (clause_has(m, mention_computes) && !about_file))
         return FALSE;
-    return !(clause_has(m, mention_is_test) && is_ruled_in_sentence(m)) &&
+    return !(clause_has(m, mention_is_test) && sentence_has(m, mention_picks_rows)) &&
            !(clause_find(m, CUE_NOT) && (clause_find(m, CUE_VALUE) || clause_find(m, CUE_NARROW)));
 }
 
@@ -140,7 +181,8 @@ static gboolean is_subject(const Wording *wording, const Mention *word)
 static void pass_subjects(Wording *wording)
 {
     mentions_each (m, wording->mentions) {
-        if (!IS(m, CUE_DATA, CUE_FORMAT, CUE_FILE) || clause_has(m, rules_rows) || clause_has(m, computes))
+        if (!IS(m, CUE_DATA, CUE_FORMAT, CUE_FILE) || clause_has(m, mention_picks_rows) ||
+            clause_has(m, mention_computes))
             continue;
         for (Mention *word = m - 1; IS(word, CUE_UNKNOWN, CUE_NOUN) && !mention_is_test(word); word--)
             word->used = TRUE;
@@ -153,7 +195,7 @@ static void pass_subjects(Wording *wording)
             word->used = TRUE;
     }
     mentions_each (m, wording->mentions)
-        if (m->cue == CUE_UNKNOWN && m[-1].cue != CUE_GROUP && !clause_has(m, rules_rows) &&
+        if (m->cue == CUE_UNKNOWN && m[-1].cue != CUE_GROUP && !clause_has(m, mention_picks_rows) &&
             is_subject(wording, m))
             m->used = TRUE;
 }
@@ -171,6 +213,20 @@ static void pass_replaced(Mentions *mentions)
     }
 }
 
+/* "Get rid of those" must have found what it points to. */
+static void doubt_loose_pronouns(Wording *wording)
+{
+    mentions_each (m, wording->mentions) {
+        const Mention *before = m;
+        while (before->cue != CUE_BORDER && before->clause == m->clause && !mention_is_test(before))
+            before--;
+        if (m->cue == CUE_DROP && m->refers && !mention_is_lack(m) &&
+            (before->cue == CUE_BORDER || before->clause != m->clause) && !mention_is_test(m + 1) &&
+            !clause_has(mention_clause(m) - 1, mention_picks_rows))
+            wording_doubt(wording, m);
+    }
+}
+
 Wording *wording_read(Dataset *dataset)
 {
     const FormJob *job = dataset->job;
@@ -184,10 +240,14 @@ Wording *wording_read(Dataset *dataset)
     wording->mentions = mentions_cut(job->instruction, wording->names, files);
     naming_bind(wording->mentions, dataset, wording->names);
     mentions_condense(wording->mentions);
+    read_sayings(wording->mentions);
+    drop_restating_asides(wording->mentions);
     join_bare_orders(wording->mentions);
     pass_background(wording);
+    chatter_pass(wording->mentions);
     pass_subjects(wording);
     pass_replaced(wording->mentions);
+    doubt_loose_pronouns(wording);
     return wording;
 }
 
@@ -200,7 +260,7 @@ void wording_free(Wording *wording)
 
 static gboolean bears_on_data(const Mention *m)
 {
-    return m->field || mention_is_test(m) || computes(m) || m->cue == CUE_KEY ||
+    return m->field || mention_is_test(m) || mention_computes(m) || m->cue == CUE_KEY ||
            concept_is_measure(m->concept);
 }
 
@@ -215,13 +275,20 @@ static gboolean is_always_harmless(const Mention *m, const Dataset *dataset)
 {
     Language language = dataset->job->desk->language;
     switch (m->cue) {
-    case CUE_NARROW: /* "this year" picks nothing out of one year's data */
+    case CUE_UNKNOWN:
+        return stray_is_harmless(m, dataset);
+    case CUE_NARROW: /* "this year" picks nothing out of one year's data, and a lone 小 needs its noun */
+        if (mention_is_han(m) && g_utf8_next_char(m->start) == m->end &&
+            !IS(m + 1, CUE_NOUN, CUE_DATA, CUE_NUMBER, CUE_FUNCTION, CUE_UNKNOWN))
+            return !clause_has(m, mention_picks_rows);
         return *m->sense && is_one_year(dataset) && !clause_find(m, CUE_DROP);
     case CUE_NOT:
         return !clause_has(m, bears_on_data);
     case CUE_NUMBER:
         return *m->sense && !IS(m + 1, CUE_PERIOD, CUE_KEY);
 
+    case CUE_COMPARE: /* "up to one total" */
+        return m[1].cue != CUE_NUMBER || (*m[1].sense && m[2].cue == CUE_FUNCTION);
     case CUE_BOUND:
         return !IS(m - 1, CUE_NUMBER, CUE_DATE, CUE_UNIT, CUE_FUNCTION, CUE_KEY);
     case CUE_EDGE:

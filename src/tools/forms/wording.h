@@ -29,3 +29,12 @@ gboolean mention_is_lack(const Mention *mention);
 
 /* Whether the mention tests rows: a value, a date, a comparison, "blank". */
 gboolean mention_is_test(const Mention *mention);
+
+/* Whether the mention asks for a calculation: "by", "total", "top". */
+gboolean mention_computes(const Mention *mention);
+
+gboolean clause_has(const Mention *member, gboolean (*holds)(const Mention *m));
+gboolean sentence_has(const Mention *member, gboolean (*holds)(const Mention *m));
+
+/* Whether it is a verb that drops, keeps or fills rows. */
+gboolean mention_picks_rows(const Mention *mention);
