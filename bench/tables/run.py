@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Times Cadre and pandas at loading, profiling and aggregating two generated CSVs, and compares their totals.
 
-Usage: meson compile -C build bench-tables && bench/tables/run.py [--rows 1000000] [--repeat 5]
+Usage: meson compile -C build-release bench-tables && bench/tables/run.py [--rows 1000000] [--repeat 5]
 
 Each run is a fresh process, and Cadre's cache is empty. Times are medians. pandas is timed from after its
 import; CPU time is the whole process's, and memory is each process's peak resident size.
@@ -136,7 +136,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeat", type=int, default=5)
-    parser.add_argument("--driver", default="build/bench/tables/bench-tables")
+    parser.add_argument("--driver", default="build-release/bench/tables/bench-tables")
     parser.add_argument("--pandas", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.pandas:
