@@ -9,6 +9,7 @@ enum {
     FEWEST_WORDS = 5,
     FEWEST_HAN = 8,
     SMALL_COUNT = 10,
+    LONGEST_ELLIPSIS = 600, /* bytes left out; over more, any words can be found in any order */
 };
 
 typedef struct {
@@ -23,12 +24,18 @@ struct Claims {
     GArray *left; /* Claim, in the text's order */
 };
 
-/* Code, links, file names, numbering and line numbers. */
+#define CODE_PATTERN "(?s:```\\w.*?```)|`[^`\\n]+`"
+
+/* Code, links, file names, numbering and line numbers. Chinese has no spaces to end a name, so only its ASCII
+ * part counts. */
 static const char inert_pattern[] =
-    "(?s:```\\w.*?```)|`[^`\\n]+`|\\]\\([^)\\n]*\\)|https?://\\S+|[\\w./-]+\\.[a-z]{2,4}\\b(:\\d+(-\\d+)?)?"
-    "|^[#>*\\s-]*\\d+(\\.\\d+)*[.)、]\\s|^#+ \\d+(\\.\\d+)*|\\blines? \\d+([-–]\\d+)?|第 ?\\d+ ?行";
-static const char quotation_pattern[] = "(?|“([^”]{8,1000})”|「([^」]{8,1000})」|\"([^\"\\n]{1,1000})\"|^\\s*"
-                                        "> *([^“「\"\\n]{8,}?)(?: ?(?:—|--).*)?$)";
+    CODE_PATTERN "|\\]\\([^)\\n]*\\)|https?://[!-~]+"
+                 "|(?<![A-Za-z0-9_./-])[A-Za-z0-9_./-]+\\.[a-z]{2,4}(?![A-Za-z0-9])(:\\d+(-\\d+)?)?"
+                 "|^[#>* \\t-]*\\d+(\\.\\d+)*[.)、]\\s|^#+ \\d\\d?(\\.\\d\\d?)*(?![\\d.,]*[\\d%％万亿])"
+                 "|\\blines? \\d+([-–]\\d+)?|第 ?\\d+ ?行";
+static const char quotation_pattern[] =
+    "(?|“([^”]{8,1000})”|「([^」]{8,1000})」|『([^』]{8,1000})』|‘([^‘\\n]{1,1000}?)’(?![a-z])"
+    "|\"([^\"\\n]{1,1000})\"|^[ \\t]*> *([^“「『‘\"\\n]{8,}?)(?: ?(?:—|--).*)?$)";
 
 char *grounding_essence(const char *text)
 {
@@ -105,7 +112,7 @@ Claims *claims_find(const char *text)
 {
     Claims *claims = g_memdup2(&(Claims){text, g_array_new(FALSE, FALSE, sizeof(Claim))}, sizeof(Claims));
     g_array_set_clear_func(claims->left, clear_claim);
-    g_autofree char *without_code = blanked(text, "(?s:```\\w.*?```)|`[^`\\n]+`");
+    g_autofree char *without_code = blanked(text, CODE_PATTERN);
     add_quotations(claims, without_code);
     add_figures(claims, text);
     g_array_sort(claims->left, by_end);
@@ -137,11 +144,25 @@ static void find_figures(Claims *claims, const char *source, Match match, gboole
     }
 }
 
+static gboolean follow_closely(const char *at, char **pieces)
+{
+    for (; *pieces; pieces++) {
+        at = g_strstr_len(at, (gssize)(LONGEST_ELLIPSIS + strlen(*pieces)), *pieces);
+        if (!at)
+            return FALSE;
+        at += strlen(*pieces);
+    }
+    return TRUE;
+}
+
 static gboolean has_in_order(const char *essence, char **pieces)
 {
-    for (; *pieces && essence; pieces++)
-        essence = strstr(essence, *pieces);
-    return essence != NULL;
+    while (pieces[1] && !**pieces)
+        pieces++;
+    for (const char *at = essence; (at = strstr(at, *pieces)); at++)
+        if (follow_closely(at, pieces))
+            return TRUE;
+    return FALSE;
 }
 
 static void find_in(Claims *claims, const char *source, Match match)

@@ -4,8 +4,8 @@ static const struct {
     const char *word;
     double factor;
 } scales[] = {
-    {"万", 1e4}, {"亿", 1e8}, {"thousand", 1e3}, {"million", 1e6}, {"billion", 1e9},
-    {"bn", 1e9}, {"k", 1e3},  {"K", 1e3},        {"M", 1e6},
+    {"万亿", 1e12},   {"千万", 1e7},    {"百万", 1e6}, {"万", 1e4}, {"亿", 1e8}, {"thousand", 1e3},
+    {"million", 1e6}, {"billion", 1e9}, {"bn", 1e9},   {"k", 1e3},  {"K", 1e3},  {"M", 1e6},
 };
 
 static int digit_at(const char *at)
@@ -42,6 +42,9 @@ static const char *read_suffix(const char *end, Numeral *numeral)
     numeral->is_percent = *at == '%' || g_str_has_prefix(at, "％");
     if (numeral->is_percent)
         return g_utf8_next_char(at);
+    numeral->is_percent = g_str_has_prefix(at, "percent") && !g_ascii_isalpha(at[strlen("percent")]);
+    if (numeral->is_percent)
+        return at + strlen("percent");
     for (gsize i = 0; i < G_N_ELEMENTS(scales); i++) {
         if (*at == *scales[i].word && g_str_has_prefix(at, scales[i].word) &&
             !g_ascii_isalpha(at[strlen(scales[i].word)])) {
@@ -53,6 +56,15 @@ static const char *read_suffix(const char *end, Numeral *numeral)
     return end;
 }
 
+static gboolean follows_currency(const char *text, const char *start)
+{
+    static const char *const codes[] = {"USD", "RMB", "CNY", "EUR", "GBP", "JPY", "HKD"};
+    for (gsize i = 0; i < G_N_ELEMENTS(codes) && start - text >= 3; i++)
+        if (memcmp(start - 3, codes[i], 3) == 0)
+            return TRUE;
+    return FALSE;
+}
+
 gboolean numeral_next(const char *text, const char **at, gboolean joins_groups, Numeral *numeral)
 {
     const char *start = *at;
@@ -61,7 +73,8 @@ gboolean numeral_next(const char *text, const char **at, gboolean joins_groups, 
     if (!*start)
         return FALSE;
     const char *before = start - (start > text && (start[-1] == '-' || start[-1] == '_'));
-    *numeral = (Numeral){start, .is_in_name = before > text && g_ascii_isalpha(before[-1])};
+    *numeral = (Numeral){start, .is_in_name = before > text && g_ascii_isalpha(before[-1]) &&
+                                              !follows_currency(text, start)};
     *at = read_suffix(read_digits(start, joins_groups, numeral), numeral);
     return TRUE;
 }

@@ -107,3 +107,17 @@ def test_a_chart_goes_into_html_and_word(workspace):
     page = (task.path / "outbox" / "page.html").read_text()
     assert "data:image/svg+xml" in page and "<script>" not in page
     assert "销售" in zipfile.ZipFile(task.path / "outbox" / "page.docx").read("word/document.xml").decode()
+
+
+@pytest.mark.parametrize("text", [
+    "销售额9999元来自sales.csv。", "见https://a.example/x，销售额9999元。", "## 85% of guests left",
+    "Sales were USD9999.", "销售额达5千万。", "Sales rose 7 percent.",
+    "He said ‘the staff aren’t ever kind to me’.", "他说『服务员的态度一直非常恶劣』。",
+    "He said “we were happy … with the service”.",
+])
+def test_an_invention_is_found_however_it_is_written(workspace, text):
+    workspace.model(report(text) + [say("See the report.")])
+    far_apart = "We were happy at first.\n" + "Then time went by.\n" * 60 + "Down with the service."
+    task = workspace.task("Describe the business.", {**FILES, "long.txt": far_apart})
+    task.run("--role", "writer")
+    assert task.outbox()["report.md"].count("[unverified]") == 1
