@@ -17,6 +17,7 @@ typedef struct {
     Numeral figure;
     GStrv pieces; /* a quotation's, between its ellipses; NULL for a figure */
     gboolean is_found;
+    gboolean is_in_unit; /* the source being searched counts in this figure's scale */
 } Claim;
 
 struct Claims {
@@ -140,6 +141,8 @@ static void find_figures(Claims *claims, const char *source, Match match, gboole
         for (guint i = 0; i < claims->left->len; i++) {
             Claim *claim = &g_array_index(claims->left, Claim, i);
             claim->is_found |= !claim->pieces && stands_for(&claim->figure, numeral.value, match);
+            claim->is_found |= claim->is_in_unit && !numeral.scale &&
+                               stands_for(&claim->figure, numeral.value * claim->figure.factor, match);
         }
     }
 }
@@ -173,6 +176,7 @@ static void find_in(Claims *claims, const char *source, Match match)
         if (claim->pieces && !essence)
             essence = grounding_essence(source);
         claim->is_found = claim->pieces && has_in_order(essence, claim->pieces);
+        claim->is_in_unit = claim->figure.scale && numeral_scale_is_unit(source, claim->figure.scale);
     }
     find_figures(claims, source, match, TRUE);
     find_figures(claims, source, match, FALSE);

@@ -48,6 +48,8 @@ static const char *read_suffix(const char *end, Numeral *numeral)
     for (gsize i = 0; i < G_N_ELEMENTS(scales); i++) {
         if (*at == *scales[i].word && g_str_has_prefix(at, scales[i].word) &&
             !g_ascii_isalpha(at[strlen(scales[i].word)])) {
+            numeral->scale = scales[i].word;
+            numeral->factor = scales[i].factor;
             numeral->value *= scales[i].factor;
             numeral->step *= scales[i].factor;
             return at + strlen(scales[i].word);
@@ -77,4 +79,16 @@ gboolean numeral_next(const char *text, const char **at, gboolean joins_groups, 
                                               !follows_currency(text, start)};
     *at = read_suffix(read_digits(start, joins_groups, numeral), numeral);
     return TRUE;
+}
+
+gboolean numeral_scale_is_unit(const char *text, const char *scale)
+{
+    static const char *const openings[] = {"(", "（", "($", "($ ", "_", "单位：", "单位:", "单位: ", "in "};
+    /* A letter such as M starts too many other words. */
+    for (gsize i = 0; i < G_N_ELEMENTS(openings) && strlen(scale) > 2; i++) {
+        g_autofree char *unit = g_strconcat(openings[i], scale, NULL);
+        if (strstr(text, unit))
+            return TRUE;
+    }
+    return FALSE;
 }

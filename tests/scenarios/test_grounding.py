@@ -121,3 +121,11 @@ def test_an_invention_is_found_however_it_is_written(workspace, text):
     task = workspace.task("Describe the business.", {**FILES, "long.txt": far_apart})
     task.run("--role", "writer")
     assert task.outbox()["report.md"].count("[unverified]") == 1
+
+
+def test_a_figure_may_take_its_unit_from_the_heading(workspace):
+    text = "Profit was 3500万元, not 3500亿元, and 80 percent came late."
+    workspace.model(report(text) + [say("See the report.")])
+    task = workspace.task("Describe the business.", {"profit.csv": "区域,利润(万元),late\n华东,3500,0.804\n"})
+    task.run("--role", "writer")
+    assert task.outbox()["report.md"] == text.replace("亿", "亿 [unverified]")
