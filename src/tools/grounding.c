@@ -1,5 +1,6 @@
 #include "tools/grounding.h"
 
+#include "base/phrases.h"
 #include "base/text.h"
 #include "tools/numerals.h"
 
@@ -190,6 +191,25 @@ void claims_keep_typed(Claims *claims, const char *typed)
             g_array_remove_index(claims->left, i - 1);
 }
 
+/* The text with its marked claims blanked out, or NULL if it has no mark. */
+static char *without_marked(const char *text)
+{
+    char *copy = NULL;
+    for (Language language = LANGUAGE_EN; language <= LANGUAGE_ZH; language++) {
+        const char *mark = phrase_lookup(language, "board.unverified_mark");
+        if (!strstr(text, mark))
+            continue;
+        copy = copy ? copy : g_strdup(text);
+        g_autoptr(Claims) claims = claims_find(text);
+        for (guint i = 0; i < claims->left->len; i++) {
+            const Claim *claim = &g_array_index(claims->left, Claim, i);
+            if (strncmp(text + claim->end, mark, strlen(mark)) == 0)
+                memset(copy + claim->start, ' ', claim->end - claim->start);
+        }
+    }
+    return copy;
+}
+
 void claims_bear_out(Claims *claims, const char *source, Match match, const char *typed)
 {
     if (claims_are_settled(claims))
@@ -198,7 +218,8 @@ void claims_bear_out(Claims *claims, const char *source, Match match, const char
     g_autofree gboolean *is_echo = g_new(gboolean, claims->left->len);
     for (guint i = 0; i < claims->left->len; i++)
         is_echo[i] = g_array_index(claims->left, Claim, i).is_found;
-    find_in(claims, source, match);
+    g_autofree char *verified = without_marked(source);
+    find_in(claims, verified ? verified : source, match);
     for (guint i = claims->left->len; i > 0; i--)
         if (g_array_index(claims->left, Claim, i - 1).is_found && !is_echo[i - 1])
             g_array_remove_index(claims->left, i - 1);
@@ -237,7 +258,8 @@ char *claims_marked(const Claims *claims, const char *mark)
 
 char *grounding_first_gap(const char *text, const char *source)
 {
-    g_autoptr(Claims) claims = claims_find(text);
+    g_autofree char *asserted = without_marked(text);
+    g_autoptr(Claims) claims = claims_find(asserted ? asserted : text);
     claims_bear_out(claims, source, MATCH_ROUNDED, NULL);
     g_autoptr(json_t) left = claims_left(claims);
     return g_strdup(json_string_value(json_array_get(left, 0)));

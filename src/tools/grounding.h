@@ -23,7 +23,7 @@ typedef enum {
 } Match;
 
 /* Drops the claims that `source` bears out, except those that are in `typed`, which may be NULL: a tool that
- * prints what it was given proves nothing. */
+ * prints what it was given proves nothing. Nor does what `source` itself marks as unverified. */
 void claims_bear_out(Claims *claims, const char *source, Match match, const char *typed);
 
 /* The text of each claim that is left, in an array that the caller owns. */
@@ -33,7 +33,8 @@ gboolean claims_are_settled(const Claims *claims);
 /* The text with `mark` after each claim that is left. Owned by the caller. */
 char *claims_marked(const Claims *claims, const char *mark);
 
-/* The first claim in `text` that `source` does not bear out, owned by the caller; NULL if there is none. */
+/* The first unmarked claim in `text` that `source` does not bear out, owned by the caller; NULL if there is
+ * none. */
 char *grounding_first_gap(const char *text, const char *source);
 
 /* Letters and digits only, case-folded: the form in which quotations are compared. Owned by the caller. */

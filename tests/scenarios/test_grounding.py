@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from harness import FAILED
 from scripted import SMALL, call, say
+from team import run_plan, step, team, writes
 
 FILES = {
     "sales.csv": "区域,amount\n华东,1200.50\n华北,300\n华东,34\n",
@@ -129,3 +130,17 @@ def test_a_figure_may_take_its_unit_from_the_heading(workspace):
     task = workspace.task("Describe the business.", {"profit.csv": "区域,利润(万元),late\n华东,3500,0.804\n"})
     task.run("--role", "writer")
     assert task.outbox()["report.md"] == text.replace("亿", "亿 [unverified]")
+
+
+def test_what_one_step_left_unverified_is_no_source_for_the_next(workspace):
+    text = "Sales were 9999. A guest said “the staff are always rude to me”."
+    _, task = deliver(workspace, team({"Do a.": writes("a.md", text), "Do b.": writes("b.md", text)}))
+    run_plan(task, [step("a"), step("b", after=["a"])])
+    assert task.outbox()["b.md"].count("[unverified]") == 2
+
+
+def test_a_revision_does_not_clear_a_mark(workspace):
+    _, task = deliver(workspace, lambda _: say("Sales were 9999."))
+    task.run("--role", "writer")
+    workspace.cadre("revise", task.name, "Shorter.")
+    assert task.outbox() == {"answer.md": "Sales were 9999 [unverified].\n"}
