@@ -9,10 +9,10 @@ enum {
     LONGEST_LABEL = 40, /* bytes */
 };
 
-/* Lines that belong together, with each line end turned into a space so that offsets still hold. */
+/* Lines that belong together, joined. */
 typedef struct {
     GString *text;
-    GArray *line_ends; /* gsize */
+    GArray *line_ends; /* gsize, where the next line starts */
     gsize first_line;
     char *speaker;
 } Paragraph;
@@ -47,7 +47,7 @@ static void add_passage(json_t *passages, const Paragraph *paragraph, gsize star
 {
     start += strspn(paragraph->text->str + start, " \t");
     while (*lines_passed < paragraph->line_ends->len &&
-           g_array_index(paragraph->line_ends, gsize, *lines_passed) < start)
+           g_array_index(paragraph->line_ends, gsize, *lines_passed) <= start)
         ++*lines_passed;
     g_autofree char *text =
         g_strchomp(g_strndup(paragraph->text->str + start, end > start ? end - start : 0));
@@ -94,6 +94,13 @@ static gboolean continues(const char *previous, const char *line)
     return text_tokens(previous) > 15 && *previous != '#' && *line && !strchr("#-*>|", *line);
 }
 
+/* Chinese is wrapped between any two characters, with no space. */
+static gboolean wraps_without_space(const char *line, const char *next)
+{
+    return *line && next && g_unichar_iswide(g_utf8_get_char(g_utf8_prev_char(line + strlen(line)))) &&
+           g_unichar_iswide(g_utf8_get_char(next));
+}
+
 json_t *passages_of(const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -106,14 +113,17 @@ json_t *passages_of(const char *text)
         const char *rest = g_strchomp(lines[i]);
         g_autofree char *label = label_of(lines[i], &rest);
         gboolean is_speech = label && json_int(labels, label) > 1;
-        if (i == 0 || is_speech || !continues(lines[i - 1], lines[i])) {
+        /* It may be someone who speaks only once, whose words are not the last speaker's. */
+        gboolean interrupts = label && paragraph.speaker;
+        if (i == 0 || is_speech || interrupts || !continues(lines[i - 1], lines[i])) {
             flush(passages, &paragraph);
             paragraph.first_line = i + 1;
             paragraph.speaker = is_speech ? g_steal_pointer(&label) : NULL;
         }
         g_string_append(joined, is_speech ? rest : lines[i]);
+        if (!wraps_without_space(lines[i], lines[i + 1]))
+            g_string_append_c(joined, ' ');
         g_array_append_val(line_ends, joined->len);
-        g_string_append_c(joined, ' ');
     }
     flush(passages, &paragraph);
     return passages;

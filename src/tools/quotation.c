@@ -35,6 +35,20 @@ static json_t *find_passage(const json_t *passages, gint64 line, const char *wor
     return NULL;
 }
 
+/* A line that was wrapped starts no passage of its own, but lies within the last that began before it. */
+static json_t *passage_around(const json_t *passages, const char *text, gint64 line, const char *words)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    if (line < 1 || line > g_strv_length(lines) || text_is_blank(lines[line - 1]))
+        return NULL;
+    json_t *around = NULL;
+    json_each (passage, passages)
+        around = json_int(passage, "line") < line ? passage : around;
+    g_autofree char *essence = grounding_essence(json_text_or_empty(around, "text"));
+    g_autofree char *wanted = grounding_essence(text_is_blank(words) ? lines[line - 1] : words);
+    return *wanted && strstr(essence, wanted) ? around : NULL;
+}
+
 char *quotation_at(const Desk *desk, const char *place, GError **error)
 {
     const char *colon = strchr(place, ':');
@@ -47,6 +61,7 @@ char *quotation_at(const Desk *desk, const char *place, GError **error)
     gint64 line = colon && g_ascii_isdigit(colon[1]) ? g_ascii_strtoll(colon + 1, &words, 10) : 0;
     g_autoptr(json_t) passages = passages_of(text);
     json_t *passage = find_passage(passages, line, line || !colon ? words : colon + 1);
+    passage = passage ? passage : passage_around(passages, text, line, words);
     if (!passage) {
         fail(error, CADRE_ERROR_INPUT,
              "No passage is at %s. Give a line number from grep, or the first few words exactly.", place);

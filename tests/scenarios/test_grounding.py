@@ -144,3 +144,16 @@ def test_a_revision_does_not_clear_a_mark(workspace):
     task.run("--role", "writer")
     workspace.cadre("revise", task.name, "Shorter.")
     assert task.outbox() == {"answer.md": "Sales were 9999 [unverified].\n"}
+
+
+@pytest.mark.parametrize("place, quoted", [
+    ("talk.txt:2", "“" + "we all like it and " * 6 + "so on” (Al, talk.txt, line 2)"),
+    ("talk.txt: I hate", "“Bo: I hate it.” (talk.txt, line 3)"),
+    ("wrapped.txt:2", "“我们认为这个产品的价格实在是太高了所以很多客户都不愿意购买。” (wrapped.txt, line 1)"),
+])
+def test_a_quotation_keeps_to_its_speaker_and_survives_wrapping(workspace, place, quoted):
+    task = workspace.task("Anything.", {
+        "talk.txt": "Al: hi\nAl: " + "we all like it and " * 6 + "so on\nBo: I hate it.\n",
+        "wrapped.txt": "我们认为这个产品的价格实在是太高了所以很多客户都\n不愿意购买。\n"})
+    task.tool("write", path="outbox/a.md", content="{{quote %s}}" % place)
+    assert task.outbox()["a.md"] == quoted
