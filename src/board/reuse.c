@@ -77,8 +77,10 @@ static Scope scope_of_call(const Job *job, const json_t *call)
     g_autoptr(json_t) arguments = json5_parse(json_text_or_empty(call, "arguments"), NULL, NULL);
     if (g_ascii_strcasecmp(tool, "exec") == 0)
         return SCOPE_NONE;
+    /* References and pictures are filled in from other files. */
+    const char *content = json_text_or_empty(arguments, "content");
     if (g_str_equal(tool, "write"))
-        return strstr(json_text_or_empty(arguments, "content"), "{{") ? SCOPE_TASK : SCOPE_INPUTS;
+        return strstr(content, "{{") || strstr(content, "![") ? SCOPE_TASK : SCOPE_INPUTS;
     gboolean reads_input =
         g_str_equal(tool, "read") && json_has_text(job->inputs, json_text_or_empty(arguments, "path"));
     return reads_input || g_str_equal(tool, "finish") ? SCOPE_INPUTS : SCOPE_TASK;

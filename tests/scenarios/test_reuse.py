@@ -1,9 +1,11 @@
 """Unchanged steps are reused, and `cadre revise` redoes only what a change touches."""
 
+import base64
 import shutil
 
 from harness import BAD_INPUT, WAITING, write
 from scripted import SMALL, Hold, call, say
+from team import run_plan, step, team, writes
 from test_small_models import quiz
 
 SALES = "date,region,amount\n2026-01-05,East,10\n2026-01-05,East,10\n2026-02-01,West,25\n2026-03-01,East,7\n"
@@ -129,3 +131,12 @@ def test_a_team_refuses_linked_material(workspace):
     task = workspace.task("Total the sales.", {"january.csv": SALES})
     (task.path / "inbox" / "february.csv").symlink_to("january.csv")
     assert "february.csv is a symbolic link" in task.run(expect=BAD_INPUT).stderr
+
+
+def test_a_page_is_not_reused_after_its_picture_changed(workspace):
+    workspace.model(team({"Do page.": writes("page.html", "![logo](inbox/logo.svg)")}))
+    for colour in "red", "blue":
+        logo = f"<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9' fill='{colour}'/>"
+        task = workspace.task("Make a page.", {"notes.txt": "Hello.", "logo.svg": logo})
+        run_plan(task, [step("page", inputs=["inbox/notes.txt"], outputs=["outbox/page.html"])])
+        assert base64.b64encode(logo.encode()).decode() in task.outbox()["page.html"]
