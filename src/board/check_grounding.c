@@ -9,6 +9,7 @@
 #include "tools/deliverable.h"
 #include "tools/desk.h"
 #include "tools/grounding.h"
+#include "tools/references.h"
 
 enum {
     SMALL_TABLE_BYTES = 8192 /* in a larger one, some cell rounds to nearly any figure */
@@ -159,6 +160,48 @@ static char *marked(const Job *job, const char *text)
     return claims_marked(claims, phrase_lookup(job->desk.language, "board.unverified_mark"));
 }
 
+/* The arguments of the `write` that made the file as it now is, or NULL. */
+static json_t *last_written(const Job *job, const char *name)
+{
+    const json_t *calls = NULL;
+    const json_t *last = NULL;
+    gsize answered = 0;
+    json_each (event, job->step->history) {
+        if (json_text_is(event, "type", "reply")) {
+            calls = json_object_get(event, "calls");
+            answered = 0;
+        }
+        const json_t *call = json_text_is(event, "type", "result") ? json_array_get(calls, answered++) : NULL;
+        json_each (change, json_object_get(event, "files"))
+            if (json_text_is(change, "path", name))
+                last = json_text_is(event, "tool", "write") ? call : NULL;
+    }
+    return last ? json5_parse(json_text_or_empty(last, "arguments"), NULL, NULL) : NULL;
+}
+
+/* The Markdown or HTML behind a document, which has the pictures and layout that its text lacks; or NULL. */
+static char *source_of(const Job *job, const char *path)
+{
+    g_autoptr(json_t) written = last_written(job, path + strlen(OUTBOX));
+    if (json_text(written, "content"))
+        return references_expand(&(ToolCall){.desk = &job->desk}, json_text(written, "content"), NULL);
+    g_autofree char *real = mounts_resolve(job->mounts, path, ACCESS_READ, NULL);
+    g_autofree char *text = NULL;
+    gboolean is_text =
+        real && g_file_get_contents(real, &text, NULL, NULL) && g_utf8_validate(text, -1, NULL);
+    return is_text && deliverable_is_page(path, text) ? g_steal_pointer(&text) : NULL;
+}
+
+/* Where markup hides a claim from the source, a mark matters more than the layout. */
+static char *text_to_mark(const Job *job, const char *path, const json_t *unfounded)
+{
+    g_autofree char *source = source_of(job, path);
+    g_autoptr(Claims) claims = source ? unfounded_in(job, source) : NULL;
+    g_autoptr(json_t) left = claims ? claims_left(claims) : NULL;
+    return json_array_size(left) >= json_array_size(unfounded) ? g_strdup(source)
+                                                               : desk_text(&job->desk, path, NULL);
+}
+
 gboolean mark_unfounded(const Job *job, json_t *report, const json_t *found, GError **error)
 {
     g_autofree char *result = marked(job, json_text_or_empty(report, "result"));
@@ -166,7 +209,7 @@ gboolean mark_unfounded(const Job *job, json_t *report, const json_t *found, GEr
     const char *path;
     json_t *claims;
     json_object_foreach ((json_t *)found, path, claims) {
-        g_autofree char *text = g_str_equal(path, THE_RESULT) ? NULL : desk_text(&job->desk, path, NULL);
+        g_autofree char *text = g_str_equal(path, THE_RESULT) ? NULL : text_to_mark(job, path, claims);
         g_autofree char *with_marks = text ? marked(job, text) : NULL;
         if (with_marks && !deliverable_write(&job->desk, path, with_marks, error))
             return FALSE;

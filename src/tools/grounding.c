@@ -26,7 +26,10 @@ struct Claims {
     GArray *left; /* Claim, in the text's order */
 };
 
-#define CODE_PATTERN "(?s:```\\w.*?```)|`[^`\\n]+`"
+#define CODE_PATTERN                                                                                         \
+    "(?s:```\\w.*?```)|`[^`\\n]+`"                                                                           \
+    "|(?is:<(?:style|script)\\b.*?</(?:style|script)>)"                                                      \
+    "|</?[A-Za-z][A-Za-z0-9]*(?:\\s+[\\w:-]+=[^<>]*)?>|&#\\w+;"
 
 /* Code, links, file names, numbering and line numbers. Chinese has no spaces to end a name, so only its ASCII
  * part counts. */

@@ -2,7 +2,7 @@
  *
  * A quotation is five words or more in quotation marks or a block quote; case, spacing and punctuation are
  * ignored, and an ellipsis may join parts. A figure is a number other than a whole one up to ten, a list's
- * numbering, a line number or part of a name. Code and links hold neither. */
+ * numbering, a line number or part of a name. Code, HTML tags and links hold neither. */
 #pragma once
 
 #include "base/json.h"

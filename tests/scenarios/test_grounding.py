@@ -157,3 +157,18 @@ def test_a_quotation_keeps_to_its_speaker_and_survives_wrapping(workspace, place
         "wrapped.txt": "我们认为这个产品的价格实在是太高了所以很多客户都\n不愿意购买。\n"})
     task.tool("write", path="outbox/a.md", content="{{quote %s}}" % place)
     assert task.outbox()["a.md"] == quoted
+
+
+@pytest.mark.parametrize("name, content, kept", [
+    ("a.html", "**Sales** 9999 of {{sql SELECT 1 + 1}}.\n\n![chart](c.svg)\n", "data:image/svg+xml"),
+    ("a.docx", "**Sales** 9999 of {{sql SELECT 1 + 1}}.\n\n![chart](c.svg)\n", "<w:drawing"),
+    ("a.html", "<style>p{top:77px}</style><p>Sales 9999 of 2.</p><img width='640' src='c.svg'>", "'640' src"),
+])
+def test_marking_keeps_a_documents_pictures(workspace, name, content, kept):
+    chart = call("chart", kind="bar", query="SELECT 区域, amount FROM sales", output="outbox/c.svg")
+    writing = call("write", path=f"outbox/{name}", content=content)
+    _, task = deliver(workspace, [chart, writing, say("Ready."), say("Ready.")])
+    task.run("--role", "executor")
+    path = task.path / "outbox" / name
+    text = zipfile.ZipFile(path).read("word/document.xml").decode() if "docx" in name else path.read_text()
+    assert kept in text and text.count("[unverified]") == 1 and " of 2." in text
