@@ -55,6 +55,13 @@ static void add_note(json_t *report, const char *note)
     json_set_text(report, "uncertainty", notes);
 }
 
+static char *own_markdown(const Job *job, const char *path)
+{
+    if (!desk_is_prose(path) || !step_wrote_itself(job->step, path + strlen(OUTBOX)))
+        return NULL;
+    return g_str_has_suffix(path, ".md") ? desk_text(&job->desk, path, NULL) : marked_markdown_of(job, path);
+}
+
 /* The memo form says this itself. Any other deliverable made from parts gets it as its last line. */
 static gboolean state_coverage(Job *job, json_t *report, GError **error)
 {
@@ -62,10 +69,7 @@ static gboolean state_coverage(Job *job, json_t *report, GError **error)
     add_note(report, coverage);
     json_each (file, json_object_get(job->step->spec, "limits") ? NULL : json_object_get(report, "files")) {
         const char *path = json_string_value(file);
-        g_autofree char *text =
-            g_str_has_suffix(path, ".md") && step_wrote_itself(job->step, path + strlen(OUTBOX))
-                ? desk_text(&job->desk, path, NULL)
-                : NULL;
+        g_autofree char *text = own_markdown(job, path);
         g_autofree char *longer = text ? g_strdup_printf("%s\n\n%s\n", g_strchomp(text), coverage) : NULL;
         if (text && !g_str_has_suffix(text, coverage) && !deliverable_write(&job->desk, path, longer, error))
             return FALSE;

@@ -160,7 +160,7 @@ static char *marked(const Job *job, const char *text)
     return claims_marked(claims, phrase_lookup(job->desk.language, "board.unverified_mark"));
 }
 
-/* The arguments of the `write` that made the file as it now is, or NULL. */
+/* The arguments of the `write` that made the file as it now is, marks aside; or NULL. */
 static json_t *last_written(const Job *job, const char *name)
 {
     const json_t *calls = NULL;
@@ -173,7 +173,7 @@ static json_t *last_written(const Job *job, const char *name)
         }
         const json_t *call = json_text_is(event, "type", "result") ? json_array_get(calls, answered++) : NULL;
         json_each (change, json_object_get(event, "files"))
-            if (json_text_is(change, "path", name))
+            if (json_text_is(change, "path", name) && !json_text_is(event, "type", "marked"))
                 last = json_text_is(event, "tool", "write") ? call : NULL;
     }
     return last ? json5_parse(json_text_or_empty(last, "arguments"), NULL, NULL) : NULL;
@@ -215,4 +215,10 @@ gboolean mark_unfounded(const Job *job, json_t *report, const json_t *found, GEr
             return FALSE;
     }
     return TRUE;
+}
+
+char *marked_markdown_of(const Job *job, const char *path)
+{
+    g_autofree char *source = source_of(job, path);
+    return source && !deliverable_is_page(path, source) ? marked(job, source) : NULL;
 }

@@ -20,3 +20,7 @@ json_t *check_grounding(const Job *job, const json_t *report);
 
 /* Marks those claims as unverified, in the working copy's documents and in the report. */
 gboolean mark_unfounded(const Job *job, json_t *report, const json_t *found, GError **error);
+
+/* The Markdown that the step wrote to this mounted path, with those marks; NULL if it was made another way.
+ * The caller owns it. */
+char *marked_markdown_of(const Job *job, const char *path);

@@ -206,3 +206,15 @@ def test_a_small_models_results_for_each_file_are_not_retold(workspace):
     task.run()
     assert re.findall(r"## talk(\d+).txt\n\nmodel(\d+)", task.outbox()["results.md"]) == [
         (f"{number:02}", str(number)) for number in range(12)]
+
+
+def test_a_word_file_made_from_parts_says_how_much_was_read(workspace):
+    def work(body):
+        writing = call("write", path="outbox/a.docx", content="**Returns** reach 9999.")
+        return writing if len(body["messages"]) == 2 else say("Ready.")
+
+    workspace.model(strong_model({"for_each": "chunk", "outputs": ["a.docx"]}, work))
+    task = workspace.task("Why do customers return it?", interviews(3))
+    task.run()
+    document = zipfile.ZipFile(task.path / "outbox" / "a.docx").read("word/document.xml").decode()
+    assert "Files covered: 3 of 3" in document and "9999 [unverified]" in document and "<w:b/>" in document
