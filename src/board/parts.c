@@ -6,6 +6,7 @@
 #include "memory/passages.h"
 #include "memory/rank.h"
 #include "tools/desk.h"
+#include "tools/reading/choice.h"
 
 enum {
     MOST_PARTS = 3000,
@@ -15,6 +16,7 @@ enum {
 
 typedef struct {
     Job *job;
+    const char *brief; /* the parts' */
     Share share;
     json_t *steps;
     json_t *leaves; /* [{"id", "key"}], where the key is a hash that places the leaf in the tree */
@@ -24,10 +26,10 @@ static json_t *add_part(Spread *spread, json_t *own)
 {
     const json_t *whole = spread->job->step->spec;
     json_t *part =
-        json_pack("{so ss ss ss sO sO}", "id",
+        json_pack("{so ss ss ss ss sO}", "id",
                   json_sprintf("%s.%zu", spread->job->step->id, json_array_size(spread->steps) + 1), "kind",
                   KIND_WORK, "part_of", spread->job->step->id, "role", spread->job->role->name, "brief",
-                  json_object_get(whole, "brief"), "after", json_object_get(whole, "after"));
+                  spread->brief, "after", json_object_get(whole, "after"));
     json_object_update_new(part, own);
     json_array_append_new(spread->steps, part);
     return part;
@@ -66,16 +68,15 @@ static json_t *in_reading_order(const json_t *passages, const json_t *chosen)
 /* Disagreement is what ranking by topic most easily misses, so a file's clearest objection is always read. */
 static json_t *choose_passages(const Spread *spread, const json_t *passages, GError **error)
 {
-    const char *brief = json_text(spread->job->step->spec, "brief");
     g_autoptr(json_t) objections =
-        rank_best(passages, brief, "reading.objection_pattern", OBJECTION_TOKENS, error);
+        rank_best(passages, spread->brief, "reading.objection_pattern", OBJECTION_TOKENS, error);
     if (!objections)
         return NULL;
     json_each (objection, objections)
         json_object_set_new(objection, "disputed", json_true());
     if (tokens_of(passages) <= spread->share.share)
         return json_incref((json_t *)passages);
-    g_autoptr(json_t) best = rank_best(passages, brief, NULL, spread->share.share, error);
+    g_autoptr(json_t) best = rank_best(passages, spread->brief, NULL, spread->share.share, error);
     json_array_extend(best, objections);
     return best ? in_reading_order(passages, best) : NULL;
 }
@@ -153,11 +154,23 @@ static void add_tree(Spread *spread, const json_t *nodes)
     add_tree(spread, merged);
 }
 
+/* Code lays a memo out, so a revision of the layout alone is no reason to read everything again. */
+static char *brief_for_parts(const Job *job)
+{
+    GString *brief = g_string_new(json_text(job->step->spec, "brief"));
+    gboolean is_memo = json_text_is(job->step->spec, "form", "memo");
+    json_each (change, is_memo ? json_object_get(job->opened, "changes") : NULL)
+        if (reading_is_layout(json_string_value(change)))
+            g_string_replace(brief, json_string_value(change), "", 0);
+    return g_strchomp(g_string_free(brief, FALSE));
+}
+
 gboolean parts_spread(Job *job, GError **error)
 {
     g_autoptr(json_t) steps = json_array();
     g_autoptr(json_t) leaves = json_array();
-    Spread spread = {job, .steps = steps, .leaves = leaves};
+    g_autofree char *brief = brief_for_parts(job);
+    Spread spread = {job, brief, .steps = steps, .leaves = leaves};
     if (json_text_is(job->step->spec, "for_each", EACH_CHUNK)) {
         if (!share_choose(job, job->role, job->inputs, &spread.share, error))
             return FALSE;

@@ -4,6 +4,7 @@ import json
 import re
 import zipfile
 
+import pytest
 from harness import FAILED, WAITING, write
 from scripted import SMALL, call, count_tokens, fault, render_prompt, say
 from test_small_models import is_quiz, quiz
@@ -218,3 +219,16 @@ def test_a_word_file_made_from_parts_says_how_much_was_read(workspace):
     task.run()
     document = zipfile.ZipFile(task.path / "outbox" / "a.docx").read("word/document.xml").decode()
     assert "Files covered: 3 of 3" in document and "9999 [unverified]" in document and "<w:b/>" in document
+
+
+@pytest.mark.parametrize("change, name, reread", [
+    ("Make it a Word document.", "memo.docx", 0), ("改成 Word 文档", "memo.docx", 0),
+    ("Make it a Word document about the battery.", "memo.docx", 3),
+])
+def test_a_revision_of_the_layout_rereads_nothing(workspace, change, name, reread):
+    model = workspace.model(small_model, llama=True, n_params=SMALL)
+    task = workspace.task(REQUEST, interviews(3))
+    task.run()
+    model.chats.clear()
+    workspace.cadre("revise", task.name, change)
+    assert len(calls(model, "notes")) == reread and (task.path / "outbox" / name).exists()

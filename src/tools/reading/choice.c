@@ -1,6 +1,7 @@
 #include "tools/reading/choice.h"
 
 #include "base/phrases.h"
+#include "memory/rank.h"
 #include "tools/desk.h"
 
 gboolean reading_is_document(const char *path)
@@ -68,4 +69,13 @@ void reading_choose(json_t *step, const FormJob *job)
         json_set_text(step, "for_each", "file");
         give_form(step, "gather", "results");
     }
+}
+
+gboolean reading_is_layout(const char *change)
+{
+    g_autoptr(json_t) step = json_pack("{ss}", "brief", change);
+    g_autoptr(json_t) topic = rank_topic_of(change);
+    return json_array_size(topic) == 0 &&
+           (asks(step, "reading.asks_word") || asks(step, "reading.asks_html") ||
+            asks(step, "reading.asks_keywords") || asks(step, "reading.asks_contents"));
 }
