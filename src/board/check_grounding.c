@@ -64,17 +64,27 @@ static void bear_out_by_result(Claims *claims, const Job *job, const json_t *res
     }
 }
 
+typedef struct {
+    const json_t *calls;
+    gsize answered;
+} Exchange;
+
+/* Given a step's events in order, returns the call that each result answers, and NULL for the others. */
+static const json_t *call_behind(Exchange *exchange, const json_t *event)
+{
+    if (json_text_is(event, "type", "reply"))
+        *exchange = (Exchange){json_object_get(event, "calls"), 0};
+    return json_text_is(event, "type", "result") ? json_array_get(exchange->calls, exchange->answered++)
+                                                 : NULL;
+}
+
 static void bear_out_by_events(Claims *claims, const Job *job)
 {
-    const json_t *calls = NULL;
-    gsize answered = 0;
+    Exchange exchange = {0};
     json_each (event, job->step->history) {
-        if (json_text_is(event, "type", "reply")) {
-            calls = json_object_get(event, "calls");
-            answered = 0;
-        } else if (json_text_is(event, "type", "result")) {
-            bear_out_by_result(claims, job, event, json_array_get(calls, answered++));
-        }
+        const json_t *call = call_behind(&exchange, event);
+        if (json_text_is(event, "type", "result"))
+            bear_out_by_result(claims, job, event, call);
     }
 }
 
@@ -163,15 +173,10 @@ static char *marked(const Job *job, const char *text)
 /* The arguments of the `write` that made the file as it now is, marks aside; or NULL. */
 static json_t *last_written(const Job *job, const char *name)
 {
-    const json_t *calls = NULL;
+    Exchange exchange = {0};
     const json_t *last = NULL;
-    gsize answered = 0;
     json_each (event, job->step->history) {
-        if (json_text_is(event, "type", "reply")) {
-            calls = json_object_get(event, "calls");
-            answered = 0;
-        }
-        const json_t *call = json_text_is(event, "type", "result") ? json_array_get(calls, answered++) : NULL;
+        const json_t *call = call_behind(&exchange, event);
         json_each (change, json_object_get(event, "files"))
             if (json_text_is(change, "path", name) && !json_text_is(event, "type", "marked"))
                 last = json_text_is(event, "tool", "write") ? call : NULL;
