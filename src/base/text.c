@@ -75,7 +75,7 @@ glong text_words(const char *text)
 static gsize token_parts(gunichar c)
 {
     if (c > 0x7f)
-        return 2 * PARTS_PER_TOKEN;
+        return 2 * (gsize)PARTS_PER_TOKEN;
     if (c == ' ')
         return 1;
     return g_ascii_isalpha(c) ? 2 : PARTS_PER_TOKEN;

@@ -9,7 +9,7 @@
 enum {
     SAMPLE_TOKENS = 500,
     TRIAL_TOKENS = 16,
-VALID_SECONDS = 24 * 60 * 60, /* the machine may have been busy */
+    VALID_SECONDS = 24 * 60 * 60, /* the machine may have been busy */
 };
 
 static void note_first_token(G_GNUC_UNUSED gsize read, gsize written, gpointer first_token)
@@ -44,7 +44,9 @@ static json_t *measure(Job *job, const Route *route, const char *sample, GError 
 static json_t *recall(const char *path)
 {
     GStatBuf status;
-    return g_stat(path, &status) == 0 && time(NULL) - status.st_mtime < VALID_SECONDS ? json_load_file(path, 0, NULL) : NULL;
+    return g_stat(path, &status) == 0 && time(NULL) - status.st_mtime < VALID_SECONDS
+               ? json_load_file(path, 0, NULL)
+               : NULL;
 }
 
 static gboolean remember(const char *path, const json_t *pace, GError **error)
@@ -63,8 +65,8 @@ gboolean pace_of(Job *job, const Role *role, const char *sample, Pace *pace, GEr
     g_autofree char *name = hash_text(key);
     g_autofree char *path = g_build_filename(job->desk.config->workspace, ".cadre", "pace", name, NULL);
     g_autoptr(json_t) known = recall(path);
-if (!known && (!(known = measure(job, &route, sample, error)) || !remember(path, known, error)))
-return FALSE;
+    if (!known && (!(known = measure(job, &route, sample, error)) || !remember(path, known, error)))
+        return FALSE;
     *pace = (Pace){MAX(json_number_value(json_object_get(known, "reading")), 1),
                    MAX(json_number_value(json_object_get(known, "writing")), 0.1)};
     return TRUE;

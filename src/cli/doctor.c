@@ -103,7 +103,7 @@ static void run_check(Cli *cli, const char *name, Check check)
     g_autoptr(GError) problem = NULL;
     g_autofree char *found = check(cli, &problem);
     json_t *outcome = json_pack("{ss sb}", "name", name, "ok", found != NULL);
-    json_set_text(outcome, "detail", found ? found : problem->message);
+    json_set_text(outcome, "detail", problem ? problem->message : found);
     json_array_append_new(json_object_get(cli->document, "checks"), outcome);
     g_autofree char *label = terminal_fit(_(name), LABEL_WIDTH);
     cli_print(cli, "%s %s%s\n", found ? "✓" : "✗", label, json_text(outcome, "detail"));

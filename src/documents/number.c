@@ -191,7 +191,10 @@ gboolean number_parse(const char *text, Clue decimal, Number *number)
         return FALSE;
     gboolean phone = *text == '+' && scan.at - text == scan.count + 1 && scan.count >= LEAST_PHONE_DIGITS;
     number->digits = !scientific && (phone || scan.at - text == scan.count) ? scan.count : 0;
-    number->id = phone || number->digits > MOST_EXACT_DIGITS || (number->digits > 1 && *text == '0');
+    /* Programs write 1.2E3 or 12E+3, so 12E3 is a code. */
+    gboolean is_code = scientific && runs.count == 1 && !strpbrk(text, "+-") && strchr(text, 'E');
+    number->id =
+        phone || is_code || number->digits > MOST_EXACT_DIGITS || (number->digits > 1 && *text == '0');
     number->value = scan.negative ? 0 - magnitude(&scan) : magnitude(&scan);
     return isfinite(number->value);
 }

@@ -53,7 +53,7 @@ static void add_passage(json_t *passages, const Paragraph *paragraph, gsize star
         g_strchomp(g_strndup(paragraph->text->str + start, end > start ? end - start : 0));
     if (*text)
         json_array_append_new(passages, json_pack("{sI ss* ss}", "line",
-                                                  (json_int_t)(paragraph->first_line + *lines_passed),
+                                                  (json_int_t)paragraph->first_line + *lines_passed,
                                                   "speaker", paragraph->speaker, "text", text));
 }
 

@@ -169,7 +169,7 @@ gboolean gate_call(const Gate *gate, const char *key, const char *name, const ch
     const Tool *tool = permitted_tool(gate, name, &mistake);
     g_autoptr(json_t) valid = tool ? valid_arguments(tool, arguments, &mistake) : NULL;
     if (!valid)
-        return refuse(gate, name, RESULT_MALFORMED, mistake->message, error);
+        return refuse(gate, name, RESULT_MALFORMED, mistake ? mistake->message : "", error);
     Admitted admitted = {gate, key, tool, valid};
     if (tool->effect == EFFECT_RUNS_CODE && !sandbox_available(NULL))
         return run_unconfined(&admitted, waiting, error);

@@ -111,6 +111,19 @@ json_t *library_query(Library *library, const Query *query, gsize most, GError *
     }
 }
 
+json_t *library_query_sound(Library *library, const Query *query, gsize most, GError **error)
+{
+    g_autoptr(json_t) result = library_query(library, query, most, error);
+    const char *column = json_object_iter_key(json_object_iter(json_object_get(result, "unreadable")));
+    if (!column || g_regex_match_simple("\\btypeof\\s*\\(", query->sql, G_REGEX_CASELESS, 0))
+        return g_steal_pointer(&result);
+    fail(error, CADRE_ERROR_INPUT,
+         "The column %s holds cells that could not be read, which would count as zero. Say what becomes of "
+         "them, as with WHERE typeof(x) != 'text'.",
+         column);
+    return NULL;
+}
+
 const char *library_namesake(const Library *library, const Table *table)
 {
     int index = file_for(library, table->name);

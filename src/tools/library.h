@@ -19,6 +19,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Library, library_clear)
 /* As tables_query. An error lists the real tables and columns. */
 json_t *library_query(Library *library, const Query *query, gsize most, GError **error);
 
+/* The same for a result that goes straight into a deliverable, where no model would see a warning: a query
+ * that reads unreadable cells must deal with them. */
+json_t *library_query_sound(Library *library, const Query *query, gsize most, GError **error);
+
 /* A file that was not loaded and whose table would have had the same name, borrowed; else NULL. */
 const char *library_namesake(const Library *library, const Table *table);
 

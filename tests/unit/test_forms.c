@@ -160,6 +160,8 @@ static void test_trend(void)
 {
     g_assert_cmpint(trend_of((double[]){1, 2, 3, 4}, 4), ==, TREND_UNTESTED);
     g_assert_cmpint(trend_of((double[]){9, 7, 8, 5, 4, 3, 1}, 7), ==, TREND_FALLING);
+    g_assert_cmpint(trend_of((double[]){38.6, 41.7, 41, 49.8, 49.7, 52.7}, 6), ==, TREND_RISING);
+    g_assert_cmpint(trend_of((double[]){0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1}, 7), ==, TREND_NONE);
     g_assert_cmpint(trend_of((double[]){1, 5, 2, 4, 3, 9}, 6), ==, TREND_NONE);
 }
 

@@ -2,6 +2,12 @@
 
 #include "tools/forms/keys.h"
 
+static void silence(Mention *m)
+{
+    *m = (Mention){m->start,    m->end, "", CUE_DATA, "", .sentence = m->sentence, .clause = m->clause,
+                   .used = TRUE};
+}
+
 static gboolean names_a_group(const Mention *m)
 {
     return m->cue == CUE_GROUP && (m[1].field || IS(m + 1, CUE_PERIOD, CUE_PERIODIC, CUE_GROUP) || !m->told);
@@ -83,6 +89,15 @@ static gboolean is_denial(const Mention *m)
            (mention_means(m, CUE_DROP, "omit") && mention_is_han(m));
 }
 
+/* A figure or a date that stands alone, and is not being tested. */
+static gboolean is_other_column(const Mention *m)
+{
+    while (m->cue == CUE_NOUN && m[1].cue == CUE_NOUN && m[1].joined)
+        m++;
+    return m->field && m->field->role != FIELD_TEXT && m->field->role != FIELD_ID && m->cue == CUE_NOUN &&
+           !mention_is_test(m + 1);
+}
+
 static gboolean removes_rows(const Mention *m)
 {
     return mention_means(m, CUE_DROP, "") || IS(m, CUE_ONLY, CUE_KEEP);
@@ -96,14 +111,12 @@ static void pass_denial(Mention *denial)
         (denial[1].cue == CUE_GROUP && denial[2].cue == CUE_PERIOD) ||
         mention_means(denial + 1, CUE_HARD, "draw") ||
         (denial[1].field && denial[1].field->formula && mention_means(denial + 2, CUE_MAKE, "list")) ||
-        (denial->cue == CUE_NOT && !g_str_equal(denial->key, "不") && mention_is_measure(denial + 1) &&
-         !mention_is_test(denial + 2));
+        (denial->cue == CUE_NOT && !g_str_equal(denial->key, "不") && is_other_column(denial + 1));
     if (!denies_totals || (mention_means(denial + 1, CUE_FUNCTION, "count") && denial->cue == CUE_NOT) ||
         sentence_find(denial, CUE_BLANK) || clause_has(denial, removes_rows))
         return;
     for (Mention *m = denial; !mention_is_break(m) && (m <= denial + 2 || m->cue != CUE_MAKE); m++)
-        *m = (Mention){m->start,    m->end, "", CUE_DATA, "", .sentence = m->sentence, .clause = m->clause,
-                       .used = TRUE};
+        silence(m);
 }
 
 /* "I don't care about the money" */
@@ -116,8 +129,42 @@ static gboolean is_dismissal(const Mention *first)
            !(clause_has(first, names_a_column) && clause_has(first, narrows));
 }
 
+static gboolean does_more_than_keep(const Mention *m)
+{
+    return IS(m, CUE_ONLY, CUE_FILL, CUE_DUPLICATE, CUE_EDGE, CUE_GROUP, CUE_PERIODIC, CUE_CLEAN, CUE_NOT) ||
+           (m->cue == CUE_DROP && !mention_is_lack(m)) || mention_means(m, CUE_TIDY, "sign");
+}
+
+/* "Negative amounts are refunds, so keep them" asks for what would happen anyway. */
+static void pass_reassurance(Mention *negative)
+{
+    Mention *first = mention_clause(negative);
+    const Mention *end = first;
+    gboolean keeps = FALSE;
+    for (; !IS(end, CUE_END, CUE_BORDER); end++) {
+        if (does_more_than_keep(end))
+            return;
+        keeps |= end->cue == CUE_KEEP;
+    }
+    for (Mention *m = first; keeps && m < end; m++)
+        silence(m);
+}
+
+/* "配送费不用统计" */
+static gboolean is_unwanted_figure(const Mention *m)
+{
+    return mention_is_measure(m) && mention_is_break(m - 1) && mention_means(m + 1, CUE_DROP, "omit") &&
+           !g_str_has_prefix(m[1].key, "不 含") && m[2].cue == CUE_MAKE && mention_is_break(m + 3);
+}
+
 void chatter_pass(Mentions *mentions)
 {
+    mentions_each (m, mentions) {
+        if (mention_means(m, CUE_SIGN, "below"))
+            pass_reassurance(m);
+        for (int i = is_unwanted_figure(m) ? 2 : -1; i >= 0; i--)
+            silence(m + i);
+    }
     mentions_each (m, mentions)
         if (is_denial(m))
             pass_denial(m);

@@ -1,24 +1,7 @@
 #include "tools/forms/clauses.h"
 
 #include "tools/forms/figures.h"
-
-/* "Do not remove" keeps, and "not counted" leaves out. */
-static void read_negations(Mentions *mentions)
-{
-    mentions_each (m, mentions) {
-        gboolean negates = m->cue == CUE_NOT || (mention_means(m, CUE_DROP, "omit") && m[1].joined);
-        gboolean counts =
-            m[1].cue == CUE_KEEP || (m->cue == CUE_NOT && mention_means(m + 1, CUE_FUNCTION, "count"));
-        if (negates && (m[1].cue == CUE_DROP || counts)) {
-            m->cue = counts ? CUE_DROP : CUE_KEEP;
-            m->sense = "omit";
-            mentions_merge(mentions, m, m + 1);
-        } else if (IS(m, CUE_NOT, CUE_DROP) && !(mention_means(m, CUE_DROP, "") && m[1].cue == CUE_CLEAN) &&
-                   IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_CLEAN)) {
-            m->used = m[1].used = TRUE;
-        }
-    }
-}
+#include "tools/forms/idioms.h"
 
 static gboolean is_article(const Mention *m)
 {
@@ -89,6 +72,21 @@ static void pass_idle_words(Mentions *mentions)
         if ((m->cue == CUE_UNKNOWN && idle) ||
             (explains && m->cue == CUE_NARROW && !IS(m + 1, CUE_NOUN, CUE_DATA)))
             m->cue = CUE_PLAIN;
+    }
+}
+
+/* In "where it is missing, put General" and 填成“其他” an everyday word is a name. */
+static void read_plain_names(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        gboolean is_quoted = m > mentions->first &&
+                             g_utf8_strchr("\"“「", -1, g_utf8_get_char(m[-1].start)) &&
+                             g_utf8_strchr("\"”」", -1, g_utf8_get_char(m->end));
+        gboolean is_capitalised =
+            g_ascii_isupper(*m->start) && IS(m + 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER);
+        if (m->cue == CUE_PLAIN && !IS(m - 1, CUE_END, CUE_COMMA, CUE_BORDER) &&
+            (is_quoted || is_capitalised) && (sentence_find(m, CUE_BLANK) || sentence_find(m, CUE_FILL)))
+            m->cue = CUE_UNKNOWN;
     }
 }
 
@@ -194,42 +192,13 @@ static gboolean says_nothing(const Mention *m)
            *m->key == '#' || (m->cue == CUE_END && m[-1].cue == CUE_END);
 }
 
-/* A chart that is to be made, and not merely suggested, is a kind of report. */
-static void read_drawings(Mentions *mentions)
-{
-    mentions_each (m, mentions) {
-        if (!mention_means(m, CUE_CHART, "") || m[1].cue == CUE_MAKE || sentence_find(m, CUE_SUGGEST) ||
-            sentence_find(m, CUE_WHICH) || sentence_find(m, CUE_SUMMARY) || IS(m - 1, CUE_NOT, CUE_DROP) ||
-            IS(m - 2, CUE_NOT, CUE_DROP))
-            continue;
-        m->cue = CUE_REPORT;
-        m->sense = "drawn";
-        clause_each (verb, m)
-            if (mention_means(verb, CUE_HARD, "draw")) {
-                verb->cue = CUE_MAKE;
-                verb->sense = "";
-            }
-    }
-}
-
-/* "没填的写成“未知”" fills, though its verb would elsewhere ask for a document. */
-static void read_fills(Mentions *mentions)
-{
-    mentions_each (m, mentions)
-        if (IS(m, CUE_MAKE, CUE_INSTEAD, CUE_GROUP) && mention_is_han(m) && IS(m - 1, CUE_BLANK) &&
-            (IS(m + 1, CUE_NUMBER, CUE_VALUE, CUE_SIGN) || concept_is(m[1].concept, "unknown"))) {
-            m->cue = CUE_FILL;
-            m->sense = "";
-            if (mention_means(m + 2, CUE_MAKE, "compute"))
-                m[2].cue = CUE_DATA;
-        }
-}
-
 void mentions_condense(Mentions *mentions)
 {
     pass_layout_marks(mentions);
+    idioms_read_split_verbs(mentions);
     read_verbs_as_nouns(mentions);
     pass_idle_words(mentions);
+    read_plain_names(mentions);
     join_lists(mentions);
     pass_item_numbers(mentions);
     number_clauses(mentions);
@@ -250,7 +219,5 @@ void mentions_condense(Mentions *mentions)
         mentions->first[i] = g_array_index(kept, Mention, i);
     g_array_remove_range(mentions->row, BORDERS + kept->len, mentions->row->len - 2 * BORDERS - kept->len);
     figures_join(mentions);
-    read_drawings(mentions);
-    read_fills(mentions);
-    read_negations(mentions);
+    idioms_read(mentions);
 }

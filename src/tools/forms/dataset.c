@@ -106,6 +106,8 @@ const Field *dataset_compute(Dataset *dataset, const json_t *computed, GError **
 static void add_revenue(Dataset *dataset)
 {
     const Field *quantity = dataset_find(dataset, FIELD_MEASURE, "quantity");
+    if (!quantity)
+        quantity = dataset_find(dataset, FIELD_MEASURE, "weight");
     const Field *price = dataset_find(dataset, FIELD_MEASURE, "price");
     if (!price || dataset_find(dataset, FIELD_MEASURE, "sales") ||
         dataset_find(dataset, FIELD_MEASURE, "amount") || dataset_find(dataset, FIELD_MEASURE, "discount"))

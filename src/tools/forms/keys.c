@@ -33,11 +33,10 @@ static void pass_modifiers(Wording *wording)
             continue;
         gboolean vague = !head->exact && (concept_is(head->concept, "amount") ||
                                           concept_is_kind(head->concept, CONCEPT_PART));
-        if (mention_is_measure(m) && head->field && head->field->role == FIELD_DATE &&
-            !concept_is(head->concept, "date")) {
-            m[1].used = TRUE; /* "boxes shipped" */
-        } else if (vague && m->field && !m->weak && (mention_is_measure(m) || !head->field) &&
-                   !concept_is(head->concept, "type") && !is_record(m)) {
+        gboolean is_participle = mention_is_measure(m) && head->field && head->field->role == FIELD_DATE &&
+                                 !concept_is(head->concept, "date"); /* "boxes shipped" */
+        if (is_participle || (vague && m->field && !m->weak && (mention_is_measure(m) || !head->field) &&
+                              !concept_is(head->concept, "type") && !is_record(m))) {
             m[1].used = TRUE;
         } else if (!mention_is_measure(head) && head->field && m->field && m->field != head->field &&
                    mention_is_han(m) && concept_is_kind(m->concept, CONCEPT_THING) && !is_record(head) &&
@@ -102,6 +101,13 @@ static void read_count(Wording *wording, Mention *count)
 {
     Mention *before = count - 1;
     Mention *after = mention_beside(count, 1);
+    /* "收入总数" is a sum of money, while "销售总数" counts sales. */
+    if (g_str_equal(count->key, "总 数") && mention_is_measure(before) &&
+        !g_str_equal(before->key, "销 售")) {
+        count->sense = "sum";
+        count->field = NULL;
+        return;
+    }
     gboolean follows = count->joined && can_be_counted(before) &&
                        (!mention_is_measure(before) || concept_is(before->concept, "sales"));
     gboolean of_quantity = count->field && count->field->role == FIELD_MEASURE;

@@ -17,6 +17,7 @@ sources += files(
   'filters.c',
   'form.c',
   'formulas.c',
+  'idioms.c',
   'keys.c',
   'labels.c',
   'layout.c',

@@ -66,6 +66,10 @@ json_t *naming_index(const Dataset *dataset)
             if (part->cue == CUE_UNKNOWN)
                 entry_for(names, part->key);
         index_values(names, field);
+        json_each (cell, field->column ? field->column->bad_cells : NULL) {
+            g_autofree char *text = words_key(json_text_or_empty(cell, "text"));
+            entry_for(names, text);
+        }
     }
     return names;
 }
@@ -244,10 +248,26 @@ static void bind_value(Mention *m, const json_t *names)
     }
 }
 
+/* "TBC", where that is what stands in place of a number or a date. */
+static void bind_placeholder(Mention *m, const Dataset *dataset)
+{
+    fields_each (field, dataset)
+        json_each (cell, field->column && !m->field && IS(m, CUE_UNKNOWN, CUE_NOUN) ? field->column->bad_cells
+                                                                                    : NULL) {
+            g_autofree char *text = words_key(json_text_or_empty(cell, "text"));
+            if (g_str_equal(text, m->key)) {
+                m->cue = CUE_BLANK;
+                m->sense = "invalid";
+            }
+        }
+}
+
 void naming_bind(Mentions *mentions, const Dataset *dataset, const json_t *names)
 {
     mentions_each (m, mentions)
         bind_field(mentions, m, dataset);
-    mentions_each (m, mentions)
+    mentions_each (m, mentions) {
         bind_value(m, names);
+        bind_placeholder(m, dataset);
+    }
 }

@@ -129,7 +129,7 @@ static Work own_work(const Piece *piece)
     gboolean is_table = summary && *summary->sense && groups_rows(piece) &&
                         (HAS(piece, CUE_REPORT) || !is_held_to_prose(summary));
     /* "For the report and the summary, only...": the summary takes its rows from the report. */
-    if (summary == piece->first && summary[-1].cue == CUE_AND && summary[-2].cue == CUE_REPORT &&
+    if (summary && summary == piece->first && summary[-1].cue == CUE_AND && summary[-2].cue == CUE_REPORT &&
         HAS(piece, CUE_ONLY, CUE_DROP))
         return WORK_AGGREGATE;
     if (summary)
@@ -137,7 +137,7 @@ static Work own_work(const Piece *piece)
     if (HAS(piece, CUE_CHART, CUE_SUGGEST))
         return WORK_DESCRIBE;
     if (piece_find(piece, CUE_CLEAN, "") || HAS(piece, CUE_DUPLICATE) || piece_find(piece, CUE_FILL, "") ||
-        piece_find(piece, CUE_TIDY, ""))
+        piece_find(piece, CUE_TIDY, "") || piece_find(piece, CUE_TIDY, "sign"))
         return groups_rows(piece) && HAS(piece, CUE_FUNCTION, CUE_REPORT) && !HAS(piece, CUE_BLANK)
                    ? WORK_AGGREGATE
                    : WORK_CLEAN;
@@ -198,6 +198,13 @@ static Work implied_work(const Piece *piece, Work before, gboolean same_sentence
                : WORK_ANY;
 }
 
+/* Rows that are left out in the same breath as duplicates are removed go from the table too. */
+static gboolean opens_cleaning(const Piece *piece)
+{
+    return piece[1].work == WORK_CLEAN && piece[1].first->sentence == piece->first->sentence &&
+           HAS(piece, CUE_DROP) && !computes(piece);
+}
+
 /* In "For 2025, total by month" the first piece belongs with the second. */
 static void join_openings(GArray *pieces)
 {
@@ -225,6 +232,8 @@ static gboolean assign_work(GArray *pieces)
     for (guint i = 0; i < pieces->len; i++) {
         Piece *piece = &g_array_index(pieces, Piece, i);
         gboolean same_sentence = i && piece[-1].work && piece[-1].first->sentence == piece->first->sentence;
+        if (!piece->work && i + 1 < pieces->len && opens_cleaning(piece))
+            piece->work = WORK_CLEAN;
         if (!piece->work)
             piece->work = implied_work(piece, before, same_sentence, asked);
         before = piece->work ? piece->work : before;

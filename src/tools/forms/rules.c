@@ -85,7 +85,8 @@ static json_t *read_filler(const Condition *condition)
             mention_means(m, CUE_FUNCTION, "mean") || mention_means(m, CUE_FUNCTION, "median");
         gboolean copies = !m->used && m->field && m->field->formula;
         if (!quoted && !averages && !copies && !IS(m, CUE_NUMBER, CUE_VALUE) &&
-            !mention_means(m, CUE_SIGN, "is") && !concept_is(m->concept, "unknown"))
+            !mention_means(m, CUE_SIGN, "is") && !concept_is(m->concept, "unknown") &&
+            !(m - 1 == condition->verb && g_ascii_isupper(*m->start) && !m->field && mention_is_break(m + 1)))
             continue;
         for (Mention *part = m;
              part->cue != CUE_BORDER && (part == m || part->start < m->start + strlen(text)); part++)
@@ -188,6 +189,17 @@ static void read_duplicates(Rules *rules, Mention *m)
     m->used = TRUE;
 }
 
+/* "Keep the later row for each job number" names the key as well. */
+static void read_edge(const Rules *rules, Mention *edge)
+{
+    json_set_text(rules->form, "keep", edge->sense);
+    Mention *each = clause_find(edge, CUE_GROUP);
+    if (each && each[1].field && !json_array_size(list(rules, "key"))) {
+        json_append_text(list(rules, "key"), each[1].field->name);
+        each->used = each[1].used = TRUE;
+    }
+}
+
 static void read_sort(const Rules *rules, Mention *sort)
 {
     gboolean descending = FALSE;
@@ -258,14 +270,37 @@ static void doubt_repeated_ids(const Rules *rules)
     }
 }
 
+/* The column is the one named with the negative figures, which are then no condition on rows. */
+static void read_mended_signs(const Rules *rules)
+{
+    Mentions *mentions = rules->wording->mentions;
+    const Field *field = dataset_main_measure(rules->wording->dataset);
+    mentions_each (m, mentions) {
+        if (mention_means(m, CUE_SIGN, "below") && (mention_is_measure(m + 1) || mention_is_measure(m - 1)))
+            field = m[mention_is_measure(m + 1) ? 1 : -1].field;
+        if (!mention_means(m, CUE_TIDY, "sign"))
+            continue;
+        field = mention_is_measure(m - 1) ? m[-1].field : field;
+        if (!field || !field->column || !field->column->negatives)
+            wording_doubt(rules->wording, m);
+        else
+            json_append_text(list(rules, "positive"), field->name);
+        for (Mention *before = m; before->cue != CUE_BORDER && before->sentence + 1 >= m->sentence; before--)
+            before->used |= mention_means(before, CUE_SIGN, "below") ||
+                            (before->sentence == m->sentence && !mention_picks_rows(before) &&
+                             before->cue != CUE_DUPLICATE && before->cue != CUE_BLANK);
+    }
+}
+
 json_t *rules_read(Wording *wording)
 {
     Rules rules = {wording,
-                   json_pack("{ss s[] ss s[] s[] s[]}", "duplicates", "keep", "key", "keep", "first",
-                             "filters", "fills", "sort"),
+                   json_pack("{ss s[] ss s[] s[] s[] s[]}", "duplicates", "keep", "key", "keep", "first",
+                             "filters", "fills", "sort", "positive"),
                    FALSE, FALSE};
     pass_quoted_fillers(wording->mentions);
     pass_examples(wording->mentions);
+    read_mended_signs(&rules);
     json_decref(formulas_read(wording));
     g_autoptr(GArray) conditions = conditions_read(wording);
     for (guint i = 0; i < conditions->len; i++)
@@ -285,7 +320,7 @@ json_t *rules_read(Wording *wording)
             read_sort(&rules, m);
         else if (m->cue == CUE_EDGE && (clause_find(m, CUE_KEEP) || sentence_find(m, CUE_DUPLICATE)) &&
                  (m->used = TRUE))
-            json_set_text(rules.form, "keep", m->sense);
+            read_edge(&rules, m);
     doubt_repeated_ids(&rules);
     if (rules.judge_blanks || (general && !rules.specific))
         drop_rows_without_measure(&rules);

@@ -140,6 +140,11 @@ static const json_t *fill_for(const Scrub *scrub, const Field *field)
     return NULL;
 }
 
+static gboolean is_made_positive(const Scrub *scrub, const Field *field)
+{
+    return json_has_text(json_object_get(scrub->form, "positive"), field->name);
+}
+
 static char *kept_rows_sql(const Scrub *scrub, GError **error)
 {
     g_autoptr(GString) sql = g_string_new(scrub->with->str);
@@ -150,8 +155,8 @@ static char *kept_rows_sql(const Scrub *scrub, GError **error)
             fill_for(scrub, field) ? fill_sql(scrub, fill_for(scrub, field), error) : g_strdup("NULL");
         if (!fill)
             return NULL;
-        g_string_append_printf(sql, "%s coalesce(iif(b%u, %s, NULL), c%u) AS %s", i ? "," : " SELECT", i,
-                               fill, i, name);
+        g_string_append_printf(sql, "%s coalesce(iif(b%u, %s, NULL), iif(%d AND v%u < 0, -v%u, c%u)) AS %s",
+                               i ? "," : " SELECT", i, fill, is_made_positive(scrub, field), i, i, i, name);
     }
     g_string_append(sql, " FROM judged WHERE reason IS NULL ORDER BY");
     json_each (sort, json_object_get(scrub->form, "sort"))
@@ -215,6 +220,10 @@ static gboolean tell_gaps(const Scrub *scrub, guint index, json_t *account, json
     g_autofree char *unread =
         g_strdup_printf("reason IS NULL AND v%u IS NULL AND c%u IS NOT NULL AND NOT (b%u AND %d)", index,
                         index, index, fill != NULL);
+    g_autofree char *negative = g_strdup_printf("reason IS NULL AND v%u < 0", index);
+    if (is_made_positive(scrub, field) &&
+        tell(scrub, account, "clean.positive", field->name, negative, error) < 0)
+        return FALSE;
     if (field->column->blanks + field->column->unparsed &&
         tell(scrub, account, fill ? "clean.filled" : "clean.blanks", fill ? filled : field->name, blank,
              error) < 0)

@@ -13,10 +13,8 @@ enum {
     MOST_TESTED = 5000
 };
 
-Trend trend_of(const double *values, gsize count)
+static Trend trend_of_ranks(const double *values, gsize count)
 {
-    if (count < FEWEST_TESTED || count > MOST_TESTED)
-        return TREND_UNTESTED;
     double score = 0;
     for (gsize i = 0; i < count; i++)
         for (gsize j = i + 1; j < count; j++)
@@ -25,6 +23,36 @@ Trend trend_of(const double *values, gsize count)
     double n = (double)count;
     double z = (fabs(score) - 1) / sqrt(n * (n - 1) * (2 * n + 5) / 18);
     return z < 1.96 ? TREND_NONE : score > 0 ? TREND_RISING : TREND_FALLING;
+}
+
+static Trend trend_of_slope(const double *values, gsize count)
+{
+    double n = (double)count;
+    double mean = 0;
+    for (gsize i = 0; i < count; i++)
+        mean += values[i] / n;
+    double together = 0;
+    double spread = 0;
+    for (gsize i = 0; i < count; i++) {
+        together += ((double)i - (n - 1) / 2) * (values[i] - mean);
+        spread += (values[i] - mean) * (values[i] - mean);
+    }
+    double explained = together * together / (n * (n * n - 1) / 12);
+    /* Student's t at 5%, to within 1% from three degrees of freedom up. */
+    double freedom = n - 2;
+    double critical = 1.96 + 2.3 / freedom + 4 / (freedom * freedom);
+    if (explained * freedom <= critical * critical * (spread - explained) ||
+        spread <= 1e-18 * mean * mean * n)
+        return TREND_NONE;
+    return together > 0 ? TREND_RISING : TREND_FALLING;
+}
+
+Trend trend_of(const double *values, gsize count)
+{
+    if (count < FEWEST_TESTED || count > MOST_TESTED)
+        return TREND_UNTESTED;
+    Trend ranks = trend_of_ranks(values, count);
+    return ranks == TREND_NONE ? trend_of_slope(values, count) : ranks;
 }
 
 static char *point_name(const json_t *cell, const json_t *group, Language language)

@@ -29,5 +29,5 @@ Series *series_new(const Dataset *dataset, const json_t *filters, const json_t *
 void series_free(Series *series);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, series_free)
 
-/* The Mann-Kendall test, two-sided at 5%. */
+/* By the Mann-Kendall test, or else by the t test of the slope, which sees more in few values. */
 Trend trend_of(const double *values, gsize count);

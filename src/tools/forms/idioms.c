@@ -1,0 +1,115 @@
+#include "tools/forms/idioms.h"
+
+static void recast(Mention *m, Cue cue, const char *sense)
+{
+    m->cue = cue;
+    m->sense = sense;
+}
+
+void idioms_read_split_verbs(Mentions *mentions)
+{
+    static const char *const verbs[] = {"leave", "leaving", "take", "taking", "keep", "filter", "cut", NULL};
+    mentions_each (m, mentions) {
+        const Mention *particle = m + 1;
+        while (!IS(particle, CUE_END, CUE_COMMA, CUE_BORDER) && !g_str_equal(particle->key, "out") &&
+               particle < m + 8)
+            particle++;
+        if (g_strv_contains(verbs, m->key) && g_str_equal(particle->key, "out"))
+            recast(m, CUE_DROP, "omit");
+    }
+}
+
+/* "Do not remove" keeps, and "not counted" leaves out. */
+static void read_negations(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        gboolean negates = m->cue == CUE_NOT || (mention_means(m, CUE_DROP, "omit") && m[1].joined);
+        gboolean counts =
+            m[1].cue == CUE_KEEP || (m->cue == CUE_NOT && mention_means(m + 1, CUE_FUNCTION, "count"));
+        if (negates && (m[1].cue == CUE_DROP || counts)) {
+            m->cue = counts ? CUE_DROP : CUE_KEEP;
+            m->sense = "omit";
+            mentions_merge(mentions, m, m + 1);
+        } else if (IS(m, CUE_NOT, CUE_DROP) && !(mention_means(m, CUE_DROP, "") && m[1].cue == CUE_CLEAN) &&
+                   IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_CLEAN)) {
+            m->used = m[1].used = TRUE;
+        }
+    }
+}
+
+/* A chart that is to be made, and not merely suggested, is a kind of report. */
+static void read_drawings(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        if (!mention_means(m, CUE_CHART, "") || m[1].cue == CUE_MAKE || sentence_find(m, CUE_SUGGEST) ||
+            sentence_find(m, CUE_WHICH) || sentence_find(m, CUE_SUMMARY) || IS(m - 1, CUE_NOT, CUE_DROP) ||
+            IS(m - 2, CUE_NOT, CUE_DROP))
+            continue;
+        recast(m, CUE_REPORT, "drawn");
+        clause_each (verb, m)
+            if (mention_means(verb, CUE_HARD, "draw"))
+                recast(verb, CUE_MAKE, "");
+    }
+}
+
+static Mention *earlier_in_sentence(Mention *m, Cue cue)
+{
+    while (!IS(m, CUE_END, CUE_BORDER) && m->cue != cue)
+        m--;
+    return m->cue == cue ? m : NULL;
+}
+
+static gboolean could_be_filler(const Mention *m)
+{
+    gboolean is_marked = g_ascii_isupper(*m->start) ||
+                         g_utf8_strchr("\"'“‘「", -1, g_utf8_get_char(g_utf8_prev_char(m->start)));
+    return (m->cue == CUE_NUMBER && !IS(m + 1, CUE_NOUN, CUE_PERIOD)) || concept_is(m->concept, "unknown") ||
+           (IS(m, CUE_UNKNOWN, CUE_VALUE, CUE_NOUN) && is_marked);
+}
+
+/* In "where it is missing, keep the row and put General" and "没填的按0算" an everyday verb fills. */
+static void read_fills(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        Mention *blank = earlier_in_sentence(m, CUE_BLANK);
+        gboolean fills = m->cue == CUE_FILL || (IS(m, CUE_MAKE, CUE_INSTEAD, CUE_GROUP) &&
+                                                m[1].cue != CUE_BORDER && could_be_filler(m + 1));
+        const Mention *drop = earlier_in_sentence(m, CUE_DROP);
+        if (!blank || !fills || (drop && drop > blank) || (m->cue != CUE_FILL && m - blank > 7))
+            continue;
+        if (m->cue != CUE_FILL)
+            recast(m, CUE_FILL, "");
+        if (m[1].cue != CUE_BORDER && mention_means(m + 2, CUE_MAKE, "compute"))
+            recast(m + 2, CUE_DATA, "");
+        /* Keeping the row goes without saying, and would hide the fill from its blanks. */
+        for (Mention *between = blank + 1; between < m; between++)
+            if (between->cue == CUE_KEEP ||
+                (between > blank + 1 && IS(between - 1, CUE_DATA) && !between->field) ||
+                mention_is_break(between))
+                recast(between, CUE_DATA, "");
+        guint clause = m->clause;
+        for (Mention *after = blank; after->cue != CUE_BORDER && after->clause <= clause; after++)
+            after->clause = blank->clause;
+    }
+}
+
+/* "Make them positive" and "改成正数". */
+static void read_mended_signs(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        Mention *verb = m - 1 - (m[-1].cue == CUE_NOUN);
+        if (mention_means(m, CUE_SIGN, "above") && IS(m + 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER) &&
+            (g_str_equal(verb->key, "make") || verb->cue == CUE_INSTEAD)) {
+            recast(verb, CUE_DATA, "");
+            recast(m, CUE_TIDY, "sign");
+        }
+    }
+}
+
+void idioms_read(Mentions *mentions)
+{
+    read_drawings(mentions);
+    read_fills(mentions);
+    read_mended_signs(mentions);
+    read_negations(mentions);
+}
