@@ -22,7 +22,7 @@ static ToolStatus run(ToolCall *call, GError **error)
     }
     g_auto(Library) library = library_open(call->desk);
     Query query = call_query(call, json_text(call->arguments, "query"));
-    g_autoptr(json_t) result = library_query(&library, &query, CHART_MOST_ROWS, error);
+    g_autoptr(json_t) result = library_query_sound(&library, &query, CHART_MOST_ROWS, error);
     g_autofree char *svg =
         result ? chart_svg(kind_of(call), json_text(call->arguments, "title"), result, error) : NULL;
     if (!svg || !files_write(file.path, svg, -1, error))

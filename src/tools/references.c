@@ -12,7 +12,7 @@ enum {
 static char *query_result(const ToolCall *call, Library *library, const char *sql, GError **error)
 {
     Query query = call_query(call, sql);
-    g_autoptr(json_t) result = library_query(library, &query, MOST_ROWS, error);
+    g_autoptr(json_t) result = library_query_sound(library, &query, MOST_ROWS, error);
     if (!result)
         return NULL;
     const json_t *first = json_array_get(json_object_get(result, "rows"), 0);

@@ -98,6 +98,15 @@ def test_work_with_no_material_is_not_held_to_any(workspace):
     assert workspace.task("A fact?").run("--role", "writer").stdout == "Water boils at 100 degrees.\n"
 
 
+def test_a_chart_never_draws_an_unreadable_cell_as_zero(workspace):
+    task = workspace.task("Anything.", {"t.csv": "shop,n\n" + "a,1\n" * 30 + "b,2\nb,abc\n"})
+    query = "SELECT shop, sum(n * 2) FROM t {} GROUP BY 1"
+    refused = task.tool("chart", kind="bar", query=query.format(""), output="outbox/c.svg", expect=FAILED)
+    assert "could not be read" in refused.stdout + refused.stderr
+    task.tool("chart", kind="bar", query=query.format("WHERE typeof(n) != 'text'"), output="outbox/c.svg")
+    assert (task.path / "outbox" / "c.svg").exists()
+
+
 def test_a_chart_goes_into_html_and_word(workspace):
     task = workspace.task("Anything.", FILES)
     task.tool("chart", kind="bar", query="SELECT 区域, sum(amount) FROM sales GROUP BY 1",

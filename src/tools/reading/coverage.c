@@ -11,10 +11,12 @@ char *coverage_text(const json_t *coverage, Language language)
     const char *path;
     json_t *file;
     json_object_foreach ((json_t *)coverage, path, file) {
+        if (json_text(file, "failed")) {
+            json_append_text(failed, source_name(path));
+            continue;
+        }
         size += json_int(file, "size");
         read += json_int(file, "read");
-        if (json_text(file, "failed"))
-            json_append_text(failed, source_name(path));
     }
     GString *text = g_string_new(NULL);
     const char *name = !size ? "reading.covered" : read >= size ? "reading.read_all" : "reading.read_share";

@@ -9,6 +9,10 @@
 
 static const double ALIKE = 0.25; /* the cosine from which two notes share a theme */
 
+enum {
+    MOST_COMPARED = 128 /* beyond this many notes a sample measures support, so that cost stays linear */
+};
+
 typedef struct {
     json_t *note;
     json_t *weights; /* each stem's, in a vector of length 1 */
@@ -75,9 +79,10 @@ static gboolean is_in_theme(const Member *member, const Member *centre)
 static double standing(const GArray *members, const Member *centre)
 {
     double support = 0;
-    for (guint i = 0; i < members->len; i++)
+    guint stride = 1 + members->len / MOST_COMPARED;
+    for (guint i = 0; i < members->len; i += stride)
         if (is_in_theme(&g_array_index(members, Member, i), centre))
-            support += 1 + likeness(&g_array_index(members, Member, i), centre) / 4;
+            support += stride * (1 + likeness(&g_array_index(members, Member, i), centre) / 4);
     double substance = (double)MIN(json_object_size(centre->weights), 7) / 7;
     return 20 * centre->relevance + support * substance * (json_text(centre->note, "point") ? 1 : 0.5);
 }
