@@ -2,16 +2,12 @@
 
 import json
 import os
-import shutil
-from collections import defaultdict
-from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from harness import Task
+from sales import run_and_check
 
 MODEL = os.environ.get("CADRE_TEST_MODEL")
-EXAMPLE = Path(__file__).parents[2] / "examples" / "sales-en"
 
 pytestmark = pytest.mark.skipif(not MODEL, reason="CADRE_TEST_MODEL is not set")
 
@@ -24,17 +20,7 @@ def engine(workspace):
 
 
 def test_the_example_runs_on_the_engine(engine):
-    task = Task(engine, "task-001")
-    shutil.copytree(EXAMPLE, task.path)
-    task.run("--plan", "--yes")
-    outbox = task.outbox()
-    totals = defaultdict(Decimal)
-    for row in json.loads(outbox["sales_cleaned.json"], parse_float=Decimal):
-        totals[row["date"][:7]] += row["amount"]
-    assert len(totals) > 1
-    for month, total in totals.items():
-        assert f"| {month} | {total:,.2f} |" in outbox["report.md"]
-    assert len(outbox["summary.md"].strip()) <= 200
+    task = run_and_check(engine, "sales-en")
     assert task.view()["usage"]["generated"] > 0
 
 
