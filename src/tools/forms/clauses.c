@@ -3,6 +3,11 @@
 #include "tools/forms/figures.h"
 #include "tools/forms/idioms.h"
 
+static void make_plain(Mention *m)
+{
+    *m = (Mention){m->start, m->end, "", CUE_PLAIN, .sense = ""};
+}
+
 static gboolean is_article(const Mention *m)
 {
     static const char *const articles[] = {"the", "this", "these", "our", "my", "a", "an", "some", NULL};
@@ -18,6 +23,13 @@ static void read_verbs_as_nouns(Mentions *mentions)
             before--;
         if (m->cue == CUE_MAKE && is_article(before) && (before + 1 == m || g_str_equal(m->key, "export")))
             m->cue = CUE_DATA;
+        /* "The number of repairs" and "the wash log". */
+        if (IS(m, CUE_TIDY, CUE_CLEAN) && !*m->sense && !mention_is_han(m) &&
+            ((m->end[-1] == 's' && IS(m - 1, CUE_FUNCTION, CUE_LINK)) ||
+             (is_article(before) && m[1].cue == CUE_DATA))) {
+            m->cue = CUE_DATA;
+            m->sense = "rows";
+        }
         /* "She reads it" orders nothing. */
         if (m->cue == CUE_MAKE && m->end[-1] == 's' && g_str_equal(m->sense, "read"))
             m->cue = CUE_PLAIN;
@@ -90,6 +102,61 @@ static void read_plain_names(Mentions *mentions)
     }
 }
 
+/* "What sort of graph" asks for advice, and "the headings are in English" for nothing. */
+static void read_remarks(Mentions *mentions)
+{
+    static const char *const asking[] = {"what", "which", "how", "什 么", "怎 么", "如 何", "哪 种", NULL};
+    gboolean asks = FALSE;
+    mentions_each (m, mentions) {
+        asks = g_strv_contains(asking, m->key) ||
+               (asks && !IS(m, CUE_END, CUE_COMMA, CUE_AND, CUE_GROUP, CUE_FUNCTION));
+        if (asks && mention_means(m, CUE_CHART, ""))
+            m->sense = "advised";
+        /* "A few lines got entered twice" asks for no summary. */
+        if (m->cue == CUE_SUMMARY && g_str_has_suffix(m->key, " line") &&
+            (sentence_find(m, CUE_DUPLICATE) || sentence_find(m, CUE_BLANK) || m[1].cue == CUE_TELLS)) {
+            m->cue = CUE_DATA;
+            m->sense = "rows";
+        }
+        if (IS(m, CUE_NOUN, CUE_PLAIN) && m[1].cue == CUE_CHART && !m->exact &&
+            !concept_is_measure(m->concept))
+            make_plain(m);
+        if (m->cue == CUE_LANGUAGE && m[m[-1].cue == CUE_LINK ? -2 : -1].cue == CUE_TELLS)
+            m->cue = CUE_PLAIN;
+    }
+}
+
+static gboolean is_copula(const Mention *m)
+{
+    static const char *const words[] = {"is",    "are", "was",   "were",  "isn't", "aren't", "mean",
+                                        "means", "是",  "不 是", "属 于", "表 示", "代 表",  NULL};
+    return g_strv_contains(words, m->key);
+}
+
+static gboolean only_explains(const Mention *m)
+{
+    return IS(m, CUE_UNKNOWN, CUE_PLAIN, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_DATA, CUE_MAKE, CUE_NOT) ||
+           (m->cue == CUE_NOUN && !m->exact && !concept_is_kind(m->concept, CONCEPT_STATE));
+}
+
+/* In "blank fees are free repairs, so put 0" what the rows are said to be picks none of them. */
+static void pass_explanations(Mentions *mentions)
+{
+    gboolean has_subject = FALSE;
+    gboolean has_order = FALSE;
+    mentions_each (m, mentions) {
+        Mention *end = m + 1;
+        while (only_explains(end))
+            end++;
+        if (has_subject && !has_order && is_copula(m) && IS(end, CUE_END, CUE_COMMA, CUE_BORDER))
+            for (Mention *word = m; word < end; word++)
+                make_plain(word);
+        has_subject = IS(m, CUE_VALUE, CUE_BLANK, CUE_SIGN) || (has_subject && !mention_is_break(m));
+        has_order = IS(m, CUE_DROP, CUE_ONLY, CUE_KEEP, CUE_FILL, CUE_FUNCTION, CUE_GROUP) ||
+                    (has_order && !IS(m, CUE_END, CUE_COMMA));
+    }
+}
+
 static gboolean is_bullet(const Mention *m)
 {
     return (strchr("-*", *m->key) && *m->key) || g_str_equal(m->key, "•") ||
@@ -113,6 +180,15 @@ static void join_lists(Mentions *mentions)
     }
 }
 
+/* "记录在 inbox 里" has no verb that tells. */
+static gboolean places_the_file(const Mention *first)
+{
+    clause_each (m, first)
+        if (g_str_equal(m->key, "inbox") && g_str_equal(m[-1].key, "在") && m[-2].cue == CUE_DATA)
+            return TRUE;
+    return FALSE;
+}
+
 static void number_clauses(Mentions *mentions)
 {
     guint sentence = 0;
@@ -130,7 +206,7 @@ static void number_clauses(Mentions *mentions)
                     (is_article(m) && IS(m - 1, CUE_END, CUE_BORDER))) &&
                    !clause_find(m, CUE_WANT) && !clause_find(m, CUE_MAKE) &&
                    !(clause_find(m, CUE_END) && *clause_find(m, CUE_END)->key == '?');
-        m->told = told;
+        m->told = told || places_the_file(m);
     }
 }
 
@@ -141,7 +217,7 @@ static gboolean could_number_item(const Mention *m, int number)
                       mention_means(m + 1, CUE_COMMA, "list"));
     return m->cue == CUE_NUMBER && (*m->sense ? g_ascii_strtod(m->sense, NULL) : m->number) == number &&
            closed && !IS(m - 1, CUE_RANK, CUE_COMPARE, CUE_TO, CUE_EQUALS, CUE_SYMBOL) &&
-           !IS(m + 2, CUE_END, CUE_BORDER, CUE_NUMBER);
+           !IS(m + 2, CUE_END, CUE_BORDER) && (m[2].cue != CUE_NUMBER || m[3].cue == CUE_LENGTH);
 }
 
 /* "1.", "(2)" and "Step 3:" start sentences, if they open a line or count up. */
@@ -199,6 +275,8 @@ void mentions_condense(Mentions *mentions)
     read_verbs_as_nouns(mentions);
     pass_idle_words(mentions);
     read_plain_names(mentions);
+    read_remarks(mentions);
+    pass_explanations(mentions);
     join_lists(mentions);
     pass_item_numbers(mentions);
     number_clauses(mentions);

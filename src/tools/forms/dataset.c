@@ -112,6 +112,10 @@ static void add_revenue(Dataset *dataset)
     if (!price || dataset_find(dataset, FIELD_MEASURE, "sales") ||
         dataset_find(dataset, FIELD_MEASURE, "amount") || dataset_find(dataset, FIELD_MEASURE, "discount"))
         return;
+    gboolean is_per_unit =
+        g_regex_match_simple("\\b(per|unit|each|rate)\\b|单价|每", price->spaced, G_REGEX_CASELESS, 0);
+    if (!quantity && is_per_unit)
+        quantity = dataset_only_figure(dataset);
     if (!quantity) {
         ((Field *)price)->adds_up = TRUE; /* a row's price is what it brought in */
         return;
@@ -167,4 +171,16 @@ gboolean dataset_save(const Dataset *dataset, const char *sql, const char *path,
     const Desk *desk = dataset->job->desk;
     g_autofree char *real = mounts_resolve(desk->mounts, path, ACCESS_WRITE, error);
     return real && tables_save(dataset->tables, &(Query){sql, .cancel = desk->cancel}, real, error) >= 0;
+}
+
+const Field *dataset_only_figure(const Dataset *dataset)
+{
+    const Field *only = NULL;
+    guint figures = 0;
+    fields_each (field, dataset)
+        if (field->role == FIELD_MEASURE && field->adds_up) {
+            only = field;
+            figures++;
+        }
+    return figures == 1 ? only : NULL;
 }

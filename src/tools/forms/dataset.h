@@ -36,6 +36,7 @@ const Field *dataset_find(const Dataset *dataset, FieldRole role, const char *co
 
 /* What "totals" and "by month" mean when no column is named. Either may be NULL. */
 const Field *dataset_main_measure(const Dataset *dataset);
+const Field *dataset_only_figure(const Dataset *dataset); /* that adds up; NULL if there are several */
 const Field *dataset_main_date(const Dataset *dataset);
 
 /* Rows that equal an earlier one, in any of the files and in any spelling. */

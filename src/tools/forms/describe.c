@@ -130,7 +130,8 @@ static gboolean is_harmless(const Mention *m)
                            (after->field || concept_is_measure(after->concept) || after->cue == CUE_DATA));
     }
     if (m->cue == CUE_CHART)
-        return *m->sense || m[-1].cue != CUE_MAKE || sentence_find(m, CUE_SUGGEST);
+        return *m->sense || m[-1].cue != CUE_MAKE || mention_means(m - 1, CUE_MAKE, "say") ||
+               sentence_find(m, CUE_SUGGEST);
     if (m->cue == CUE_DROP)
         return (!*m->sense && mention_is_break(m + 1)) ||
                IS(m + 1, CUE_LIMIT, CUE_COMPARE, CUE_AND, CUE_HARD);

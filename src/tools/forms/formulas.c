@@ -70,11 +70,22 @@ static void bind_name(Mentions *mentions, const Mention *name, const Field *fiel
         }
 }
 
-static void read_formula(Wording *wording, Mention *first, Mention *last, json_t *formulas)
+/* The word before it or, for an aside such as "revenue by month (hours x rate)", the figure that it explains.
+ */
+static Mention *name_of(Mention *first)
 {
     Mention *name = first - 1;
     while (IS(name, CUE_EQUALS, CUE_GROUP, CUE_MAKE) || mention_means(name, CUE_COMMA, "colon"))
         name--;
+    for (Mention *m = name; !can_name(name) && !IS(m, CUE_END, CUE_BORDER); m--)
+        if (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_MONEY) && !m->exact)
+            return m;
+    return name;
+}
+
+static void read_formula(Wording *wording, Mention *first, Mention *last, json_t *formulas)
+{
+    Mention *name = name_of(first);
     json_t *terms = take_terms(first, last);
     g_autofree char *text = can_name(name) ? mention_text(name) : json_join(terms, " ");
     json_t *computed = json_pack("{ss so}", "name", text, "formula", terms);
@@ -96,7 +107,8 @@ json_t *formulas_read(Wording *wording)
     json_t *formulas = json_array();
     mentions_each (m, wording->mentions) {
         Mention *last = formula_end(m);
-        if (last)
+        gboolean is_aside = last && mention_means(m, CUE_COMMA, "open") && formula_end(m + 1) == last - 1;
+        if (last && !is_aside)
             read_formula(wording, m, last, formulas);
     }
     return formulas;

@@ -15,7 +15,7 @@ void idioms_read_split_verbs(Mentions *mentions)
                particle < m + 8)
             particle++;
         if (g_strv_contains(verbs, m->key) && g_str_equal(particle->key, "out"))
-            recast(m, CUE_DROP, "omit");
+            recast(m, CUE_DROP, g_str_has_prefix(m->key, "tak") || g_str_equal(m->key, "cut") ? "" : "omit");
     }
 }
 
@@ -30,6 +30,7 @@ static void read_negations(Mentions *mentions)
             m->cue = counts ? CUE_DROP : CUE_KEEP;
             m->sense = "omit";
             mentions_merge(mentions, m, m + 1);
+            m[1].linked = TRUE; /* "不要算进报表" declines no report */
         } else if (IS(m, CUE_NOT, CUE_DROP) && !(mention_means(m, CUE_DROP, "") && m[1].cue == CUE_CLEAN) &&
                    IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_CLEAN)) {
             m->used = m[1].used = TRUE;
@@ -93,14 +94,28 @@ static void read_fills(Mentions *mentions)
     }
 }
 
-/* "Make them positive" and "改成正数". */
+static gboolean is_minus_sign(const Mention *m)
+{
+    return g_str_equal(m->key, "minus sign") || g_str_equal(m->key, "负 号");
+}
+
+/* "Make them positive", "negatives should be positive" and "去掉负号". */
 static void read_mended_signs(Mentions *mentions)
 {
     mentions_each (m, mentions) {
         Mention *verb = m - 1 - (m[-1].cue == CUE_NOUN);
+        gboolean is_made = g_str_equal(verb->key, "make") || verb->cue == CUE_INSTEAD;
+        gboolean is_wanted = earlier_in_sentence(m - 1, CUE_SIGN) && !sentence_find(m, CUE_DROP) &&
+                             !clause_find(m, CUE_KEEP) && !sentence_find(m, CUE_ONLY);
+        Mention *drop = m[-1].cue == CUE_DROP ? m - 1 : m[1].cue == CUE_DROP && m[1].joined ? m + 1 : NULL;
         if (mention_means(m, CUE_SIGN, "above") && IS(m + 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER) &&
-            (g_str_equal(verb->key, "make") || verb->cue == CUE_INSTEAD)) {
-            recast(verb, CUE_DATA, "");
+            (is_made || is_wanted)) {
+            if (is_made)
+                recast(verb, CUE_DATA, "");
+            recast(m, CUE_TIDY, "sign");
+        } else if (is_minus_sign(m) && drop && !m->linked &&
+                   IS(MAX(m, drop) + 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER)) {
+            recast(drop, CUE_DATA, "");
             recast(m, CUE_TIDY, "sign");
         }
     }
@@ -109,7 +124,7 @@ static void read_mended_signs(Mentions *mentions)
 void idioms_read(Mentions *mentions)
 {
     read_drawings(mentions);
+    read_negations(mentions);
     read_fills(mentions);
     read_mended_signs(mentions);
-    read_negations(mentions);
 }

@@ -117,6 +117,15 @@ typedef struct {
     guint cost, length;
 } Choice;
 
+/* The "or below" of "blank or below zero" is two words, unlike that of "10 or below". */
+static gboolean bounds_nothing(const GArray *units, guint first, guint count, const Word *word)
+{
+    if (!word || word->cue != CUE_BOUND || count != 2 || first + count >= units->len)
+        return FALSE;
+    const Unit *unit = &g_array_index(units, Unit, first);
+    return g_ascii_isalpha(*unit->key) && (g_ascii_isdigit(*unit[2].key) || g_str_equal(unit[2].key, "zero"));
+}
+
 /* For each unit, how many the word that starts there should take. The caller owns the result. */
 static Choice *choose_words(const GArray *units, const json_t *names)
 {
@@ -128,7 +137,8 @@ static Choice *choose_words(const GArray *units, const json_t *names)
             g_string_append_printf(key, "%s%s", n > 1 ? " " : "", g_array_index(units, Unit, i + n - 1).key);
             gboolean named = json_object_get(names, key->str) != NULL;
             guint cost = WORD_COST - (named ? 1 : 0) + best[i + n].cost;
-            if ((named || words_find(key->str)) && cost <= best[i].cost)
+            const Word *word = words_find(key->str);
+            if ((named || word) && cost <= best[i].cost && !bounds_nothing(units, i, n, word))
                 best[i] = (Choice){cost, n};
         }
     }

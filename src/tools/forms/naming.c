@@ -95,6 +95,8 @@ static int fit(const Field *field, const Mention *run, guint length)
         return 0;
     if (length == 1 && is_whole_name(field, run))
         return WHOLE_NAME;
+    if (length == 1 && field->role == FIELD_ID && concept_is_kind(run->concept, CONCEPT_MONEY))
+        return 0; /* "revenue" is never the column "sales no" */
     int score = 20;
     guint matched = 0;
     mentions_each (part, field->parts) {

@@ -176,9 +176,8 @@ static Work implied_work(const Piece *piece, Work before, gboolean same_sentence
         (before == WORK_CLEAN ||
          (!same_sentence && !piece_find(piece, CUE_DROP, "omit") && !computes(piece))))
         return WORK_CLEAN;
-    if (before == WORK_CLEAN && same_sentence &&
-        (HAS(piece, CUE_KEEP) ||
-         (piece->first->cue != CUE_MAKE && HAS(piece, CUE_SIGN, CUE_COMPARE) && !groups_rows(piece))))
+    if (before == WORK_CLEAN && same_sentence && !groups_rows(piece) &&
+        (HAS(piece, CUE_KEEP) || (piece->first->cue != CUE_MAKE && HAS(piece, CUE_SIGN, CUE_COMPARE))))
         return WORK_CLEAN;
     if (computes(piece) && !describes_file)
         return before == WORK_DESCRIBE && asked[WORK_AGGREGATE] && !groups_rows(piece) &&

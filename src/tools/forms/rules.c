@@ -7,6 +7,7 @@
 typedef struct {
     Wording *wording;
     json_t *form;
+    gboolean picked_edge;  /* the request says which of two rows stays */
     gboolean specific;     /* some rule says what becomes of rows */
     gboolean judge_blanks; /* blanks are to be dealt with, and nothing says how */
 } Rules;
@@ -84,6 +85,8 @@ static json_t *read_filler(const Condition *condition)
         gboolean averages =
             mention_means(m, CUE_FUNCTION, "mean") || mention_means(m, CUE_FUNCTION, "median");
         gboolean copies = !m->used && m->field && m->field->formula;
+        if (m->exact && m->field && !copies)
+            continue;
         if (!quoted && !averages && !copies && !IS(m, CUE_NUMBER, CUE_VALUE) &&
             !mention_means(m, CUE_SIGN, "is") && !concept_is(m->concept, "unknown") &&
             !(m - 1 == condition->verb && g_ascii_isupper(*m->start) && !m->field && mention_is_break(m + 1)))
@@ -148,6 +151,15 @@ static void read_condition(Rules *rules, const Condition *condition)
     rules->specific |= of_blanks;
 }
 
+/* A wrong key throws sound rows away, so a column that merely stands near "duplicate" is seldom one. */
+static gboolean is_natural_key(const Mention *m, const Mention *duplicate)
+{
+    if (m->field->role == FIELD_MEASURE || (!m->exact && concept_is_kind(m->concept, CONCEPT_RECORD)))
+        return FALSE;
+    return m->field->role == FIELD_ID || m < duplicate || m == duplicate + 1 ||
+           (m[-1].cue == CUE_AND && m[-2].used && m[-2].field);
+}
+
 /* "duplicate order ids" and "the same date and customer" name a key, and "duplicate orders" does not. */
 static void read_key(const Rules *rules, Mention *duplicate)
 {
@@ -158,7 +170,7 @@ static void read_key(const Rules *rules, Mention *duplicate)
     gboolean introduced = FALSE;
     for (; !IS(m, CUE_END, CUE_BORDER) &&
            !(m > duplicate && (IS(m, CUE_DROP, CUE_TIDY, CUE_FILL, CUE_CLEAN, CUE_SORT) ||
-                               (mention_is_test(m) && m->cue != CUE_DUPLICATE)));
+                               g_str_equal(m->key, "把") || (mention_is_test(m) && m->cue != CUE_DUPLICATE)));
          m++) {
         if (m > duplicate && mention_is_break(m) && !mention_means(m, CUE_COMMA, "open") &&
             !(introduced && m[1].field && mention_is_break(m + 2)) &&
@@ -166,7 +178,7 @@ static void read_key(const Rules *rules, Mention *duplicate)
             return;
         introduced |= m->cue == CUE_GROUP || mention_means(m, CUE_DUPLICATE, "same");
         gboolean names_key = m->field && m->cue == CUE_NOUN && !m->used && !m->weak &&
-                             (m->exact || introduced || !concept_is_kind(m->concept, CONCEPT_RECORD));
+                             (introduced || is_natural_key(m, duplicate));
         if (names_key && m[1].cue != CUE_DATA && !json_has_text(list(rules, "key"), m->field->name))
             json_append_text(list(rules, "key"), m->field->name);
         m->used |= m->cue == CUE_GROUP || names_key;
@@ -189,10 +201,31 @@ static void read_duplicates(Rules *rules, Mention *m)
     m->used = TRUE;
 }
 
-/* "Keep the later row for each job number" names the key as well. */
-static void read_edge(const Rules *rules, Mention *edge)
+/* The verb in "drop the earlier one" and "前面的删掉", or NULL. */
+static Mention *dropping(Mention *edge)
 {
-    json_set_text(rules->form, "keep", edge->sense);
+    Mention *after = edge + 1 + (edge[1].cue == CUE_DATA);
+    if (edge[-1].cue == CUE_DROP && edge[-2].cue != CUE_DUPLICATE)
+        return edge - 1;
+    return after->cue == CUE_DROP && mention_is_break(after + 1) && edge[-1].cue != CUE_KEEP ? after : NULL;
+}
+
+static const char *opposite_edge(const char *edge)
+{
+    static const char *const pairs[] = {"first", "last", "earliest", "latest"};
+    guint i = 0;
+    while (!g_str_equal(pairs[i], edge))
+        i++;
+    return pairs[i ^ 1];
+}
+
+/* "Keep the later row for each job number" names the key as well. */
+static void read_edge(Rules *rules, Mention *edge)
+{
+    rules->picked_edge = TRUE;
+    json_set_text(rules->form, "keep", dropping(edge) ? opposite_edge(edge->sense) : edge->sense);
+    if (dropping(edge))
+        dropping(edge)->used = TRUE;
     Mention *each = clause_find(edge, CUE_GROUP);
     if (each && each[1].field && !json_array_size(list(rules, "key"))) {
         json_append_text(list(rules, "key"), each[1].field->name);
@@ -270,6 +303,19 @@ static void doubt_repeated_ids(const Rules *rules)
     }
 }
 
+/* "Keep the right one" chooses between rows that share a key, in words that the rules could not read. */
+static void doubt_unread_choice(const Rules *rules)
+{
+    const Dataset *dataset = rules->wording->dataset;
+    const Field *key = dataset_field(dataset, json_string_value(json_array_get(list(rules, "key"), 0)));
+    mentions_each (m, rules->wording->mentions)
+        if (key && !rules->picked_edge &&
+            (m->cue == CUE_EDGE ||
+             (m->cue == CUE_KEEP && !clause_find(m, CUE_BLANK) && !clause_find(m, CUE_SIGN))) &&
+            repeats_in_other_rows(dataset, key))
+            wording_doubt(rules->wording, m);
+}
+
 /* The column is the one named with the negative figures, which are then no condition on rows. */
 static void read_mended_signs(const Rules *rules)
 {
@@ -297,7 +343,7 @@ json_t *rules_read(Wording *wording)
     Rules rules = {wording,
                    json_pack("{ss s[] ss s[] s[] s[] s[]}", "duplicates", "keep", "key", "keep", "first",
                              "filters", "fills", "sort", "positive"),
-                   FALSE, FALSE};
+                   FALSE, FALSE, FALSE};
     pass_quoted_fillers(wording->mentions);
     pass_examples(wording->mentions);
     read_mended_signs(&rules);
@@ -318,10 +364,13 @@ json_t *rules_read(Wording *wording)
             read_duplicates(&rules, m);
         else if (m->cue == CUE_SORT && !m->used)
             read_sort(&rules, m);
-        else if (m->cue == CUE_EDGE && (clause_find(m, CUE_KEEP) || sentence_find(m, CUE_DUPLICATE)) &&
+        else if (m->cue == CUE_EDGE &&
+                 (sentence_find(m, CUE_KEEP) || (dropping(m) && rules.picked_edge) ||
+                  sentence_find(m, CUE_DUPLICATE)) &&
                  (m->used = TRUE))
             read_edge(&rules, m);
     doubt_repeated_ids(&rules);
+    doubt_unread_choice(&rules);
     if (rules.judge_blanks || (general && !rules.specific))
         drop_rows_without_measure(&rules);
     return rules.form;

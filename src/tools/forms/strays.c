@@ -75,14 +75,6 @@ static gboolean modifies_a_noun(const Mention *word)
            (IS(next, CUE_NOUN, CUE_DATA, CUE_FUNCTION, CUE_KEY, CUE_PERIODIC) && !mention_is_test(next));
 }
 
-static gboolean has_one_figure(const Dataset *dataset)
-{
-    guint figures = 0;
-    fields_each (field, dataset)
-        figures += field->role == FIELD_MEASURE && field->adds_up;
-    return figures == 1;
-}
-
 static gboolean names_a_figure(const Mention *m)
 {
     return mention_is_measure(m) || mention_means(m, CUE_FUNCTION, "count");
@@ -105,7 +97,7 @@ static gboolean is_harmless_in_totals(const Mention *word, const Dataset *datase
                              IS(word + 1, CUE_GROUP, CUE_KEY);
     if (mention_is_break(first - 1) && mention_is_break(word + 1))
         return FALSE;
-    return !follows_order || phrase_has(word, names_a_figure) || has_one_figure(dataset);
+    return !follows_order || phrase_has(word, names_a_figure) || dataset_only_figure(dataset);
 }
 
 /* "for Acme", after "total the sales by month," */

@@ -129,8 +129,17 @@ static gboolean follows_request(const Mention *member)
     return FALSE;
 }
 
+static gboolean touches_the_work(const Mention *m)
+{
+    return m->exact || concept_is_measure(m->concept) || mention_is_test(m) || mention_picks_rows(m) ||
+           (m->field && m[-1].cue == CUE_GROUP) || (mention_computes(m) && m->cue != CUE_GROUP) ||
+           IS(m, CUE_PERIOD, CUE_NARROW, CUE_LIMIT, CUE_CHART, CUE_SUMMARY, CUE_CLEAN, CUE_TREND);
+}
+
 static gboolean is_background(const Mention *m)
 {
+    if (m->told && !clause_has(m, touches_the_work) && !follows_request(m))
+        return TRUE;
     const Mention *file = clause_find(m, CUE_DATA) ? clause_find(m, CUE_DATA) : clause_find(m, CUE_FILE);
     const Mention *group = clause_find(m, CUE_GROUP);
     gboolean about_file = file && (!group || file < group || group[1].cue == CUE_DATA) &&
@@ -159,7 +168,8 @@ static void pass_background(Wording *wording)
         if (!is_background(m) || mention_is_break(m))
             continue;
         m->used = TRUE;
-        if (m->cue == CUE_HARD || (m->cue == CUE_VALUE && is_singled_out(wording->mentions, m)))
+        if ((m->cue == CUE_HARD && !g_str_equal(m->sense, "join")) ||
+            (m->cue == CUE_VALUE && is_singled_out(wording->mentions, m)))
             wording_doubt(wording, m);
     }
 }
@@ -227,6 +237,18 @@ static void doubt_loose_pronouns(Wording *wording)
     }
 }
 
+/* Where the only figure has negative entries, its plain sum is already "net". */
+static void pass_netting(const Wording *wording)
+{
+    const Field *figure = dataset_only_figure(wording->dataset);
+    mentions_each (m, wording->mentions)
+        if (mention_means(m, CUE_HARD, "net") && figure && figure->column && figure->column->negatives) {
+            m->cue = CUE_DATA;
+            m->sense = "";
+            m->used = TRUE;
+        }
+}
+
 Wording *wording_read(Dataset *dataset)
 {
     const FormJob *job = dataset->job;
@@ -240,6 +262,7 @@ Wording *wording_read(Dataset *dataset)
     wording->mentions = mentions_cut(job->instruction, wording->names, files);
     naming_bind(wording->mentions, dataset, wording->names);
     mentions_condense(wording->mentions);
+    pass_netting(wording);
     read_sayings(wording->mentions);
     drop_restating_asides(wording->mentions);
     join_bare_orders(wording->mentions);
