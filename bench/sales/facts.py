@@ -52,6 +52,7 @@ def find_labels(variant: Variant, text: str) -> tuple[list[tuple[int, str, str]]
     """Returns each period and category named, as (place, grouping, label), and the text without them."""
     dated = next((by for table in variant.tables for by in table.by if ":" in by), variant.named("date")[0])
     column = dated.partition(":")[0]
+    weekly = next((by for table in variant.tables for by in table.by if by.endswith(":week")), None)
     patterns = [(pattern, f"{column}:{period}", "")
                 for period, spellings in PERIODS.items() for pattern in spellings]
     patterns += yearless(variant, column)
@@ -63,8 +64,8 @@ def find_labels(variant: Variant, text: str) -> tuple[list[tuple[int, str, str]]
     for pattern, grouping, value in patterns:
         for hit in re.finditer(pattern, text):
             label = value or spelled_label(hit.groupdict())
-            if dated.endswith(":week") and grouping.endswith(":day"):  # a week may go by its Monday
-                found.append((hit.start(), dated, period_label("week", date.fromisoformat(label))))
+            if weekly and grouping.endswith(":day"):  # a week may go by its Monday
+                found.append((hit.start(), weekly, period_label("week", date.fromisoformat(label))))
             else:
                 found.append((hit.start(), grouping, label))
             text = text[:hit.start()] + "_" * len(hit[0]) + text[hit.end():]

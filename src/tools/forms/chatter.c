@@ -131,8 +131,9 @@ static gboolean is_dismissal(const Mention *first)
 
 static gboolean does_more_than_keep(const Mention *m)
 {
-    return IS(m, CUE_ONLY, CUE_FILL, CUE_DUPLICATE, CUE_EDGE, CUE_GROUP, CUE_PERIODIC, CUE_CLEAN, CUE_NOT) ||
-           (m->cue == CUE_DROP && !mention_is_lack(m)) || mention_means(m, CUE_TIDY, "sign");
+    return IS(m, CUE_ONLY, CUE_FILL, CUE_DUPLICATE, CUE_EDGE, CUE_GROUP, CUE_PERIODIC, CUE_CLEAN) ||
+           (m->cue == CUE_NOT && !mention_is_break(m + 1)) || (m->cue == CUE_DROP && !mention_is_lack(m)) ||
+           mention_means(m, CUE_TIDY, "sign");
 }
 
 /* "Negative amounts are refunds, so keep them" asks for what would happen anyway. */
@@ -150,6 +151,13 @@ static void pass_reassurance(Mention *negative)
         silence(m);
 }
 
+/* "Ignore the tax column", but not "excluding tax". */
+static gboolean is_ignored_column(const Mention *m)
+{
+    return g_str_equal(m->key, "ignore") && mention_is_measure(m + 1) && m[1].exact &&
+           mention_is_break(m + 2) && g_str_has_prefix(m[1].end, " column");
+}
+
 /* "配送费不用统计" */
 static gboolean is_unwanted_figure(const Mention *m)
 {
@@ -157,11 +165,52 @@ static gboolean is_unwanted_figure(const Mention *m)
            !g_str_has_prefix(m[1].key, "不 含") && m[2].cue == CUE_MAKE && mention_is_break(m + 3);
 }
 
+static gboolean starts_the_request(const Mention *m)
+{
+    gboolean groups = m->cue == CUE_GROUP && (m[1].field || m[1].cue == CUE_PERIOD);
+    gboolean tests =
+        mention_is_test(m) && !(m->cue == CUE_NOUN && m[1].cue == CUE_UNKNOWN); /* "an online pet shop" */
+    return groups || mention_picks_rows(m) || tests || (m->cue == CUE_RANK && !m->told) ||
+           (m->cue == CUE_NARROW && (names_a_column(m + 1) || m->linked) && !m->told) ||
+           (m->cue == CUE_HARD && clause_has(m, is_of_the_table) && m->told) ||
+           IS(m, CUE_FUNCTION, CUE_PERIODIC, CUE_WHICH, CUE_SHARE, CUE_CHANGE, CUE_SORT, CUE_OPERATOR,
+              CUE_SYMBOL, CUE_EQUALS, CUE_UNIT, CUE_INSTEAD, CUE_SUMMARY, CUE_CHART, CUE_LIMIT, CUE_CLEAN,
+              CUE_TIDY, CUE_LANGUAGE, CUE_DECIMALS, CUE_FILE);
+}
+
+/* The sentences before the first that orders or picks anything only set the scene. */
+static void pass_preamble(Mentions *mentions)
+{
+    Mention *request = mentions->first;
+    while (request->cue != CUE_BORDER && !starts_the_request(request))
+        request++;
+    for (Mention *m = mentions->first; request->cue != CUE_BORDER && m->sentence < request->sentence; m++)
+        if (!mention_is_break(m))
+            silence(m);
+}
+
+/* "A file that my wife keeps" and "没以前多" pick no rows. */
+static gboolean is_idle_verb(const Mention *m)
+{
+    if (m->cue == CUE_KEEP)
+        return m->told && !m->refers && !clause_has(m, is_of_the_table) && !clause_find(m, CUE_ONLY) &&
+               !clause_find(m, CUE_NOT) && !sentence_find(m, CUE_EDGE) && !m[1].linked &&
+               !clause_has(mention_clause(m) - 1, mention_is_test) && mention_is_break(m + 1);
+    return mention_means(m, CUE_DROP, "lack") && mention_is_han(m) &&
+           IS(m + 1, CUE_BOUND, CUE_COMMA, CUE_END);
+}
+
 void chatter_pass(Mentions *mentions)
 {
+    mentions_each (m, mentions)
+        if (is_idle_verb(m))
+            silence(m);
+    pass_preamble(mentions);
     mentions_each (m, mentions) {
         if (mention_means(m, CUE_SIGN, "below"))
             pass_reassurance(m);
+        for (int i = is_ignored_column(m) ? 1 : -1; i >= 0; i--)
+            silence(m + i);
         for (int i = is_unwanted_figure(m) ? 2 : -1; i >= 0; i--)
             silence(m + i);
     }

@@ -128,9 +128,9 @@ static void read_remarks(Mentions *mentions)
 
 static gboolean is_copula(const Mention *m)
 {
-    static const char *const words[] = {"is",    "are", "was",   "were",  "isn't", "aren't", "mean",
-                                        "means", "是",  "不 是", "属 于", "表 示", "代 表",  NULL};
-    return g_strv_contains(words, m->key);
+    static const char *const words[] = {"is",   "are",   "was",   "were",  "isn't", "aren't",
+                                        "mean", "means", "属 于", "表 示", "代 表", NULL};
+    return g_strv_contains(words, m->key) || g_str_has_suffix(m->key, "是");
 }
 
 static gboolean only_explains(const Mention *m)
@@ -154,6 +154,40 @@ static void pass_explanations(Mentions *mentions)
         has_subject = IS(m, CUE_VALUE, CUE_BLANK, CUE_SIGN) || (has_subject && !mention_is_break(m));
         has_order = IS(m, CUE_DROP, CUE_ONLY, CUE_KEEP, CUE_FILL, CUE_FUNCTION, CUE_GROUP) ||
                     (has_order && !IS(m, CUE_END, CUE_COMMA));
+    }
+}
+
+/* "We sell candles", "不管金额一不一样" and the first half of "they never paid so drop them". */
+static void pass_asides(Mentions *mentions)
+{
+    Mention *opening = mentions->first;
+    mentions_each (m, mentions) {
+        if (mention_means(m, CUE_REASON, "aside"))
+            for (Mention *word = m;
+                 !IS(word, CUE_END, CUE_COMMA, CUE_BORDER, CUE_WANT, CUE_DROP, CUE_KEEP, CUE_ONLY, CUE_CLEAN,
+                     CUE_GROUP, CUE_FUNCTION, CUE_PERIODIC, CUE_BLANK, CUE_HARD, CUE_SIGN);
+                 word++)
+                make_plain(word);
+        if (g_str_equal(m->key, "so") && opening && opening > mentions->first && opening[-1].cue != CUE_END)
+            for (Mention *word = opening; word < m; word++)
+                make_plain(word);
+        opening = IS(m, CUE_END, CUE_COMMA, CUE_BLANK, CUE_VALUE) ? m + 1 : only_explains(m) ? opening : NULL;
+    }
+}
+
+/* A dash between words is a comma, and "day/month/year" is a spelling. */
+static void read_punctuation(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        if (m->cue == CUE_TO && !g_unichar_isalnum(g_utf8_get_char(m->key)) && m[-1].end < m->start &&
+            m->end < m[1].start && !IS(m - 1, CUE_END, CUE_BORDER) &&
+            IS(m + 1, CUE_STOP, CUE_TELLS, CUE_WANT, CUE_PLAIN))
+            m->cue = CUE_COMMA;
+        if (m->cue == CUE_PERIOD && *m[1].key == '/' && m[2].cue == CUE_PERIOD && *m[3].key == '/' &&
+            m[4].cue == CUE_PERIOD) {
+            mentions_merge(mentions, m, m + 4);
+            *m = (Mention){m->start, m->end, "", CUE_TIDY, .sense = "what"};
+        }
     }
 }
 
@@ -276,7 +310,9 @@ void mentions_condense(Mentions *mentions)
     pass_idle_words(mentions);
     read_plain_names(mentions);
     read_remarks(mentions);
+    read_punctuation(mentions);
     pass_explanations(mentions);
+    pass_asides(mentions);
     join_lists(mentions);
     pass_item_numbers(mentions);
     number_clauses(mentions);

@@ -23,6 +23,8 @@ const Field *dataset_find(const Dataset *dataset, FieldRole role, const char *co
 
 static int measure_rank(const Field *field)
 {
+    if (field->formula && field->adds_up)
+        return 11; /* nobody defines a figure only to pass it over */
     const Concept *concept = field->head->concept;
     static const char *const likeliest[] = {"sales", "amount", "fee", "cost", "salary"};
     for (guint i = 0; i < G_N_ELEMENTS(likeliest); i++)
@@ -102,6 +104,15 @@ const Field *dataset_compute(Dataset *dataset, const json_t *computed, GError **
     return field;
 }
 
+/* "price per load", or "keg price" beside "kegs". */
+static gboolean is_per_unit(const Field *price, const Field *figure)
+{
+    mentions_each (part, price->parts)
+        if (figure && g_str_equal(part->key, figure->head->key))
+            return TRUE;
+    return g_regex_match_simple("\\b(per|unit|each|rate)\\b|单价|每", price->spaced, G_REGEX_CASELESS, 0);
+}
+
 /* Quantity and price make revenue, unless a column has it already or a discount may bear on it. */
 static void add_revenue(Dataset *dataset)
 {
@@ -112,9 +123,7 @@ static void add_revenue(Dataset *dataset)
     if (!price || dataset_find(dataset, FIELD_MEASURE, "sales") ||
         dataset_find(dataset, FIELD_MEASURE, "amount") || dataset_find(dataset, FIELD_MEASURE, "discount"))
         return;
-    gboolean is_per_unit =
-        g_regex_match_simple("\\b(per|unit|each|rate)\\b|单价|每", price->spaced, G_REGEX_CASELESS, 0);
-    if (!quantity && is_per_unit)
+    if (!quantity && is_per_unit(price, dataset_only_figure(dataset)))
         quantity = dataset_only_figure(dataset);
     if (!quantity) {
         ((Field *)price)->adds_up = TRUE; /* a row's price is what it brought in */

@@ -115,6 +115,11 @@ static gboolean study_open(Study *study, const FormJob *job, GError **error)
     return TRUE;
 }
 
+static gboolean asks_for_advice(const Mention *m)
+{
+    return m->cue == CUE_SUGGEST || mention_means(m, CUE_CHART, "advised");
+}
+
 /* Words of tone and audience change no fact, but one that narrows the rows or names a topic might. */
 static gboolean is_harmless(const Mention *m)
 {
@@ -131,7 +136,7 @@ static gboolean is_harmless(const Mention *m)
     }
     if (m->cue == CUE_CHART)
         return *m->sense || m[-1].cue != CUE_MAKE || mention_means(m - 1, CUE_MAKE, "say") ||
-               sentence_find(m, CUE_SUGGEST);
+               sentence_has(m, asks_for_advice);
     if (m->cue == CUE_DROP)
         return (!*m->sense && mention_is_break(m + 1)) ||
                IS(m + 1, CUE_LIMIT, CUE_COMPARE, CUE_AND, CUE_HARD);

@@ -145,7 +145,8 @@ Field *field_new_computed(const char *name, const char *sql, const char *formula
 {
     Field *field = named_field(name);
     field->role = FIELD_MEASURE;
-    field->adds_up = !concept_is_kind(field->head->concept, CONCEPT_LEVEL);
+    gboolean is_named_for_product = strchr(name, '*') && !strchr(name, '/');
+    field->adds_up = is_named_for_product || !concept_is_kind(field->head->concept, CONCEPT_LEVEL);
     field->formula = g_strdup(formula);
     field->cell = g_strdup(sql);
     field->sql = g_strdup(sql);

@@ -70,6 +70,14 @@ static void bind_name(Mentions *mentions, const Mention *name, const Field *fiel
         }
 }
 
+/* "Each line is worth hours x rate" says what "revenue" means. */
+static void bind_revenue(Mentions *mentions, const Field *field)
+{
+    mentions_each (m, mentions)
+        if (field->adds_up && m->cue == CUE_NOUN && !m->exact && concept_is(m->concept, "sales"))
+            m->field = field;
+}
+
 /* The word before it or, for an aside such as "revenue by month (hours x rate)", the figure that it explains.
  */
 static Mention *name_of(Mention *first)
@@ -95,7 +103,10 @@ static void read_formula(Wording *wording, Mention *first, Mention *last, json_t
         wording_doubt(wording, first);
     } else if (can_name(name)) {
         bind_name(wording->mentions, name, field);
+        if (name->told && mention_means(name - 2, CUE_GROUP, "each")) /* "每单收入是…" */
+            name[-2].used = name[-1].used = name->used = TRUE;
     } else {
+        bind_revenue(wording->mentions, field);
         *first = (Mention){
             first->start,  last->end, "", CUE_NOUN, "", .sentence = first->sentence, .clause = first->clause,
             .field = field};

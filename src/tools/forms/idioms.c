@@ -64,8 +64,8 @@ static gboolean could_be_filler(const Mention *m)
 {
     gboolean is_marked = g_ascii_isupper(*m->start) ||
                          g_utf8_strchr("\"'“‘「", -1, g_utf8_get_char(g_utf8_prev_char(m->start)));
-    return (m->cue == CUE_NUMBER && !IS(m + 1, CUE_NOUN, CUE_PERIOD)) || concept_is(m->concept, "unknown") ||
-           (IS(m, CUE_UNKNOWN, CUE_VALUE, CUE_NOUN) && is_marked);
+    return mention_means(m, CUE_SIGN, "is") || (m->cue == CUE_NUMBER && !IS(m + 1, CUE_NOUN, CUE_PERIOD)) ||
+           concept_is(m->concept, "unknown") || (IS(m, CUE_UNKNOWN, CUE_VALUE, CUE_NOUN) && is_marked);
 }
 
 /* In "where it is missing, keep the row and put General" and "没填的按0算" an everyday verb fills. */
@@ -85,6 +85,7 @@ static void read_fills(Mentions *mentions)
         /* Keeping the row goes without saying, and would hide the fill from its blanks. */
         for (Mention *between = blank + 1; between < m; between++)
             if (between->cue == CUE_KEEP ||
+                (between->told && !between->field && IS(between, CUE_UNKNOWN, CUE_PLAIN, CUE_NOUN)) ||
                 (between > blank + 1 && IS(between - 1, CUE_DATA) && !between->field) ||
                 mention_is_break(between))
                 recast(between, CUE_DATA, "");
@@ -105,8 +106,10 @@ static void read_mended_signs(Mentions *mentions)
     mentions_each (m, mentions) {
         Mention *verb = m - 1 - (m[-1].cue == CUE_NOUN);
         gboolean is_made = g_str_equal(verb->key, "make") || verb->cue == CUE_INSTEAD;
-        gboolean is_wanted = earlier_in_sentence(m - 1, CUE_SIGN) && !sentence_find(m, CUE_DROP) &&
-                             !clause_find(m, CUE_KEEP) && !sentence_find(m, CUE_ONLY);
+        gboolean is_wanted = (earlier_in_sentence(m - 1, CUE_SIGN) ||
+                              (*m[-1].key == ';' && earlier_in_sentence(m - 2, CUE_SIGN))) &&
+                             !sentence_find(m, CUE_DROP) && !clause_find(m, CUE_KEEP) &&
+                             !sentence_find(m, CUE_ONLY);
         Mention *drop = m[-1].cue == CUE_DROP ? m - 1 : m[1].cue == CUE_DROP && m[1].joined ? m + 1 : NULL;
         if (mention_means(m, CUE_SIGN, "above") && IS(m + 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER) &&
             (is_made || is_wanted)) {
@@ -121,8 +124,29 @@ static void read_mended_signs(Mentions *mentions)
     }
 }
 
+/* "Three sentences max" asks for no maximum, "fix what needs fixing" for all the cleaning, and "I will fill
+ * them in" for none. */
+static void read_loose_words(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        const Mention *next = m + 1;
+        while (IS(next, CUE_UNKNOWN, CUE_DATA, CUE_PLAIN) || g_str_has_prefix(next->key, "fix"))
+            next++;
+        gboolean ends = IS(next, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER);
+        if (mention_means(m, CUE_FUNCTION, "max") && ends && clause_find(m, CUE_LIMIT))
+            recast(m, CUE_DATA, "");
+        else if (g_str_equal(m->key, "fix") && ends && !m->refers && !earlier_in_sentence(m, CUE_BLANK) &&
+                 !sentence_find(m, CUE_SIGN) && !clause_find(m, CUE_DUPLICATE))
+            recast(m, CUE_CLEAN, "");
+        else if (m->cue == CUE_FILL && (m[-1].cue == CUE_NOT || (m->told && mention_is_break(m + 1))) &&
+                 sentence_find(m, CUE_KEEP))
+            recast(m, CUE_DATA, "");
+    }
+}
+
 void idioms_read(Mentions *mentions)
 {
+    read_loose_words(mentions);
     read_drawings(mentions);
     read_negations(mentions);
     read_fills(mentions);

@@ -52,7 +52,9 @@ static gboolean continues_groups(const Mention *first)
     while (IS(before, CUE_AND, CUE_COMMA))
         before--;
     /* "按季度、分片区汇总" has one verb, and means both at once. */
-    gboolean shares_verb = first->cue == CUE_GROUP && mention_means(first - 1, CUE_COMMA, "list");
+    gboolean shares_verb =
+        first->cue == CUE_GROUP && (mention_means(first - 1, CUE_COMMA, "list") ||
+                                    (g_str_equal(first->sense, "within") && first[-1].cue == CUE_COMMA));
     return (shares_verb || (first->cue == CUE_KEY && !first->cued)) && before->cue == CUE_KEY &&
            !sentence_find(first, CUE_APART);
 }
@@ -265,7 +267,7 @@ json_t *layout_usual_groups(const Dataset *dataset)
 gboolean layout_covers(const Mention *m)
 {
     if (m->cue == CUE_GROUP)
-        return !mention_is_break(m + 1) || !mention_is_han(m);
+        return !mention_is_break(m + 1) || !mention_is_han(m) || m[-1].cue == CUE_KEY;
     return IS(m, CUE_KEY, CUE_FUNCTION, CUE_DISTINCT) || mention_means(m, CUE_TIDY, "what") ||
            mention_is_measure(m) || (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_RECORD));
 }

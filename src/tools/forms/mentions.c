@@ -126,6 +126,12 @@ static gboolean bounds_nothing(const GArray *units, guint first, guint count, co
     return g_ascii_isalpha(*unit->key) && (g_ascii_isdigit(*unit[2].key) || g_str_equal(unit[2].key, "zero"));
 }
 
+/* "A 3 sentence summary" does not name the id A3. */
+static gboolean is_article_a(const Unit *unit)
+{
+    return g_str_equal(unit->key, "a") && *unit->end == ' ' && g_ascii_isdigit(unit->end[1]);
+}
+
 /* For each unit, how many the word that starts there should take. The caller owns the result. */
 static Choice *choose_words(const GArray *units, const json_t *names)
 {
@@ -135,7 +141,8 @@ static Choice *choose_words(const GArray *units, const json_t *names)
         best[i] = (Choice){UNKNOWN_COST + best[i + 1].cost, 1};
         for (guint n = 1; n <= LONGEST_WORD && i + n <= units->len; n++) {
             g_string_append_printf(key, "%s%s", n > 1 ? " " : "", g_array_index(units, Unit, i + n - 1).key);
-            gboolean named = json_object_get(names, key->str) != NULL;
+            gboolean named =
+                json_object_get(names, key->str) && !(n > 1 && is_article_a(&g_array_index(units, Unit, i)));
             guint cost = WORD_COST - (named ? 1 : 0) + best[i + n].cost;
             const Word *word = words_find(key->str);
             if ((named || word) && cost <= best[i].cost && !bounds_nothing(units, i, n, word))

@@ -45,8 +45,11 @@ static gboolean starts_totals(const Mention *m)
 
 static gboolean starts_piece(const Piece *so_far, const Mention *m)
 {
+    gboolean lists_columns =
+        so_far->first == m - 2 && so_far->first->cue != CUE_CLEAN && so_far->first->cue != CUE_DUPLICATE &&
+        (m[-1].cue == CUE_AND || mention_means(m - 1, CUE_COMMA, "list")) && IS(m + 1, CUE_BLANK, CUE_SIGN);
     if (mention_is_break(m - 1) && !mention_is_break(m))
-        return TRUE;
+        return !lists_columns; /* "数量或单价缺失" */
     if (m->cue == CUE_MAKE)
         return !IS(m - 1, CUE_MAKE, CUE_NOT, CUE_DROP, CUE_ONLY, CUE_KEEP, CUE_SUMMARY, CUE_INSTEAD) &&
                HAS(so_far, CUE_MAKE, CUE_CLEAN, CUE_DUPLICATE, CUE_TIDY, CUE_FUNCTION, CUE_REPORT, CUE_DROP);
@@ -55,10 +58,11 @@ static gboolean starts_piece(const Piece *so_far, const Mention *m)
                (HAS(so_far, CUE_FUNCTION, CUE_PERIODIC) || (HAS(so_far, CUE_GROUP) && !mention_is_han(m)));
     if (m->cue == CUE_SUMMARY)
         return !HAS(so_far, CUE_SUMMARY) &&
-               (m->joined && mention_is_han(m) ? HAS(so_far, CUE_FUNCTION, CUE_REPORT) &&
-                                                     (m[1].cue == CUE_LIMIT || m[-1].cue == CUE_FUNCTION)
-                                               : HAS(so_far, CUE_REPORT) && m[-1].cue != CUE_MAKE &&
-                                                     !(m->joined && m[-1].cue == CUE_REPORT));
+               (m->joined && mention_is_han(m)
+                    ? HAS(so_far, CUE_FUNCTION, CUE_REPORT, CUE_GROUP, CUE_PERIODIC) &&
+                          (m[1].cue == CUE_LIMIT || m[-1].cue == CUE_FUNCTION)
+                    : HAS(so_far, CUE_REPORT) && m[-1].cue != CUE_MAKE &&
+                          !(m->joined && m[-1].cue == CUE_REPORT));
     if (m->cue == CUE_REPORT && m->joined && mention_is_han(m) && m[-1].cue == CUE_LIMIT)
         return TRUE;
     return IS(m, CUE_GROUP, CUE_PERIODIC) &&
@@ -176,6 +180,9 @@ static Work implied_work(const Piece *piece, Work before, gboolean same_sentence
         (before == WORK_CLEAN ||
          (!same_sentence && !piece_find(piece, CUE_DROP, "omit") && !computes(piece))))
         return WORK_CLEAN;
+    if (asked[WORK_AGGREGATE] && (HAS(piece, CUE_OPERATOR) || piece_find(piece, CUE_SYMBOL, "*")) &&
+        !same_sentence)
+        return WORK_AGGREGATE;
     if (before == WORK_CLEAN && same_sentence && !groups_rows(piece) &&
         (HAS(piece, CUE_KEEP) || (piece->first->cue != CUE_MAKE && HAS(piece, CUE_SIGN, CUE_COMPARE))))
         return WORK_CLEAN;
@@ -197,11 +204,16 @@ static Work implied_work(const Piece *piece, Work before, gboolean same_sentence
                : WORK_ANY;
 }
 
-/* Rows that are left out in the same breath as duplicates are removed go from the table too. */
-static gboolean opens_cleaning(const Piece *piece)
+/* What is said of rows in the same breath as an order to clean or remove is part of that order. */
+static gboolean opens_cleaning(const Piece *piece, const Piece *end, const gboolean *asked)
 {
-    return piece[1].work == WORK_CLEAN && piece[1].first->sentence == piece->first->sentence &&
-           HAS(piece, CUE_DROP) && !computes(piece);
+    if (!(HAS(piece, CUE_DROP) && !computes(piece)) &&
+        !(HAS(piece, CUE_SIGN, CUE_BLANK) && !groups_rows(piece)))
+        return FALSE;
+    for (const Piece *next = piece + 1; next < end && next->first->sentence == piece->first->sentence; next++)
+        if (next->work || groups_rows(next) || removes_rows(next))
+            return next->work ? next->work == WORK_CLEAN : !groups_rows(next) && asked[WORK_CLEAN];
+    return FALSE;
 }
 
 /* In "For 2025, total by month" the first piece belongs with the second. */
@@ -231,7 +243,7 @@ static gboolean assign_work(GArray *pieces)
     for (guint i = 0; i < pieces->len; i++) {
         Piece *piece = &g_array_index(pieces, Piece, i);
         gboolean same_sentence = i && piece[-1].work && piece[-1].first->sentence == piece->first->sentence;
-        if (!piece->work && i + 1 < pieces->len && opens_cleaning(piece))
+        if (!piece->work && opens_cleaning(piece, piece - i + pieces->len, asked))
             piece->work = WORK_CLEAN;
         if (!piece->work)
             piece->work = implied_work(piece, before, same_sentence, asked);

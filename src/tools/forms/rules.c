@@ -154,9 +154,12 @@ static void read_condition(Rules *rules, const Condition *condition)
 /* A wrong key throws sound rows away, so a column that merely stands near "duplicate" is seldom one. */
 static gboolean is_natural_key(const Mention *m, const Mention *duplicate)
 {
+    if (m->field->role == FIELD_ID && sentence_find(m, CUE_EDGE))
+        return TRUE;
     if (m->field->role == FIELD_MEASURE || (!m->exact && concept_is_kind(m->concept, CONCEPT_RECORD)))
         return FALSE;
-    return m->field->role == FIELD_ID || m < duplicate || m == duplicate + 1 ||
+    return m->field->role == FIELD_ID || m + 1 == duplicate || m == duplicate + 1 ||
+           (m < duplicate && m[1].cue == CUE_AND && m[2].field) ||
            (m[-1].cue == CUE_AND && m[-2].used && m[-2].field);
 }
 
@@ -226,6 +229,8 @@ static void read_edge(Rules *rules, Mention *edge)
     json_set_text(rules->form, "keep", dropping(edge) ? opposite_edge(edge->sense) : edge->sense);
     if (dropping(edge))
         dropping(edge)->used = TRUE;
+    if (edge[1].cue == CUE_AND && edge[2].cue == CUE_DROP && mention_is_break(edge + 3))
+        edge[2].used = TRUE; /* "and delete the rest" */
     Mention *each = clause_find(edge, CUE_GROUP);
     if (each && each[1].field && !json_array_size(list(rules, "key"))) {
         json_append_text(list(rules, "key"), each[1].field->name);
@@ -261,6 +266,20 @@ static void drop_rows_without_measure(const Rules *rules)
                                                                 measure->name, "test", "blank", "values"));
     else if (measure && is_usually_filled(dataset, measure, 25))
         drop_blanks(rules, measure, "blank");
+}
+
+/* "If the price is blank, keep the row." */
+static gboolean spares_blanks(const Wording *wording)
+{
+    const Field *measure = dataset_main_measure(wording->dataset);
+    mentions_each (m, wording->mentions) {
+        gboolean is_of_another =
+            (m[-1].field && m[-1].field != measure) || (m[1].field && m[1].field != measure);
+        if (m->cue == CUE_BLANK && !is_of_another && sentence_find(m, CUE_KEEP) &&
+            !clause_find(m, CUE_DROP) && !clause_find(m, CUE_ONLY))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* The words of a filler such as "No region" are only text. */
@@ -371,7 +390,7 @@ json_t *rules_read(Wording *wording)
             read_edge(&rules, m);
     doubt_repeated_ids(&rules);
     doubt_unread_choice(&rules);
-    if (rules.judge_blanks || (general && !rules.specific))
+    if ((rules.judge_blanks || (general && !rules.specific)) && !spares_blanks(wording))
         drop_rows_without_measure(&rules);
     return rules.form;
 }
@@ -392,6 +411,9 @@ static gboolean is_beside_the_rules(const Mention *m)
     if (IS(m, CUE_HARD, CUE_VALUE, CUE_DATE, CUE_UNIT, CUE_INSTEAD, CUE_DECIMALS) ||
         (m->cue == CUE_UNKNOWN && (m[1].exact || m[-1].exact || m[-1].cue == CUE_TO)))
         return FALSE;
+    if ((m->cue == CUE_NUMBER || mention_means(m, CUE_SIGN, "is")) && m->number == 0 &&
+        sentence_find(m, CUE_BLANK))
+        return FALSE; /* it may be what the blanks become */
     clause_each (column, m)
         if (m->cue == CUE_NUMBER && !*m->sense && !m->span.year && mention_is_measure(column) && !m->told)
             return FALSE;
@@ -410,13 +432,16 @@ gboolean rules_cover(const Mention *m)
     case CUE_FUNCTION:
         return m->field || g_str_equal(m->sense, "count");
     case CUE_NOUN:
+        if (m->field && ((m[-1].used && m[-1].field == m->field) || mention_is_lack(m + 1)))
+            return TRUE; /* "no amount billed", and "any bill with no date" */
         return !mention_is_test(m) &&
-               (concept_is_kind(m->concept, CONCEPT_RECORD) || IS(m + 1, CUE_DATA, CUE_CLEAN) ||
-                clause_find(m, CUE_TIDY) ||
+               (concept_is_kind(m->concept, CONCEPT_RECORD) || (m->field && m->field->role == FIELD_ID) ||
+                g_str_equal(m->sense, "rows") || IS(m + 1, CUE_DATA, CUE_CLEAN) || clause_find(m, CUE_TIDY) ||
                 !(clause_find(m, CUE_DROP) || clause_find(m, CUE_ONLY) ||
                   mention_means(m - 1, CUE_MAKE, "") || mention_means(m - 1, CUE_MAKE, "list")));
     case CUE_UNIT:
-        return clause_find(m, CUE_DROP) != NULL;
+        return clause_find(m, CUE_DROP) || mention_means(m + 1, CUE_TIDY, "what") ||
+               mention_means(m - 1, CUE_TIDY, "what");
     case CUE_GROUP:
         return m[1].cue == CUE_DATA || !m[1].field || m[1].field->formula;
     case CUE_PERIOD:

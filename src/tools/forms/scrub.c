@@ -53,6 +53,20 @@ static gboolean is_own(const Dataset *dataset, guint index)
     return index < dataset->table->columns->len;
 }
 
+/* Where only some dates have a time of day, a record with an id may have been entered once in each way. */
+static gboolean is_compared_by_day(const Dataset *dataset, const Field *date)
+{
+    gboolean has_id = FALSE;
+    fields_each (field, dataset)
+        has_id |= field->role == FIELD_ID;
+    g_autoptr(json_t) mixed =
+        has_id && date->role == FIELD_DATE
+            ? dataset_query(dataset, 1, NULL, "SELECT avg(length(%s) = 10) BETWEEN 0.05 AND 0.999 FROM %s",
+                            date->sql, dataset->from->str)
+            : NULL;
+    return json_integer_value(result_cell(mixed, 0, 0)) != 0;
+}
+
 static gboolean append_first_reasons(const Scrub *scrub, GError **error)
 {
     g_autoptr(GString) cells = g_string_new("NULL");
@@ -63,7 +77,9 @@ static gboolean append_first_reasons(const Scrub *scrub, GError **error)
         g_string_append_printf(scrub->with, "%s AS c%u, %s AS v%u, %s AS b%u, ", field->cell, field_index,
                                field->sql, field_index, is_blank, field_index);
         if (is_own(scrub->dataset, field_index)) {
-            g_string_append_printf(cells, ", %s", field->cell);
+            g_string_append_printf(cells,
+                                   is_compared_by_day(scrub->dataset, field) ? ", substr(%s, 1, 10)" : ", %s",
+                                   field->cell);
             g_string_append_printf(empty, " AND %s IS NULL", field->cell);
         }
     }

@@ -305,6 +305,9 @@ static gboolean is_always_harmless(const Mention *m, const Dataset *dataset)
             !IS(m + 1, CUE_NOUN, CUE_DATA, CUE_NUMBER, CUE_FUNCTION, CUE_UNKNOWN))
             return !clause_has(m, mention_picks_rows);
         return *m->sense && is_one_year(dataset) && !clause_find(m, CUE_DROP);
+    case CUE_DROP: /* "报表和摘要里都要排除" says again where the last filter applies */
+        return mention_is_break(m + 1) && IS(m - 1, CUE_REPORT, CUE_SUMMARY) &&
+               sentence_has(m, mention_is_test);
     case CUE_NOT:
         return !clause_has(m, bears_on_data);
     case CUE_NUMBER:
