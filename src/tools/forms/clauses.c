@@ -2,194 +2,7 @@
 
 #include "tools/forms/figures.h"
 #include "tools/forms/idioms.h"
-
-static void make_plain(Mention *m)
-{
-    *m = (Mention){m->start, m->end, "", CUE_PLAIN, .sense = ""};
-}
-
-static gboolean is_article(const Mention *m)
-{
-    static const char *const articles[] = {"the", "this", "these", "our", "my", "a", "an", "some", NULL};
-    return g_strv_contains(articles, m->key);
-}
-
-/* "The export" is a noun, and so is "the list". */
-static void read_verbs_as_nouns(Mentions *mentions)
-{
-    mentions_each (m, mentions) {
-        const Mention *before = m - 1;
-        while (IS(before, CUE_PLAIN, CUE_UNKNOWN, CUE_NOUN) || g_str_equal(before->key, "attached"))
-            before--;
-        if (m->cue == CUE_MAKE && is_article(before) && (before + 1 == m || g_str_equal(m->key, "export")))
-            m->cue = CUE_DATA;
-        /* "The number of repairs" and "the wash log". */
-        if (IS(m, CUE_TIDY, CUE_CLEAN) && !*m->sense && !mention_is_han(m) &&
-            ((m->end[-1] == 's' && IS(m - 1, CUE_FUNCTION, CUE_LINK)) ||
-             (is_article(before) && m[1].cue == CUE_DATA))) {
-            m->cue = CUE_DATA;
-            m->sense = "rows";
-        }
-        /* "She reads it" orders nothing. */
-        if (m->cue == CUE_MAKE && m->end[-1] == 's' && g_str_equal(m->sense, "read"))
-            m->cue = CUE_PLAIN;
-        /* The 表 of a bare "订单表" is the file. */
-        if (m->cue == CUE_REPORT && g_str_equal(m->key, "表") &&
-            concept_is_kind(m[-1].concept, CONCEPT_RECORD) && IS(m + 1, CUE_END, CUE_COMMA, CUE_BORDER))
-            m->cue = CUE_DATA;
-    }
-}
-
-/* An inflection of a word that says nothing says nothing either, unless it describes a noun. */
-static gboolean is_idle_inflection(const Mention *m)
-{
-    if (g_str_has_suffix(m->key, "ed") && mention_means(m - 2, CUE_GROUP, "each") && mention_is_break(m + 1))
-        return TRUE; /* "what each shop stocked" */
-    static const char *const endings[][2] = {{"ing", ""}, {"ing", "e"}, {"ed", ""},  {"ed", "e"},
-                                             {"er", ""},  {"est", ""},  {"ness", ""}};
-    for (guint i = 0; i < G_N_ELEMENTS(endings) && !IS(m + 1, CUE_NOUN, CUE_DATA); i++) {
-        if (!g_str_has_suffix(m->key, endings[i][0]))
-            continue;
-        g_autofree char *stem =
-            g_strdup_printf("%.*s%s", (int)(strlen(m->key) - strlen(endings[i][0])), m->key, endings[i][1]);
-        const Word *word = words_find(stem);
-        if (word && !word->concept && (word->cue == CUE_PLAIN || word->cue == CUE_MAKE))
-            return TRUE;
-    }
-    return g_str_has_suffix(m->key, "ly") &&
-           !IS(m + 1, CUE_NOUN, CUE_DATA, CUE_FUNCTION, CUE_REPORT, CUE_SUMMARY) &&
-           !IS(m - 1, CUE_NOUN, CUE_FUNCTION, CUE_LINK, CUE_GROUP);
-}
-
-/* An unknown word cannot bear on the result where it gives a reason, or says what kind of chart or summary is
- * meant. */
-static void pass_idle_words(Mentions *mentions)
-{
-    gboolean explains = FALSE;
-    mentions_each (m, mentions) {
-        explains = m->cue == CUE_REASON ||
-                   (explains && !IS(m, CUE_END, CUE_COMMA, CUE_GROUP, CUE_DROP, CUE_ONLY, CUE_FUNCTION));
-        const Mention *before = m - 1;
-        while (IS(before, CUE_END, CUE_COMMA))
-            before--;
-        const Mention *noun = m + 1;
-        while (IS(noun, CUE_STOP, CUE_LINK))
-            noun++;
-        if (mention_means(m, CUE_PLAIN, "other") && concept_is_kind(noun->concept, CONCEPT_THING))
-            m->cue = CUE_HARD;
-        gboolean is_name =
-            mention_means(before, CUE_PLAIN, "greeting") && IS(m + 1, CUE_END, CUE_COMMA, CUE_BORDER);
-        gboolean idle =
-            explains || is_name || IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_SUGGEST) || is_idle_inflection(m);
-        if ((m->cue == CUE_UNKNOWN && idle) ||
-            (explains && m->cue == CUE_NARROW && !IS(m + 1, CUE_NOUN, CUE_DATA)))
-            m->cue = CUE_PLAIN;
-    }
-}
-
-/* In "where it is missing, put General" and 填成“其他” an everyday word is a name. */
-static void read_plain_names(Mentions *mentions)
-{
-    mentions_each (m, mentions) {
-        gboolean is_quoted = m > mentions->first &&
-                             g_utf8_strchr("\"“「", -1, g_utf8_get_char(m[-1].start)) &&
-                             g_utf8_strchr("\"”」", -1, g_utf8_get_char(m->end));
-        gboolean is_capitalised =
-            g_ascii_isupper(*m->start) && IS(m + 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER);
-        if (m->cue == CUE_PLAIN && !IS(m - 1, CUE_END, CUE_COMMA, CUE_BORDER) &&
-            (is_quoted || is_capitalised) && (sentence_find(m, CUE_BLANK) || sentence_find(m, CUE_FILL)))
-            m->cue = CUE_UNKNOWN;
-    }
-}
-
-/* "What sort of graph" asks for advice, and "the headings are in English" for nothing. */
-static void read_remarks(Mentions *mentions)
-{
-    static const char *const asking[] = {"what", "which", "how", "什 么", "怎 么", "如 何", "哪 种", NULL};
-    gboolean asks = FALSE;
-    mentions_each (m, mentions) {
-        asks = g_strv_contains(asking, m->key) ||
-               (asks && !IS(m, CUE_END, CUE_COMMA, CUE_AND, CUE_GROUP, CUE_FUNCTION));
-        if (asks && mention_means(m, CUE_CHART, ""))
-            m->sense = "advised";
-        /* "A few lines got entered twice" asks for no summary. */
-        if (m->cue == CUE_SUMMARY && g_str_has_suffix(m->key, " line") &&
-            (sentence_find(m, CUE_DUPLICATE) || sentence_find(m, CUE_BLANK) || m[1].cue == CUE_TELLS)) {
-            m->cue = CUE_DATA;
-            m->sense = "rows";
-        }
-        if (IS(m, CUE_NOUN, CUE_PLAIN) && m[1].cue == CUE_CHART && !m->exact &&
-            !concept_is_measure(m->concept))
-            make_plain(m);
-        if (m->cue == CUE_LANGUAGE && m[m[-1].cue == CUE_LINK ? -2 : -1].cue == CUE_TELLS)
-            m->cue = CUE_PLAIN;
-    }
-}
-
-static gboolean is_copula(const Mention *m)
-{
-    static const char *const words[] = {"is",   "are",   "was",   "were",  "isn't", "aren't",
-                                        "mean", "means", "属 于", "表 示", "代 表", NULL};
-    return g_strv_contains(words, m->key) || g_str_has_suffix(m->key, "是");
-}
-
-static gboolean only_explains(const Mention *m)
-{
-    return IS(m, CUE_UNKNOWN, CUE_PLAIN, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_DATA, CUE_MAKE, CUE_NOT) ||
-           (m->cue == CUE_NOUN && !m->exact && !concept_is_kind(m->concept, CONCEPT_STATE));
-}
-
-/* In "blank fees are free repairs, so put 0" what the rows are said to be picks none of them. */
-static void pass_explanations(Mentions *mentions)
-{
-    gboolean has_subject = FALSE;
-    gboolean has_order = FALSE;
-    mentions_each (m, mentions) {
-        Mention *end = m + 1;
-        while (only_explains(end))
-            end++;
-        if (has_subject && !has_order && is_copula(m) && IS(end, CUE_END, CUE_COMMA, CUE_BORDER))
-            for (Mention *word = m; word < end; word++)
-                make_plain(word);
-        has_subject = IS(m, CUE_VALUE, CUE_BLANK, CUE_SIGN) || (has_subject && !mention_is_break(m));
-        has_order = IS(m, CUE_DROP, CUE_ONLY, CUE_KEEP, CUE_FILL, CUE_FUNCTION, CUE_GROUP) ||
-                    (has_order && !IS(m, CUE_END, CUE_COMMA));
-    }
-}
-
-/* "We sell candles", "不管金额一不一样" and the first half of "they never paid so drop them". */
-static void pass_asides(Mentions *mentions)
-{
-    Mention *opening = mentions->first;
-    mentions_each (m, mentions) {
-        if (mention_means(m, CUE_REASON, "aside"))
-            for (Mention *word = m;
-                 !IS(word, CUE_END, CUE_COMMA, CUE_BORDER, CUE_WANT, CUE_DROP, CUE_KEEP, CUE_ONLY, CUE_CLEAN,
-                     CUE_GROUP, CUE_FUNCTION, CUE_PERIODIC, CUE_BLANK, CUE_HARD, CUE_SIGN);
-                 word++)
-                make_plain(word);
-        if (g_str_equal(m->key, "so") && opening && opening > mentions->first && opening[-1].cue != CUE_END)
-            for (Mention *word = opening; word < m; word++)
-                make_plain(word);
-        opening = IS(m, CUE_END, CUE_COMMA, CUE_BLANK, CUE_VALUE) ? m + 1 : only_explains(m) ? opening : NULL;
-    }
-}
-
-/* A dash between words is a comma, and "day/month/year" is a spelling. */
-static void read_punctuation(Mentions *mentions)
-{
-    mentions_each (m, mentions) {
-        if (m->cue == CUE_TO && !g_unichar_isalnum(g_utf8_get_char(m->key)) && m[-1].end < m->start &&
-            m->end < m[1].start && !IS(m - 1, CUE_END, CUE_BORDER) &&
-            IS(m + 1, CUE_STOP, CUE_TELLS, CUE_WANT, CUE_PLAIN))
-            m->cue = CUE_COMMA;
-        if (m->cue == CUE_PERIOD && *m[1].key == '/' && m[2].cue == CUE_PERIOD && *m[3].key == '/' &&
-            m[4].cue == CUE_PERIOD) {
-            mentions_merge(mentions, m, m + 4);
-            *m = (Mention){m->start, m->end, "", CUE_TIDY, .sense = "what"};
-        }
-    }
-}
+#include "tools/forms/remarks.h"
 
 static gboolean is_bullet(const Mention *m)
 {
@@ -237,7 +50,7 @@ static void number_clauses(Mentions *mentions)
     mentions_each (m, mentions) {
         if (m == mention_clause(m))
             told = ((told && m[-1].cue != CUE_END) || clause_find(m, CUE_TELLS) ||
-                    (is_article(m) && IS(m - 1, CUE_END, CUE_BORDER))) &&
+                    (mention_is_article(m) && IS(m - 1, CUE_END, CUE_BORDER))) &&
                    !clause_find(m, CUE_WANT) && !clause_find(m, CUE_MAKE) &&
                    !(clause_find(m, CUE_END) && *clause_find(m, CUE_END)->key == '?');
         m->told = told || places_the_file(m);
@@ -306,13 +119,7 @@ void mentions_condense(Mentions *mentions)
 {
     pass_layout_marks(mentions);
     idioms_read_split_verbs(mentions);
-    read_verbs_as_nouns(mentions);
-    pass_idle_words(mentions);
-    read_plain_names(mentions);
-    read_remarks(mentions);
-    read_punctuation(mentions);
-    pass_explanations(mentions);
-    pass_asides(mentions);
+    remarks_read(mentions);
     join_lists(mentions);
     pass_item_numbers(mentions);
     number_clauses(mentions);

@@ -30,6 +30,8 @@ sources += files(
   'predicates.c',
   'questions.c',
   'ranking.c',
+  'remarks.c',
+  'repeats.c',
   'requirements.c',
   'rules.c',
   'scrub.c',

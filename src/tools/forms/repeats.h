@@ -1,0 +1,8 @@
+/* What a request says about duplicates: whether they go, by which key, and which one stays. */
+#pragma once
+
+#include "tools/forms/wording.h"
+
+/* Fills "duplicates", "key" and "keep" in a cleaning form. Returns whether their removal is ordered outright.
+ */
+gboolean repeats_read(Wording *wording, json_t *form);
