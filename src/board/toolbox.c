@@ -1,9 +1,22 @@
 #include "board/toolbox.h"
 
+#include "documents/tables.h"
+
+static gboolean has_only_tables(const Job *job)
+{
+    json_each (input, job->inputs)
+        if (!tables_can_read(json_string_value(input)))
+            return FALSE;
+    return job_has_tables(job);
+}
+
 static gboolean can_help(const Job *job, const char *tool, gboolean shows_all)
 {
     static const char *const for_looking[] = {"read", "find", "grep", NULL};
     static const char *const for_tables[] = {"sql", "chart", NULL};
+    /* It would page through the rows, a minute for each page, and compute nothing. */
+    if (g_str_equal(tool, "read") && role_has_tool(job->role, "sql") && has_only_tables(job))
+        return FALSE;
     if (g_strv_contains(for_looking, tool))
         return !shows_all;
     if (g_strv_contains(for_tables, tool))

@@ -286,3 +286,17 @@ def test_a_nul_or_half_a_surrogate_from_the_model_cannot_damage_the_journal(work
     task = workspace.task("Greet me.")
     run_plan(task, [step("note")])
     assert task.view()["status"] == "done"
+
+
+@pytest.mark.parametrize("name, reads", [("rows.csv", False), ("rows.txt", True)])
+def test_a_small_model_queries_a_table_instead_of_paging_through_it(workspace, name, reads):
+    offered = []
+
+    def reply(body):
+        offered.extend(tool["function"]["name"] for tool in body.get("tools", []))
+        return say("Nothing to do.")
+
+    workspace.model(reply, llama=True, n_params=SMALL)
+    task = workspace.task("Look for anything odd.", {name: "shop,n\n" + "north,1\n" * 3000})
+    task.run("--role", "executor", expect=None)
+    assert "write" in offered and ("read" in offered) == reads
