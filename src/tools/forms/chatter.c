@@ -172,7 +172,8 @@ static gboolean starts_the_request(const Mention *m)
         mention_is_test(m) && !(m->cue == CUE_NOUN && m[1].cue == CUE_UNKNOWN); /* "an online pet shop" */
     return groups || mention_picks_rows(m) || tests || (m->cue == CUE_RANK && !m->told) ||
            (m->cue == CUE_NARROW && (names_a_column(m + 1) || m->linked) && !m->told) ||
-           (m->cue == CUE_HARD && clause_has(m, is_of_the_table) && m->told) ||
+           (m->cue == CUE_HARD && !(m->told && g_str_equal(m->sense, "join"))) ||
+           (names_a_column(m) && !m->told && !m->used) ||
            IS(m, CUE_FUNCTION, CUE_PERIODIC, CUE_WHICH, CUE_SHARE, CUE_CHANGE, CUE_SORT, CUE_OPERATOR,
               CUE_SYMBOL, CUE_EQUALS, CUE_UNIT, CUE_INSTEAD, CUE_SUMMARY, CUE_CHART, CUE_LIMIT, CUE_CLEAN,
               CUE_TIDY, CUE_LANGUAGE, CUE_DECIMALS, CUE_FILE);

@@ -133,14 +133,14 @@ static void read_loose_words(Mentions *mentions)
         while (IS(next, CUE_UNKNOWN, CUE_DATA, CUE_PLAIN) || g_str_has_prefix(next->key, "fix"))
             next++;
         gboolean ends = IS(next, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER);
-        if (mention_means(m, CUE_FUNCTION, "max") && ends && clause_find(m, CUE_LIMIT))
+        gboolean is_limit = mention_means(m, CUE_FUNCTION, "max") && ends && clause_find(m, CUE_LIMIT);
+        gboolean is_put_off = m->cue == CUE_FILL && sentence_find(m, CUE_KEEP) &&
+                              (m[-1].cue == CUE_NOT || (m->told && mention_is_break(m + 1)));
+        if (is_limit || is_put_off)
             recast(m, CUE_DATA, "");
         else if (g_str_equal(m->key, "fix") && ends && !m->refers && !earlier_in_sentence(m, CUE_BLANK) &&
                  !sentence_find(m, CUE_SIGN) && !clause_find(m, CUE_DUPLICATE))
             recast(m, CUE_CLEAN, "");
-        else if (m->cue == CUE_FILL && (m[-1].cue == CUE_NOT || (m->told && mention_is_break(m + 1))) &&
-                 sentence_find(m, CUE_KEEP))
-            recast(m, CUE_DATA, "");
     }
 }
 
