@@ -142,7 +142,7 @@ char *files_socket_path(const char *path, Fd *folder)
 {
     g_autofree char *parent = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
-    *folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    *folder = open(parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
     return g_strdup_printf("/proc/self/fd/%d/%s", *folder, name);
 }
 

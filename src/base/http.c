@@ -100,15 +100,12 @@ static Headers *set_headers(CURL *curl, const HttpRequest *request)
     return headers;
 }
 
-/* A socket address holds only 107 bytes, so the socket is named through its open folder. */
 static Fd set_socket(CURL *curl, const char *socket)
 {
-    g_autofree char *folder = g_path_get_dirname(socket);
-    g_autofree char *name = g_path_get_basename(socket);
-    Fd fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d/%s", fd, name);
+    Fd folder = -1;
+    g_autofree char *path = files_socket_path(socket, &folder);
     curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, path);
-    return fd;
+    return folder;
 }
 
 static gboolean may_go_on(Transfer *transfer)

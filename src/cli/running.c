@@ -94,3 +94,14 @@ gboolean running_tool(Cli *cli, json_t *request, GError **error)
                               json_text(report, "result"), "approvals", json_object_get(answer, "approvals"));
     return TRUE;
 }
+
+gboolean running_steered(Cli *cli, const char *action, const char *key, GError **error)
+{
+    g_autofree char *name = cli_task_name(cli, cli->arguments[0], error);
+    if (!name)
+        return FALSE;
+    json_t *request = json_pack("{ss ss}", "do", action, "task", name);
+    json_set_text(request, key, cli->arguments[1]);
+    g_autoptr(json_t) view = cli_request(cli, request, error);
+    return view && running_tasks(cli, (const char *[]){name, NULL}, error);
+}

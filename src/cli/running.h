@@ -8,3 +8,6 @@ gboolean running_tasks(Cli *cli, const char *const *names, GError **error);
 
 /* The same for a "tool" request, which it takes over. */
 gboolean running_tool(Cli *cli, json_t *request, GError **error);
+
+/* Sends `action` for the task that the first argument names, with the second as `key`, and runs the task. */
+gboolean running_steered(Cli *cli, const char *action, const char *key, GError **error);

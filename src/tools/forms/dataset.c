@@ -193,3 +193,11 @@ const Field *dataset_only_figure(const Dataset *dataset)
         }
     return figures == 1 ? only : NULL;
 }
+
+gint64 dataset_repeats(const Dataset *dataset, const Field *field)
+{
+    g_autoptr(json_t) result =
+        dataset_query(dataset, 1, NULL, "SELECT count(%s) - count(DISTINCT %s) FROM %s", field->sql,
+                      field->sql, dataset->from->str);
+    return json_integer_value(result_cell(result, 0, 0));
+}

@@ -54,3 +54,6 @@ json_t *result_cell(const json_t *result, gsize row, gsize column);
 
 /* Writes the result of `sql` to a mounted path. */
 gboolean dataset_save(const Dataset *dataset, const char *sql, const char *path, GError **error);
+
+/* How many rows repeat an earlier row's value in this field. */
+gint64 dataset_repeats(const Dataset *dataset, const Field *field);

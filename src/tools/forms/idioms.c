@@ -111,13 +111,11 @@ static void read_mended_signs(Mentions *mentions)
                              !sentence_find(m, CUE_DROP) && !clause_find(m, CUE_KEEP) &&
                              !sentence_find(m, CUE_ONLY);
         Mention *drop = m[-1].cue == CUE_DROP ? m - 1 : m[1].cue == CUE_DROP && m[1].joined ? m + 1 : NULL;
-        if (mention_means(m, CUE_SIGN, "above") && IS(m + 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER) &&
-            (is_made || is_wanted)) {
+        if (mention_means(m, CUE_SIGN, "above") && mention_is_break(m + 1) && (is_made || is_wanted)) {
             if (is_made)
                 recast(verb, CUE_DATA, "");
             recast(m, CUE_TIDY, "sign");
-        } else if (is_minus_sign(m) && drop && !m->linked &&
-                   IS(MAX(m, drop) + 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER)) {
+        } else if (is_minus_sign(m) && drop && !m->linked && mention_is_break(MAX(m, drop) + 1)) {
             recast(drop, CUE_DATA, "");
             recast(m, CUE_TIDY, "sign");
         }
@@ -132,7 +130,7 @@ static void read_loose_words(Mentions *mentions)
         const Mention *next = m + 1;
         while (IS(next, CUE_UNKNOWN, CUE_DATA, CUE_PLAIN) || g_str_has_prefix(next->key, "fix"))
             next++;
-        gboolean ends = IS(next, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER);
+        gboolean ends = mention_is_break(next);
         gboolean is_limit = mention_means(m, CUE_FUNCTION, "max") && ends && clause_find(m, CUE_LIMIT);
         gboolean is_put_off = m->cue == CUE_FILL && sentence_find(m, CUE_KEEP) &&
                               (m[-1].cue == CUE_NOT || (m->told && mention_is_break(m + 1)));

@@ -233,12 +233,7 @@ static void pass_per_record(Wording *wording, Mention *m)
     m->used = TRUE;
     m[-1].used |= m[-1].cue == CUE_GROUP;
     const Dataset *dataset = wording->dataset;
-    g_autoptr(json_t) repeats =
-        m->field && !m->weak
-            ? dataset_query(dataset, 1, NULL, "SELECT count(%s) - count(DISTINCT %s) FROM %s", m->field->sql,
-                            m->field->sql, dataset->from->str)
-            : NULL;
-    if (json_integer_value(result_cell(repeats, 0, 0)) > dataset_duplicates(dataset))
+    if (m->field && !m->weak && dataset_repeats(dataset, m->field) > dataset_duplicates(dataset))
         wording_doubt(wording, m);
 }
 

@@ -92,8 +92,7 @@ static void read_plain_names(Mentions *mentions)
         gboolean is_quoted = m > mentions->first &&
                              g_utf8_strchr("\"“「", -1, g_utf8_get_char(m[-1].start)) &&
                              g_utf8_strchr("\"”」", -1, g_utf8_get_char(m->end));
-        gboolean is_capitalised =
-            g_ascii_isupper(*m->start) && IS(m + 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER);
+        gboolean is_capitalised = g_ascii_isupper(*m->start) && mention_is_break(m + 1);
         if (m->cue == CUE_PLAIN && !IS(m - 1, CUE_END, CUE_COMMA, CUE_BORDER) &&
             (is_quoted || is_capitalised) && (sentence_find(m, CUE_BLANK) || sentence_find(m, CUE_FILL)))
             m->cue = CUE_UNKNOWN;
@@ -143,10 +142,11 @@ static void pass_explanations(Mentions *mentions)
     gboolean has_subject = FALSE;
     gboolean has_order = FALSE;
     mentions_each (m, mentions) {
+        gboolean opens = has_subject && !has_order && is_copula(m);
         Mention *end = m + 1;
-        while (only_explains(end))
+        while (opens && only_explains(end))
             end++;
-        if (has_subject && !has_order && is_copula(m) && IS(end, CUE_END, CUE_COMMA, CUE_BORDER))
+        if (opens && IS(end, CUE_END, CUE_COMMA, CUE_BORDER))
             for (Mention *word = m; word < end; word++)
                 make_plain(word);
         has_subject = IS(m, CUE_VALUE, CUE_BLANK, CUE_SIGN) || (has_subject && !mention_is_break(m));

@@ -96,10 +96,7 @@ static void read_edge(Repeats *repeats, Mention *edge)
 
 static gboolean repeats_in_other_rows(const Dataset *dataset, const Field *id)
 {
-    g_autoptr(json_t) result =
-        dataset_query(dataset, 1, NULL, "SELECT count(%s) - count(DISTINCT %s) FROM %s", id->sql, id->sql,
-                      dataset->from->str);
-    gint64 count = json_integer_value(result_cell(result, 0, 0));
+    gint64 count = dataset_repeats(dataset, id);
     return count > dataset_duplicates(dataset) && count * 4 < dataset->table->rows;
 }
 

@@ -68,8 +68,8 @@ static gboolean modifies_a_noun(const Mention *word)
         next++;
     gboolean touches = next->joined || mention_is_han(word);
     /* A Chinese phrase that opens with a word and a period, as "编制月度报表" does, opens with its verb. */
-    if (mention_is_han(word) && IS(word - 1, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER) &&
-        IS(next, CUE_KEY, CUE_PERIODIC) && !next->linked)
+    if (mention_is_han(word) && mention_is_break(word - 1) && IS(next, CUE_KEY, CUE_PERIODIC) &&
+        !next->linked)
         return FALSE;
     return touches &&
            (IS(next, CUE_NOUN, CUE_DATA, CUE_FUNCTION, CUE_KEY, CUE_PERIODIC) && !mention_is_test(next));
