@@ -11,7 +11,7 @@ static Setting setting_from(const json_t *table, const char *key)
     return json_flag(table, key) ? SETTING_ON : SETTING_OFF;
 }
 
-static char *absolute_path(const char *path, const char *workspace)
+char *config_path(const char *workspace, const char *path)
 {
     if (path && g_str_has_prefix(path, "~/"))
         return g_build_filename(g_get_home_dir(), path + 2, NULL);
@@ -21,8 +21,8 @@ static char *absolute_path(const char *path, const char *workspace)
 static EngineConfig engine_from(const json_t *table, const char *workspace)
 {
     return (EngineConfig){
-        .model_path = absolute_path(json_text(table, "model_path"), workspace),
-        .server_path = absolute_path(json_text(table, "server_path"), workspace),
+        .model_path = config_path(workspace, json_text(table, "model_path")),
+        .server_path = config_path(workspace, json_text(table, "server_path")),
         .context_length = setting_int(table, "context_length", 8192),
         .gpu_layers = setting_int(table, "gpu_layers", -1),
         .threads = setting_int(table, "threads", 0),
@@ -47,6 +47,7 @@ static void model_free(gpointer data)
     g_free(model->model);
     g_free(model->api_key);
     g_strfreev(model->fallbacks);
+    json_decref(model->settings);
     g_free(model);
 }
 
@@ -65,14 +66,16 @@ static GPtrArray *models_from(json_t *tables, const json_t *keys)
             .cloud = setting_from(table, "cloud"),
             .context_length = setting_int(table, "context_length", 0),
             .small = setting_from(table, "small"),
+            .settings = json_incref(table),
         };
         g_ptr_array_add(models, g_memdup2(&model, sizeof model));
     }
     return models;
 }
 
-static Config *config_from(const char *workspace, const json_t *settings, const json_t *keys)
+static Config *config_from(const char *workspace, const char *const *tools, json_t *settings, json_t *keys)
 {
+    keys_find_all(keys, settings);
     const json_t *team = json_object_get(settings, "team");
     const char *default_role = json_text(team, "default_role");
     json_t *reading = json_object_get(settings, "reading");
@@ -90,6 +93,9 @@ static Config *config_from(const char *workspace, const json_t *settings, const 
         .confirm_delivery = json_flag(team, "confirm_delivery"),
         .cloud_enabled = json_flag(json_object_get(settings, "cloud"), "enabled"),
         .reading = reading ? json_incref(reading) : json_object(),
+        .tools = g_strdupv((GStrv)tools),
+        .keys = json_incref(keys),
+        .settings = json_incref(settings),
     };
     return g_memdup2(&config, sizeof config);
 }
@@ -101,7 +107,7 @@ Config *config_load(const char *workspace, const char *const *tools, GError **er
     g_autoptr(json_t) lines = json_object();
     g_autoptr(json_t) settings = settings_load(&(Origin){path, lines}, tools, error);
     g_autoptr(json_t) keys = settings ? keys_load(folder, error) : NULL;
-    return keys ? config_from(folder, settings, keys) : NULL;
+    return keys ? config_from(folder, tools, settings, keys) : NULL;
 }
 
 void config_free(Config *config)
@@ -115,5 +121,13 @@ void config_free(Config *config)
     g_ptr_array_unref(config->roles);
     g_free(config->default_role);
     json_decref(config->reading);
+    g_strfreev(config->tools);
+    json_decref(config->keys);
+    json_decref(config->settings);
     g_free(config);
+}
+
+char *config_key(const Config *config, const char *name)
+{
+    return keys_find(config->keys, name);
 }

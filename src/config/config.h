@@ -1,5 +1,6 @@
 /* A workspace's settings: config.toml over the defaults. A Config owns all that it points to and never
- * changes after loading, so threads share it freely. */
+ * changes after loading, so threads share it freely. Each `settings` is a table of config.toml, checked and
+ * with its defaults (config/schemas.h), and is never NULL. */
 #pragma once
 
 #include "base/json.h"
@@ -32,16 +33,22 @@ typedef struct {
     Setting cloud;      /* auto: by the address */
     int context_length; /* 0: ask the server */
     Setting small;
+    json_t *settings;
 } ModelConfig;
 
 typedef struct {
     char *name;
     char *system_prompt; /* NULL: the built-in one; see role_prompt */
     char *contract;      /* what the role must hand back; likewise */
-    GStrv tools;
-    char *model; /* never NULL: the role's own, else the team's, else ENGINE_MODEL */
+    GStrv tools;         /* the built-in ones that it may use; role_has_tool knows the others too */
+    char *model;         /* never NULL: the role's own, else the team's, else ENGINE_MODEL */
     int max_steps;
+    char *folder;   /* the user's folder that it was granted, absolute; may be NULL */
+    json_t *policy; /* see config/policy.h */
+    json_t *settings;
 } Role;
+
+typedef struct Team Team; /* config/team.h */
 
 typedef struct {
     int timeout; /* seconds for one tool call */
@@ -62,7 +69,11 @@ typedef struct {
     int review_rounds;         /* how often work may be sent back */
     gboolean confirm_delivery; /* the default for a task's `confirm` */
     gboolean cloud_enabled;
-    json_t *reading; /* [reading]: the settings of documents/reading.h; never NULL */
+    json_t *reading;  /* [reading]: the settings of documents/reading.h; never NULL */
+    Team *team;       /* team.md, whose members are among `roles`; NULL without one */
+    GStrv tools;      /* the names of the built-in tools */
+    json_t *keys;     /* see config_key */
+    json_t *settings; /* the whole file */
 } Config;
 
 /* A missing config.toml means the defaults. `tools` lists the valid tool names. */
@@ -70,9 +81,19 @@ Config *config_load(const char *workspace, const char *const *tools, GError **er
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
+/* The key that a `*_env` setting names, from the environment or private/keys, owned by the caller; NULL if
+ * there is none or `name` is NULL. It is masked from the time the settings are loaded. */
+char *config_key(const Config *config, const char *name);
+
+/* A path as a setting gives it, from "~/" or the workspace, made absolute. Owned by the caller; NULL for
+ * NULL. */
+char *config_path(const char *workspace, const char *path);
+
 /* Ignores case. The error names the nearest role. */
 const Role *config_role(const Config *config, const char *name, GError **error);
 
 /* The role's prompt and its output contract, owned by the caller. */
 char *role_prompt(const Role *role, Language language);
 gboolean role_has_tool(const Role *role, const char *tool);
+void role_free(Role *role);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Role, role_free)

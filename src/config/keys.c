@@ -40,3 +40,20 @@ char *keys_find(const json_t *keys, const char *name)
     secrets_add(name, g_strstrip(key));
     return *key ? g_steal_pointer(&key) : NULL;
 }
+
+static void find_under(const json_t *keys, json_t *value, gboolean names_keys)
+{
+    if (names_keys)
+        g_free(keys_find(keys, json_string_value(value)));
+    json_each (item, value)
+        find_under(keys, item, names_keys);
+    const char *name;
+    json_t *member;
+    json_object_foreach (value, name, member)
+        find_under(keys, member, names_keys || g_str_has_suffix(name, "_env"));
+}
+
+void keys_find_all(const json_t *keys, json_t *settings)
+{
+    find_under(keys, settings, FALSE);
+}

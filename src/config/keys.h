@@ -9,3 +9,7 @@ json_t *keys_load(const char *workspace, GError **error);
 
 /* The key called `name`, owned by the caller; NULL if there is none or `name` is NULL. */
 char *keys_find(const json_t *keys, const char *name);
+
+/* Looks up every key that a setting called `*_env` names, alone or in a list or table, so that it is masked.
+ */
+void keys_find_all(const json_t *keys, json_t *settings);

@@ -2,12 +2,16 @@ libraries += [
   dependency('tomlplusplus', include_type: 'system'),
   dependency('yaml-0.1', include_type: 'system'),
 ]
+sources += import('gnome').compile_resources('schema_files', 'schemas/schemas.gresource.xml',
+                                             source_dir: 'schemas', c_name: 'schema_files')
 sources += files(
   'config.c',
   'keys.c',
   'origin.c',
+  'policy.c',
   'request.c',
   'roles.c',
+  'schemas.c',
   'settings.c',
   'toml.cpp',
   'yaml.c',

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "config/schemas.h"
 
 enum {
     DEFAULT_MAX_STEPS = 20
@@ -36,7 +37,8 @@ static GStrv granted_tools(const json_t *listed, const char *defaults)
     return json_to_strv(tools);
 }
 
-static Role *role_new(const char *name, const json_t *table, const json_t *team, const char *tools)
+static Role *role_new(const char *name, const json_t *table, const json_t *team, const char *tools,
+                      const json_t *schema)
 {
     const char *model = json_text(json_text(table, "model") ? table : team, "model");
     Role role = {
@@ -46,34 +48,44 @@ static Role *role_new(const char *name, const json_t *table, const json_t *team,
         .tools = granted_tools(json_object_get(table, "tools"), tools),
         .model = g_strdup(model ? model : ENGINE_MODEL),
         .max_steps = setting_int(table, "max_steps", setting_int(team, "max_steps", DEFAULT_MAX_STEPS)),
+        .settings = table ? json_deep_copy(table) : json_object(),
     };
+    schemas_fill_defaults(schema, role.settings);
     return g_memdup2(&role, sizeof role);
 }
 
-static void role_free(gpointer data)
+void role_free(Role *role)
 {
-    Role *role = data;
+    if (!role)
+        return;
     g_free(role->name);
     g_free(role->system_prompt);
     g_free(role->contract);
     g_strfreev(role->tools);
     g_free(role->model);
+    g_free(role->folder);
+    json_decref(role->policy);
+    json_decref(role->settings);
     g_free(role);
 }
 
 GPtrArray *roles_from_settings(const json_t *settings)
 {
     const json_t *team = json_object_get(settings, "team");
-    GPtrArray *roles = g_ptr_array_new_with_free_func(role_free);
+    g_autoptr(json_t) whole = schemas_merged();
+    const json_t *schema = json_object_get(json_object_get(json_object_get(whole, "properties"), "role"),
+                                           "additionalProperties");
+    GPtrArray *roles = g_ptr_array_new_with_free_func((GDestroyNotify)role_free);
     for (gsize i = 0; built_in_roles[i]; i++)
-        g_ptr_array_add(roles, role_new(built_in_roles[i], NULL, team, default_tools[i]));
+        g_ptr_array_add(roles, role_new(built_in_roles[i], NULL, team, default_tools[i], schema));
     const char *name;
     json_t *table;
     json_object_foreach (json_object_get(settings, "role"), name, table) {
         gsize i = 0;
         while (built_in_roles[i] && g_ascii_strcasecmp(name, built_in_roles[i]) != 0)
             i++;
-        Role *role = role_new(built_in_roles[i] ? built_in_roles[i] : name, table, team, default_tools[i]);
+        Role *role =
+            role_new(built_in_roles[i] ? built_in_roles[i] : name, table, team, default_tools[i], schema);
         if (built_in_roles[i])
             g_ptr_array_remove_index(roles, i);
         g_ptr_array_insert(roles, built_in_roles[i] ? (int)i : -1, role);

@@ -4,44 +4,14 @@
 #include "base/json5.h"
 #include "base/schema.h"
 #include "config/roles.h"
+#include "config/schemas.h"
 #include "config/toml.h"
-
-#define TABLE(keys) "{type: 'object', additionalProperties: false, properties: {" keys "}"
-#define WHOLE(least) "{type: 'integer', minimum: " #least ", maximum: 100000000}"
-#define TEXT "{type: 'string', minLength: 1}"
-#define FLAG "{type: 'boolean'}"
-#define NAME_OF(kind) "{$ref: '#/$defs/" kind "'}"
-
-// clang-format off
-static const char schema_text[] = TABLE(
-    "engine: " TABLE(
-        "model_path: " TEXT ", server_path: " TEXT ", context_length: " WHOLE(512) ","
-        "gpu_layers: " WHOLE(-1) ", threads: " WHOLE(1) ", small: " FLAG) "},"
-    "team: " TABLE(
-        "default_role: " NAME_OF("role") ", model: " NAME_OF("model") ", task_timeout: " WHOLE(1) ","
-        "parallel_tasks: " WHOLE(1) ", review_rounds: " WHOLE(0) ", confirm_delivery: " FLAG ","
-"reading_time: " WHOLE(1) ","
-        "max_steps: " WHOLE(1)) "},"
-    "cloud: " TABLE("enabled: " FLAG) "},"
-    "model: {type: 'object', additionalProperties: " TABLE(
-        "base_url: {type: 'string', pattern: '^https?://[^ /][^ ]*$', examples: ['http://127.0.0.1:11434/v1']},"
-        "model: " TEXT ","
-        "api_key_env: {type: 'string', pattern: '^[A-Za-z_][A-Za-z0-9_]*$', examples: ['LAN_KEY']},"
-        "fallbacks: {type: 'array', uniqueItems: true, items: " NAME_OF("model") "},"
-        "cloud: " FLAG ", context_length: " WHOLE(512) ", small: " FLAG) ", required: ['base_url']}},"
-    "role: {type: 'object',"
-        "propertyNames: {pattern: '^[\\p{L}\\p{N}_-]{1,64}$', examples: ['data_analyst']},"
-        "additionalProperties: " TABLE(
-            "system_prompt: " TEXT ", contract: {type: 'string'},"
-            "tools: {type: 'array', uniqueItems: true, items: " NAME_OF("tool") "},"
-            "model: " NAME_OF("model") ", max_steps: " WHOLE(1)) "}},"
-    "sandbox: " TABLE("timeout: " WHOLE(1) ", memory_mb: " WHOLE(32) ", output_mb: " WHOLE(1)) "},"
-    "reading: " READING_SCHEMA) "}";
-// clang-format on
 
 json_t *settings_schema(json_t *tools, json_t *roles, json_t *models)
 {
-    json_t *schema = json5_parse(schema_text, NULL, NULL);
+    json_t *schema = schemas_merged();
+    json_object_set_new(json_object_get(schema, "properties"), "reading",
+                        json5_parse(READING_SCHEMA, NULL, NULL));
     json_object_set_new(schema, "$defs",
                         json_pack("{s{so}s{so}s{so}}", "tool", "enum", tools, "role", "enum", roles, "model",
                                   "enum", models));
@@ -166,5 +136,8 @@ json_t *settings_load(const Origin *origin, const char *const *tools, GError **e
     if (!document || !add_role_names(origin, json_object_get(document, "role"), roles, error) ||
         !add_model_names(origin, json_object_get(document, "model"), models, error))
         return NULL;
-    return origin_check(origin, schema, document, error);
+    json_t *settings = origin_check(origin, schema, document, error);
+    if (settings)
+        schemas_fill_defaults(schema, settings);
+    return settings;
 }
