@@ -1,15 +1,22 @@
 #include "board/board_private.h"
 
 #include "base/error.h"
-#include "board/workspace.h"
+#include "board/post.h"
+#include "board/sweep.h"
 
-static const struct {
-    const char *name;
-    Request *serve;
-} requests[] = {
-    {"run", request_run},     {"decide", request_decide}, {"cancel", request_cancel},
-    {"retry", request_retry}, {"revise", request_revise}, {"tool", request_tool},
+enum {
+    PROMPT_THREADS = 16
 };
+
+static gpointer run_context(gpointer data)
+{
+    Board *board = data;
+    g_main_context_push_thread_default(board->context);
+    while (!g_atomic_int_get(&board->is_closing))
+        g_main_context_iteration(board->context, TRUE);
+    g_main_context_pop_thread_default(board->context);
+    return NULL;
+}
 
 Board *board_new(const Config *config, GError **error)
 {
@@ -17,41 +24,73 @@ Board *board_new(const Config *config, GError **error)
     if (!spending)
         return NULL;
     Board *board = g_new(Board, 1);
-    *board = (Board){config, models_new(config), spending,
-                     .ledgers =
-                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ledger_close)};
-    board->pool = scheduler_pool_new(board);
+    *board = (Board){config,
+                     models_new(config),
+                     spending,
+                     .prompt_pool = scheduler_pool_new(PROMPT_THREADS),
+                     .post = post_pool_new(),
+                     .context = g_main_context_new(),
+                     .numbers = json_object()};
+    board->ledgers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ledger_close);
+    board->pool = scheduler_pool_new(config->parallel_tasks ? config->parallel_tasks
+                                                            : (int)models_parallel_steps(board->models));
     g_mutex_init(&board->lock);
+    g_cond_init(&board->all_idle);
+    board->thread = g_thread_new("board", run_context, board);
     return board;
+}
+
+/* Steps and posts under way each hold their ledger, so nothing is left to do once none is in use. */
+static void come_to_rest(Board *board)
+{
+    g_atomic_int_set(&board->is_closing, TRUE);
+    g_main_context_wakeup(board->context);
+    g_thread_join(board->thread);
+    GPtrArray *ledgers = board_open_ledgers(board);
+    for (guint i = 0; i < ledgers->len; i++)
+        scheduler_pause(ledgers->pdata[i]);
+    g_ptr_array_unref(ledgers);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&board->lock);
+    while (board->in_use)
+        g_cond_wait(&board->all_idle, &board->lock);
 }
 
 void board_free(Board *board)
 {
-    g_thread_pool_free(board->pool, FALSE, TRUE);
+    come_to_rest(board);
+    GThreadPool *pools[] = {board->pool, board->prompt_pool, board->post};
+    for (gsize i = 0; i < G_N_ELEMENTS(pools); i++)
+        g_thread_pool_free(pools[i], FALSE, TRUE);
+    g_main_context_unref(board->context);
     g_hash_table_unref(board->ledgers);
+    json_decref(board->numbers);
     models_free(board->models);
     spending_close(board->spending);
+    g_cond_clear(&board->all_idle);
     g_mutex_clear(&board->lock);
     g_free(board);
 }
 
-Ledger *board_ledger(Board *board, const char *name, GError **error)
+void board_keep_going(Board *board)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&board->lock);
-    g_autofree char *known = workspace_find_task(board->config->workspace, name, error);
-    if (!known)
-        return NULL;
-    Ledger *ledger = g_hash_table_lookup(board->ledgers, known);
-    if (!ledger && (ledger = ledger_open(board->config->workspace, known, board->spending, error)))
-        g_hash_table_insert(board->ledgers, ledger->task->name, ledger);
-    return ledger;
+    if (!g_atomic_int_compare_and_exchange(&board->keeps_going, FALSE, TRUE))
+        return;
+    sweep_resume(board);
+    sweep_regularly(board);
+}
+
+GMainContext *board_context(Board *board)
+{
+    return board->context;
 }
 
 json_t *board_request(Board *board, const json_t *request, const Listener *listener, GError **error)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(requests); i++)
-        if (json_text_is(request, "do", requests[i].name))
-            return requests[i].serve(board, request, listener, error);
+    if (json_text_is(request, "do", "greet"))
+        return json_pack("{sb}", "is_served", g_atomic_int_get(&board->is_served));
+    Request *serve = request_named(json_text(request, "do"));
+    if (serve)
+        return serve(board, request, listener, error);
     fail(error, CADRE_ERROR_INPUT,
          _("The Cadre that is running in this workspace is too old for that command."));
     return NULL;

@@ -6,8 +6,10 @@
  *   {"do": "cancel", "task"}, {"do": "retry", "task", "step"?}     the task's view
  *   {"do": "revise", "task", "text"}                               the task's view
  *   {"do": "tool", "task", "step", "tool"?, "arguments"?, "role"?} {"report"} or {"approvals"}
+ *   {"do": "greet"}                                                {"is_served": bool}
  *
- * Each has an "id" too, and sending it again after the host died does no harm. */
+ * Other ways add their own; see board/way.h. Each has an "id" too, and sending it again after the host died
+ * does no harm. */
 #pragma once
 
 #include "config/config.h"
@@ -26,8 +28,14 @@ typedef struct Board Board;
 /* Only for the process that holds the workspace's lock. `config` must outlive it. */
 Board *board_new(const Config *config, GError **error);
 
-/* Every request must have returned. */
+/* Every request must have returned. Pauses the tasks that still run. */
 void board_free(Board *board);
+
+/* From now on the board looks after the whole workspace: it resumes what was left unfinished, and sweeps. */
+void board_keep_going(Board *board);
+
+/* Timers and monitors attached to this run on the board's own thread, so they must not block. Borrowed. */
+GMainContext *board_context(Board *board);
 
 /* Blocks until the request is served, and returns the answer, which the caller owns. Safe from any thread. */
 json_t *board_request(Board *board, const json_t *request, const Listener *listener, GError **error);

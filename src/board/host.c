@@ -3,6 +3,7 @@
 #include "base/channel.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "board/board_private.h"
 #include "board/guests.h"
 
 #include <errno.h>
@@ -10,7 +11,8 @@
 #include <sys/file.h>
 
 enum {
-    RETRY_MICROSECONDS = 20000 /* while a host is starting or stopping */
+    RETRY_MICROSECONDS = 20000 /* while a host is starting or stopping */,
+    SERVE_MICROSECONDS = 200000, /* while another command finishes */
 };
 
 struct Host {
@@ -84,4 +86,20 @@ json_t *host_request(Host *host, json_t *request, const Listener *listener, GErr
             !listener_hear(listener, NULL, error))
             return answer;
     }
+}
+
+Board *host_serve(Host *host, const Listener *listener, GError **error)
+{
+    for (;; g_usleep(SERVE_MICROSECONDS)) {
+        g_autoptr(json_t) answer = host_request(host, json_pack("{ss}", "do", "greet"), listener, error);
+        if (host->guests)
+            break;
+        if (json_flag(answer, "is_served"))
+            fail(error, CADRE_ERROR_INPUT, _("`cadre serve` is already running in this workspace."));
+        if (!answer || json_flag(answer, "is_served") || !listener_hear(listener, NULL, error))
+            return NULL;
+    }
+    g_atomic_int_set(&host->board->is_served, TRUE);
+    board_keep_going(host->board);
+    return host->board;
 }

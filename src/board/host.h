@@ -13,5 +13,9 @@ Host *host_new(const Config *config);
 void host_free(Host *host);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
 
+/* Waits until this process is the host, and sets the board going by itself. Fails where another process does
+ * that already. The board is borrowed. */
+Board *host_serve(Host *host, const Listener *listener, GError **error);
+
 /* As board_request, wherever the board is. Takes over `request`, and gives it its "id". */
 json_t *host_request(Host *host, json_t *request, const Listener *listener, GError **error);

@@ -3,17 +3,10 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "board/task_view.h"
+#include "board/way.h"
 #include "documents/tables.h"
 #include "journal/store.h"
 #include "tools/report.h"
-
-static const struct {
-    const char *kind;
-    gboolean (*run)(Job *job, GError **error);
-} kinds[] = {
-    {KIND_PLAN, step_plan},       {KIND_WORK, step_work}, {KIND_REVIEW, step_review},
-    {KIND_DELIVER, step_deliver}, {KIND_TOOL, step_tool},
-};
 
 static void job_clear(Job *job)
 {
@@ -46,6 +39,8 @@ static void show_written(json_t *view, const Step *step, const json_t *head)
 static json_t *starting_view(const Task *task, const Step *step, const GPtrArray *ancestors)
 {
     json_t *view = json_copy(task->head);
+    if (!task->way->is_plan)
+        return view;
     for (guint i = 0; i < task->steps->len && !step_is(step, KIND_TOOL); i++)
         if (!step_is(task->steps->pdata[i], KIND_TOOL))
             show_written(view, task->steps->pdata[i], task->edited);
@@ -58,10 +53,24 @@ static json_t *starting_view(const Task *task, const Step *step, const GPtrArray
 /* Parts report only up their tree, which is what keeps each merge within the window. */
 static gboolean reports_to(const Task *task, const Step *ancestor, const Step *step)
 {
+    if (!task->way->is_plan && !task_whole(task, ancestor))
+        return step_report(ancestor) != NULL;
     if (task_whole(task, ancestor))
         return json_has_text(json_object_get(step->spec, "after"), ancestor->id) ||
                (step->parts->len && step->parts->pdata[step->parts->len - 1] == ancestor);
     return step_is(ancestor, KIND_WORK) && !json_text_is(step->spec, "form", "merge");
+}
+
+/* A task with no fixed end may have a very long past, so there a step looks only one step back. */
+static GPtrArray *predecessors(const Task *task, const Step *step)
+{
+    if (task->way->is_plan)
+        return task_ancestors(task, step);
+    GPtrArray *before = g_ptr_array_new();
+    json_each (id, json_object_get(step->spec, "after"))
+        g_ptr_array_add(before, task_step(task, json_string_value(id)));
+    g_ptr_array_extend(before, step->parts, NULL, NULL);
+    return before;
 }
 
 static gboolean begin(Job *job, GError **error)
@@ -69,15 +78,16 @@ static gboolean begin(Job *job, GError **error)
     LEDGER_LOCKED(job->ledger);
     const Task *task = job->ledger->task;
     job->opened = json_incref(task->opened);
-    g_autoptr(GPtrArray) ancestors = task_ancestors(task, job->step);
+    g_autoptr(GPtrArray) ancestors = predecessors(task, job->step);
     for (guint i = 0; i < ancestors->len; i++) {
         if (reports_to(task, ancestors->pdata[i], job->step)) {
             g_ptr_array_add(job->earlier, ancestors->pdata[i]);
             json_array_append_new(job->reports, json_deep_copy(step_report(ancestors->pdata[i])));
         }
     }
+    g_autoptr(json_t) woken = json_pack("{ss}", "type", "woken");
     if (job->step->state != STEP_PENDING)
-        return TRUE;
+        return job->step->state != STEP_SLEEPING || job->port.record(&job->port, woken, error);
     return ledger_record(job->ledger,
                          json_pack("{ss ss si ss* ss? so}", "type", "started", "step", job->step->id,
                                    "attempt", job->step->attempt + 1, "role", step_role(job->step), "kind",
@@ -143,6 +153,23 @@ static gboolean set_up_desk(Job *job, GError **error)
     job->desk.reading = (Reading){job->reading, job->cache};
     job->desk.language = language_from_code(json_text(job->opened, "language"));
     job->desk.page_tokens = (gsize)config->engine.context_length / 4;
+    return job->is_bare || job_lay_out(job, error);
+}
+
+static gboolean find_role(Job *job, GError **error)
+{
+    LEDGER_LOCKED(job->ledger);
+    const Way *way = job->ledger->task->way;
+    const char *name = step_role(job->step);
+    if (name)
+        job->role =
+            way->role ? way->role(job->ledger, job->step, error) : config_role(job->desk.config, name, error);
+    return !name || job->role;
+}
+
+gboolean job_lay_out(Job *job, GError **error)
+{
+    job->is_bare = FALSE;
     if (!is_on_show(job) && !store_checkout(job->ledger->store, job->step->view, job->folder, error))
         return FALSE;
     mount_folders(job);
@@ -153,10 +180,15 @@ static gboolean set_up_desk(Job *job, GError **error)
 gboolean job_run(const Config *config, Models *models, Ledger *ledger, Step *step, GCancellable *cancel,
                  GError **error)
 {
+    const Kind *kind = ledger->task->way ? kind_named(json_text(step->spec, "kind")) : NULL;
+    if (!kind)
+        return fail(error, CADRE_ERROR_INPUT, _("Step %s is of a kind that this Cadre does not know."),
+                    step->id);
     g_auto(Job) job = {
         .models = models,
         .ledger = ledger,
         .step = step,
+        .is_bare = kind->is_bare,
         .desk = {.config = config, .cancel = cancel},
         .mounts = mounts_new(),
         .earlier = g_ptr_array_new(),
@@ -164,14 +196,7 @@ gboolean job_run(const Config *config, Models *models, Ledger *ledger, Step *ste
         .reports = json_array(),
     };
     job_connect_port(&job);
-    if (step_role(step) && !(job.role = config_role(config, step_role(step), error)))
-        return FALSE;
-    if (!begin(&job, error) || !set_up_desk(&job, error))
-        return FALSE;
-    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (step_is(step, kinds[i].kind))
-            return kinds[i].run(&job, error);
-    return fail(error, CADRE_ERROR_INPUT, _("Step %s is of a kind that this Cadre does not know."), step->id);
+    return find_role(&job, error) && begin(&job, error) && set_up_desk(&job, error) && kind->run(&job, error);
 }
 
 gboolean job_has_tables(const Job *job)
@@ -254,6 +279,8 @@ static gboolean end_with(Job *job, const json_t *report, json_t *event, GError *
 {
     g_autoptr(json_t) owned = event;
     json_object_set_new(event, "report", json_deep_copy(report));
+    if (job->is_bare)
+        return job->port.record(&job->port, owned, error);
     g_autofree char *page = report_markdown(job->step, report, job->desk.language);
     g_autofree char *path = step_path(job, "report.md");
     return files_write(path, page, -1, error) && job->port.record(&job->port, owned, error);

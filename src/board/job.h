@@ -13,6 +13,7 @@ typedef struct {
     Models *models;
     Ledger *ledger;
     Step *step;
+    gboolean is_bare; /* see Kind */
     const Role *role; /* NULL for a tool called by hand with no role */
     Desk desk;
     ModelTraits traits; /* set by job_meet_model */
@@ -42,6 +43,9 @@ gboolean step_tool(Job *job, GError **error);
 
 /* Checks a work step's report and files, and ends the attempt accordingly. It adds to the report. */
 gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **error);
+
+/* Checks out the working copy, mounts the folders and lists the inputs. Only a bare kind need call it. */
+gboolean job_lay_out(Job *job, GError **error);
 
 /* Whether an input holds a table, or looks as if it should. */
 gboolean job_has_tables(const Job *job);
@@ -75,6 +79,17 @@ gboolean job_again(Job *job, const json_t *report, json_t *again, gboolean count
 
 /* A report with that status, owned by the caller. `text` is its result if done, and otherwise why not. */
 json_t *report_new(const char *status, const char *text);
+
+typedef enum {
+    WAIT_GOES_ON, /* the wait is on record, and the caller must return so that the step can sleep */
+    WAIT_SIGNALLED,
+    WAIT_TIMED_OUT,
+} Wait;
+
+/* Waits, holding no thread, for `signal` or until `ms` after the first call with this `key`. A signal is the
+ * id of a step, which raises it by ending, or any event's "signal" (Task.signals), such as the id of a post.
+ * NULL means no signal, and -1 no timer. A timer keeps the run going; a signal alone does not. */
+gboolean job_wait(Job *job, const char *key, const char *signal, gint64 ms, Wait *outcome, GError **error);
 
 /* Fills in job->port. */
 void job_connect_port(Job *job);

@@ -1,5 +1,7 @@
 #include "board/ledger.h"
 
+#include "board/post.h"
+
 /* Each delivery directly follows its event, so a crash can have lost only the last one. */
 static gboolean recover_spending(Ledger *ledger, const json_t *events, GError **error)
 {
@@ -22,6 +24,7 @@ Ledger *ledger_open(const char *workspace, const char *name, Spending *spending,
         .spending = spending,
         .store = task_path(task, TASK_STORE),
         .watchers = g_ptr_array_new(),
+        .alarms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_source_unref),
     };
     g_rec_mutex_init(&ledger->lock);
     if (ledger->journal && recover_spending(ledger, events, error))
@@ -37,6 +40,7 @@ void ledger_close(Ledger *ledger)
     g_clear_error(&ledger->halt);
     json_decref(ledger->stamps);
     g_ptr_array_unref(ledger->watchers);
+    g_hash_table_unref(ledger->alarms);
     task_free(ledger->task);
     g_free(ledger->store);
     g_rec_mutex_clear(&ledger->lock);
@@ -61,6 +65,8 @@ gboolean ledger_record(Ledger *ledger, json_t *event, GError **error)
         return FALSE;
     task_apply(ledger->task, written);
     ledger_announce(ledger, json_copy(written));
+    if (json_array_size(json_object_get(written, "posts")))
+        post_carry(ledger);
     return !json_object_get(written, "usage") ||
            spending_deliver(ledger->spending, ledger->task->name, ledger->journal, written, FALSE, error);
 }

@@ -4,6 +4,7 @@
  * step may read that step and its ancestors without it: nothing else changes those. */
 #pragma once
 
+#include "board/board.h"
 #include "board/spending.h"
 #include "board/task.h"
 
@@ -11,6 +12,8 @@
 
 typedef struct {
     GRecMutex lock;
+    Board *board; /* borrowed */
+    guint users;  /* guarded by the board's lock; it is not closed while it has any */
     Task *task;
     Journal *journal;
     Spending *spending; /* borrowed */
@@ -19,10 +22,13 @@ typedef struct {
 
     /* The scheduler's. */
     gboolean running;
-    guint busy;           /* steps of the plan that threads have */
-    GCancellable *cancel; /* this run's */
-    json_t *stamps;       /* the size and time of each file in the inbox when this run began */
-    GError *halt;         /* what stopped this run, short of failing the task */
+    gboolean is_unattended; /* this run goes on without a watcher */
+    gboolean wakes_again;   /* it was woken while it was pausing */
+    GHashTable *alarms;     /* a sleeping step's id, to the GSource of its timer */
+    guint busy;             /* steps of the plan that threads have */
+    GCancellable *cancel;   /* this run's */
+    json_t *stamps;         /* the size and time of each file in the inbox when this run began */
+    GError *halt;           /* what stopped this run, short of failing the task */
 } Ledger;
 
 /* Holds the lock until the end of the block. */
@@ -31,6 +37,11 @@ typedef struct {
 
 Ledger *ledger_open(const char *workspace, const char *name, Spending *spending, GError **error);
 void ledger_close(Ledger *ledger);
+
+/* Each use of a ledger ends with a release, which must come after its lock is let go. */
+Ledger *ledger_hold(Ledger *ledger);
+void ledger_release(Ledger *ledger);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_release)
 
 /* Appends, folds and announces the event. Takes it over, so that callers can build it in place. */
 gboolean ledger_record(Ledger *ledger, json_t *event, GError **error);

@@ -24,6 +24,7 @@ typedef struct {
 
 static void want_free(Want *want)
 {
+    ledger_release(want->ledger);
     json_decref(want->request);
     json_decref(want->view);
     g_ptr_array_unref(want->after);
@@ -54,16 +55,26 @@ static gboolean add_predecessors(Run *run, Want *want, GError **error)
     return TRUE;
 }
 
+/* Only a plan is made from request.md. */
+static json_t *read_request(const Run *run, Ledger *ledger, GError **error)
+{
+    LEDGER_LOCKED(ledger);
+    if (ledger->task->way != &plan_way)
+        return json_pack("{sb}", "private", json_flag(ledger->task->opened, "private"));
+    return opening_read_request(run->board, ledger, error);
+}
+
 static Want *add_want(Run *run, const char *name, GError **error)
 {
-    Ledger *ledger = board_ledger(run->board, name, error);
+    g_autoptr(Ledger) ledger = board_ledger(run->board, name, error);
     for (guint i = 0; ledger && i < run->wants->len; i++)
         if (((Want *)run->wants->pdata[i])->ledger == ledger)
             return run->wants->pdata[i];
-    json_t *request = ledger ? opening_read_request(run->board, ledger, error) : NULL;
+    json_t *request = ledger ? read_request(run, ledger, error) : NULL;
     if (!request)
         return NULL;
-    g_autoptr(Want) want = g_memdup2(&(Want){ledger, request, .after = g_ptr_array_new()}, sizeof(Want));
+    g_autoptr(Want) want =
+        g_memdup2(&(Want){ledger_hold(ledger), request, .after = g_ptr_array_new()}, sizeof(Want));
     if (!add_predecessors(run, want, error))
         return NULL;
     g_ptr_array_add(run->wants, want);
@@ -90,6 +101,14 @@ static gboolean is_private(const Want *want)
     return inherited || json_flag(want->request, "private");
 }
 
+static const Way *way_of(const Want *want)
+{
+    for (const Way *const *way = ways; *way && !want->ledger->task->opened; way++)
+        if ((*way)->key && json_object_get(want->request, (*way)->key))
+            return *way;
+    return want->ledger->task->way;
+}
+
 /* A task that is done has nothing to run, but gets back any file that was deleted from its outbox. */
 static gboolean start(const Run *run, Want *want, GError **error)
 {
@@ -98,10 +117,13 @@ static gboolean start(const Run *run, Want *want, GError **error)
                    want->is_named && !want->is_started && json_flag(run->request, "fresh"),
                    json_flag(run->request, "thorough"),
                    want->is_named && !run->role && json_flag(run->request, "plan")};
-    if (!opening_refresh(run->board, ledger, want->request, &how, error))
+    const Way *way = way_of(want);
+    if (way == &plan_way
+            ? !opening_refresh(run->board, ledger, want->request, &how, error)
+            : way && way->open && !way->open(ledger, ledger->task->opened ? NULL : want->request, error))
         return FALSE;
     if (!ledger->task->closed)
-        return scheduler_start(run->board, ledger, json_flag(run->request, "plan"), error);
+        return scheduler_start(ledger, json_flag(run->request, "plan"), error);
     return !json_text_is(ledger->task->closed, "status", STATUS_DONE) || outbox_publish(ledger, NULL, error);
 }
 

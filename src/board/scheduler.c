@@ -1,51 +1,39 @@
-/* Runs ready steps on a bounded pool of threads. What happens next follows from the task's state alone, so
+/* Runs ready steps on bounded pools of threads. What happens next follows from the task's state alone, so
  * a run after a crash is no different from any other. */
 #include "board/board_private.h"
 
 #include "base/error.h"
-#include "base/phrases.h"
-#include "board/job.h"
-#include "board/outbox.h"
-#include "board/task_view.h"
+#include "board/post.h"
+#include "board/readiness.h"
 
+/* It holds its ledger. */
 typedef struct {
-    Board *board;
     Ledger *ledger;
     Step *step;
     GCancellable *cancel;
 } Assignment;
 
+static gboolean is_going_on(const Ledger *ledger)
+{
+    return !ledger->halt && !ledger->task->closed && !g_cancellable_is_cancelled(ledger->cancel);
+}
+
 static gboolean may_start_steps(const Ledger *ledger)
 {
-    return !ledger->halt && !ledger->task->closed && !g_cancellable_is_cancelled(ledger->cancel) &&
-           !task_find_state(ledger->task, STEP_FAILED);
+    return is_going_on(ledger) && !(ledger->task->way->is_plan && task_find_state(ledger->task, STEP_FAILED));
 }
 
-static gboolean is_ready(const Task *task, const Step *step)
-{
-    if (step->busy || step_is(step, KIND_TOOL) ||
-        (step->state != STEP_PENDING && step->state != STEP_RUNNING))
-        return FALSE;
-    json_each (id, json_object_get(step->spec, "after")) {
-        const Step *before = task_step(task, json_string_value(id));
-        if (!before || before->state != STEP_DONE)
-            return FALSE;
-    }
-    return step->parts->len == 0 ||
-           ((const Step *)step->parts->pdata[step->parts->len - 1])->state == STEP_DONE;
-}
-
-static Assignment *assign(Board *board, Ledger *ledger, Step *step, GCancellable *cancel)
+static Assignment *assign(Ledger *ledger, Step *step, GCancellable *cancel)
 {
     step->busy = TRUE;
-    return g_memdup2(&(Assignment){board, ledger, step, cancel}, sizeof(Assignment));
+    return g_memdup2(&(Assignment){ledger_hold(ledger), step, cancel}, sizeof(Assignment));
 }
 
 static GError *work_on(const Assignment *assignment)
 {
+    const Board *board = assignment->ledger->board;
     GError *error = NULL;
-    job_run(assignment->board->config, assignment->board->models, assignment->ledger, assignment->step,
-            assignment->cancel, &error);
+    job_run(board->config, board->models, assignment->ledger, assignment->step, assignment->cancel, &error);
     return error;
 }
 
@@ -58,116 +46,172 @@ static gboolean is_still_wanted(Ledger *ledger)
 static void run_planned(gpointer data, G_GNUC_UNUSED gpointer unused)
 {
     g_autofree Assignment *assignment = data;
-    Ledger *ledger = assignment->ledger;
+    g_autoptr(Ledger) ledger = assignment->ledger;
     g_autoptr(GError) error = is_still_wanted(ledger) ? work_on(assignment) : NULL;
     LEDGER_LOCKED(ledger);
     if (!ledger->halt)
         ledger->halt = g_steal_pointer(&error);
     assignment->step->busy = FALSE;
+    readiness_stir(ledger->task, assignment->step->id);
     ledger->busy--;
-    scheduler_advance(assignment->board, ledger);
+    scheduler_advance(ledger);
 }
 
 static gpointer run_apart(gpointer data)
 {
     g_autofree Assignment *assignment = data;
+    g_autoptr(Ledger) ledger = assignment->ledger;
     GError *error = work_on(assignment);
-    LEDGER_LOCKED(assignment->ledger);
+    LEDGER_LOCKED(ledger);
     assignment->step->busy = FALSE;
-    ledger_announce(assignment->ledger, json_pack("{ss}", "type", "settled"));
+    ledger_announce(ledger, json_pack("{ss}", "type", "settled"));
     return error;
 }
 
-GThread *scheduler_run_apart(Board *board, Ledger *ledger, Step *step, GCancellable *cancel)
+GThread *scheduler_run_apart(Ledger *ledger, Step *step, GCancellable *cancel)
 {
     LEDGER_LOCKED(ledger);
     if (step->busy || step->ended)
         return NULL;
-    return g_thread_new("step", run_apart, assign(board, ledger, step, cancel));
+    return g_thread_new("step", run_apart, assign(ledger, step, cancel));
 }
 
-GThreadPool *scheduler_pool_new(Board *board)
+GThreadPool *scheduler_pool_new(int threads)
 {
-    int threads = board->config->parallel_tasks ? board->config->parallel_tasks
-                                                : (int)models_parallel_steps(board->models);
     /* A pool's threads cannot be joined. Left idle, none is ending while exit() tears OpenSSL down. */
     g_thread_pool_set_max_unused_threads(-1);
     return g_thread_pool_new(run_planned, NULL, threads, FALSE, NULL);
 }
 
-static gboolean close_task(Ledger *ledger, const char *status, const char *reason, GError **error)
+gboolean scheduler_close(Ledger *ledger, const char *status, const char *reason, GError **error)
 {
-    return ledger_record(ledger,
-                         json_pack("{ss ss ss*}", "type", "closed", "status", status, "reason", reason),
-                         error) &&
-           ledger_sync(ledger, error);
+    json_t *closed = json_pack("{ss ss}", "type", "closed", "status", status);
+    json_set_text(closed, "reason", reason);
+    return ledger_record(ledger, closed, error) && ledger_sync(ledger, error);
 }
 
-/* Partial work goes to the outbox too, unless a person was to confirm what goes there. */
-static gboolean fail_task(Ledger *ledger, const Step *step, GError **error)
+static void start_or_time(Ledger *ledger, Step *step)
 {
-    const json_t *opened = ledger->task->opened;
-    g_autofree char *reason = phrase(language_from_code(json_text(opened, "language")), "board.step_failed",
-                                     "step", step->id, "why", json_text(step_report(step), "failed"), NULL);
-    return (json_flag(opened, "confirm") || outbox_publish(ledger, ledger->task->head, error)) &&
-           close_task(ledger, STATUS_FAILED, reason, error);
+    gboolean sleeps =
+        step->state == STEP_SLEEPING && !task_has_signal(ledger->task, json_text(step->slept, "for"));
+    gint64 left = sleeps ? sleep_left_ms(step->slept) : 0;
+    if (left > 0) {
+        if (!g_hash_table_contains(ledger->alarms, step->id))
+            alarm_set(ledger, step, left);
+        return;
+    }
+    alarm_clear(ledger, step->id);
+    const Kind *kind = kind_named(json_text(step->spec, "kind"));
+    ledger->busy++;
+    g_thread_pool_push(kind && kind->is_prompt ? ledger->board->prompt_pool : ledger->board->pool,
+                       assign(ledger, step, ledger->cancel), NULL);
 }
 
-static gboolean conclude(Ledger *ledger, GError **error)
+static void consult(Ledger *ledger, gboolean (*rule)(Ledger *ledger, GError **error))
 {
-    const Task *task = ledger->task;
-    const Step *failed = task_find_state(task, STEP_FAILED);
-    const Step *delivery = task_step(task, KIND_DELIVER);
-    if (task->closed || task->is_stale)
+    g_autoptr(GError) error = NULL;
+    if (rule && !rule(ledger, &error) && !ledger->halt)
+        ledger->halt = g_steal_pointer(&error);
+}
+
+/* Returns whether anything is busy or timed. */
+static gboolean start_ready_steps(Ledger *ledger)
+{
+    if (may_start_steps(ledger))
+        consult(ledger, ledger->task->way->advance);
+    g_autoptr(GPtrArray) due = may_start_steps(ledger) ? readiness_take(ledger->task) : NULL;
+    for (guint i = 0; due && i < due->len; i++)
+        start_or_time(ledger, due->pdata[i]);
+    if (!due)
+        alarm_clear(ledger, NULL);
+    return ledger->busy || g_hash_table_size(ledger->alarms);
+}
+
+static gboolean note_pause(Ledger *ledger, GError **error)
+{
+    if (ledger->task->closed || ledger->task->is_stale ||
+        (!ledger->halt && not_cancelled(ledger->cancel, &ledger->halt)))
         return TRUE;
-    if (failed)
-        return fail_task(ledger, failed, error);
-    if (delivery && delivery->state == STEP_DONE)
-        return close_task(ledger, STATUS_DONE, NULL, error);
-    if (!ledger->halt && not_cancelled(ledger->cancel, &ledger->halt))
-        return TRUE;
-    json_t *paused = json_pack("{ss}", "type", "paused");
+    json_t *paused =
+        json_pack("{ss sb}", "type", "paused", "interrupted", g_cancellable_is_cancelled(ledger->cancel));
     json_set_text(paused, "reason", ledger->halt->message);
     return ledger_record(ledger, paused, error);
 }
 
 static void settle(Ledger *ledger)
 {
-    g_autoptr(GError) error = NULL;
-    if (!conclude(ledger, &error) && !ledger->halt)
-        ledger->halt = g_steal_pointer(&error);
+    consult(ledger, note_pause);
     ledger->running = FALSE;
     journal_set_busy(ledger->journal, FALSE);
-    ledger_announce(ledger, json_pack("{ss}", "type", "settled"));
+    if (ledger->wakes_again)
+        scheduler_wake(ledger);
+    if (!ledger->running)
+        ledger_announce(ledger, json_pack("{ss}", "type", "settled"));
 }
 
-void scheduler_advance(Board *board, Ledger *ledger)
+/* A plan whose last step ended just as it was interrupted has ended too. Other ways cannot tell that their
+ * steps were held back, and would take the quiet for the end. */
+static gboolean may_conclude(const Ledger *ledger)
+{
+    const Task *task = ledger->task;
+    return task->way->is_plan ? !task->closed && !task->is_stale : is_going_on(ledger);
+}
+
+void scheduler_advance(Ledger *ledger)
 {
     LEDGER_LOCKED(ledger);
-    if (!ledger->running)
+    if (!ledger->running || start_ready_steps(ledger))
         return;
-    guint steps = may_start_steps(ledger) ? ledger->task->steps->len : 0;
-    for (guint i = 0; i < steps; i++) {
-        Step *step = ledger->task->steps->pdata[i];
-        if (is_ready(ledger->task, step)) {
-            ledger->busy++;
-            g_thread_pool_push(board->pool, assign(board, ledger, step, ledger->cancel), NULL);
-        }
-    }
-    if (ledger->busy == 0)
+    if (may_conclude(ledger))
+        consult(ledger, ledger->task->way->conclude);
+    if (!start_ready_steps(ledger))
         settle(ledger);
 }
 
-gboolean scheduler_start(Board *board, Ledger *ledger, gboolean show_plan, GError **error)
+static gboolean start(Ledger *ledger, gboolean show_plan, gboolean is_unattended, GError **error)
 {
-    LEDGER_LOCKED(ledger);
-    if (!ledger_record(ledger, json_pack("{ss sb}", "type", "resumed", "show_plan", show_plan), error))
+    const Task *task = ledger->task;
+    if (!task->way)
+        return fail(error, CADRE_ERROR_INPUT, _("%s is of a kind that this Cadre does not know."),
+                    task->name);
+    if ((task->way->is_plan || task->paused) &&
+        !ledger_record(ledger, json_pack("{ss sb}", "type", "resumed", "show_plan", show_plan), error))
         return FALSE;
     g_clear_error(&ledger->halt);
     g_clear_object(&ledger->cancel);
     ledger->cancel = g_cancellable_new();
     ledger->running = TRUE;
+    ledger->is_unattended = is_unattended;
     journal_set_busy(ledger->journal, TRUE);
-    scheduler_advance(board, ledger);
+    if (json_object_size(task->posts))
+        post_carry(ledger);
+    scheduler_advance(ledger);
     return TRUE;
+}
+
+gboolean scheduler_start(Ledger *ledger, gboolean show_plan, GError **error)
+{
+    LEDGER_LOCKED(ledger);
+    return start(ledger, show_plan, FALSE, error);
+}
+
+void scheduler_wake(Ledger *ledger)
+{
+    LEDGER_LOCKED(ledger);
+    const Task *task = ledger->task;
+    ledger->wakes_again = ledger->running && !is_going_on(ledger);
+    if (ledger->running)
+        scheduler_advance(ledger);
+    else if (task->opened && !task->closed && !task->is_stale &&
+             !g_atomic_int_get(&ledger->board->is_closing))
+        start(ledger, FALSE, TRUE, NULL);
+}
+
+void scheduler_pause(Ledger *ledger)
+{
+    LEDGER_LOCKED(ledger);
+    ledger->wakes_again = FALSE;
+    if (ledger->running)
+        g_cancellable_cancel(ledger->cancel);
+    scheduler_advance(ledger);
 }

@@ -39,14 +39,17 @@ json_t *request_decide(Board *board, const json_t *request, G_GNUC_UNUSED const 
     const char *id = json_text_or_empty(request, "question");
     const char *dot = strrchr(id, '.');
     g_autofree char *name = g_strndup(id, dot ? (gsize)(dot - id) : strlen(id));
-    Ledger *ledger = board_ledger(board, name, error);
+    g_autoptr(Ledger) ledger = board_ledger(board, name, error);
     if (!ledger)
         return NULL;
     LEDGER_LOCKED(ledger);
     const json_t *question = json_object_get(ledger->task->questions, id);
     if (!decide(ledger, question, request, error))
         return NULL;
-    scheduler_advance(board, ledger);
+    if (ledger->task->way == &plan_way || !g_atomic_int_get(&board->keeps_going))
+        scheduler_advance(ledger);
+    else
+        scheduler_wake(ledger);
     const Step *step = task_step(ledger->task, json_text(question, "step"));
     return json_pack("{ss ss? sb}", "task", ledger->task->name, "step", json_text(question, "step"),
                      "by_hand", step && step_is(step, KIND_TOOL));
@@ -55,7 +58,7 @@ json_t *request_decide(Board *board, const json_t *request, G_GNUC_UNUSED const 
 json_t *request_cancel(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
                        GError **error)
 {
-    Ledger *ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
+    g_autoptr(Ledger) ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
     if (!ledger)
         return NULL;
     LEDGER_LOCKED(ledger);
@@ -64,10 +67,9 @@ json_t *request_cancel(Board *board, const json_t *request, G_GNUC_UNUSED const 
         fail(error, CADRE_ERROR_INPUT, _("%s is not under way, so there is nothing to cancel."), task->name);
         return NULL;
     }
-    if (!task->closed &&
-        !record_durably(ledger, json_pack("{ss ss}", "type", "closed", "status", STATUS_CANCELLED), error))
+    if (!task->closed && !scheduler_close(ledger, STATUS_CANCELLED, NULL, error))
         return NULL;
-    g_cancellable_cancel(ledger->cancel);
+    scheduler_pause(ledger);
     return task_view(task, FALSE);
 }
 
@@ -105,7 +107,7 @@ static gboolean may_retry(const Ledger *ledger, const char *id, GError **error)
 json_t *request_retry(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
                       GError **error)
 {
-    Ledger *ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
+    g_autoptr(Ledger) ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
     if (!ledger)
         return NULL;
     LEDGER_LOCKED(ledger);
@@ -132,11 +134,15 @@ static gboolean is_revised_by(const Task *task, const json_t *request)
 json_t *request_revise(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
                        GError **error)
 {
-    Ledger *ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
+    g_autoptr(Ledger) ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
     if (!ledger)
         return NULL;
     LEDGER_LOCKED(ledger);
     const Task *task = ledger->task;
+    if (task->way != &plan_way) {
+        fail(error, CADRE_ERROR_INPUT, _("%s has no plan, so it cannot be revised."), task->name);
+        return NULL;
+    }
     if (!task->opened || text_is_blank(json_text(request, "text"))) {
         fail(error, CADRE_ERROR_INPUT,
              task->opened ? _("Say what should change in %s.")
@@ -150,7 +156,7 @@ json_t *request_revise(Board *board, const json_t *request, G_GNUC_UNUSED const 
                                   "request", json_text(request, "id")),
                         error))
         return NULL;
-    g_cancellable_cancel(ledger->cancel);
+    scheduler_pause(ledger);
     return task_view(task, FALSE);
 }
 
@@ -175,13 +181,12 @@ static gboolean is_busy(Ledger *ledger, const Step *step)
     return step->busy;
 }
 
-static gboolean run_by_hand(Board *board, Ledger *ledger, Step *step, const Listener *listener,
-                            GError **error)
+static gboolean run_by_hand(Ledger *ledger, Step *step, const Listener *listener, GError **error)
 {
     g_autoptr(GCancellable) cancel = g_cancellable_new();
     g_auto(Watch) watch = watch_new(listener);
     watch_add(&watch, ledger);
-    GThread *thread = scheduler_run_apart(board, ledger, step, cancel);
+    GThread *thread = scheduler_run_apart(ledger, step, cancel);
     while (thread && is_busy(ledger, step))
         if (!watch_relay(&watch, NULL))
             g_cancellable_cancel(cancel);
@@ -193,9 +198,9 @@ static gboolean run_by_hand(Board *board, Ledger *ledger, Step *step, const List
 
 json_t *request_tool(Board *board, const json_t *request, const Listener *listener, GError **error)
 {
-    Ledger *ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
+    g_autoptr(Ledger) ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
     Step *step = ledger ? tool_step(board, ledger, request, error) : NULL;
-    if (!step || !run_by_hand(board, ledger, step, listener, error))
+    if (!step || !run_by_hand(ledger, step, listener, error))
         return NULL;
     LEDGER_LOCKED(ledger);
     if (step->ended)

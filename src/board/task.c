@@ -1,5 +1,7 @@
 #include "board/task.h"
 
+#include "board/readiness.h"
+#include "board/way.h"
 #include "journal/journal.h"
 
 static void step_free(gpointer data)
@@ -11,6 +13,7 @@ static void step_free(gpointer data)
     json_decref(step->history);
     g_ptr_array_unref(step->parts);
     json_decref(step->ended);
+    json_decref(step->slept);
     json_decref(step->view);
     json_decref(step->written);
     g_free(step);
@@ -30,14 +33,35 @@ Task *task_new(const char *workspace, const char *name)
         .questions = json_object(),
         .usage = json_object(),
         .changes = json_array(),
+        .way = &plan_way,
+        .signals = json_object(),
+        .posts = json_object(),
+        .states = g_hash_table_new(NULL, NULL),
+        .stirred = json_object(),
+        .blocked = json_object(),
     };
     return task;
 }
 
+gpointer task_state(const Task *task, const Way *way)
+{
+    if (!g_hash_table_contains(task->states, way))
+        g_hash_table_insert(task->states, (gpointer)way, way->new_state());
+    return g_hash_table_lookup(task->states, way);
+}
+
+static void free_state(gpointer way, gpointer state, G_GNUC_UNUSED gpointer unused)
+{
+    ((const Way *)way)->free_state(state);
+}
+
 void task_free(Task *task)
 {
-    json_t *values[] = {task->opened, task->closed,    task->paused, task->head,   task->published,
-                        task->edited, task->questions, task->usage,  task->changes};
+    g_hash_table_foreach(task->states, free_state, NULL);
+    g_hash_table_unref(task->states);
+    json_t *values[] = {task->opened, task->closed,    task->paused, task->head,    task->published,
+                        task->edited, task->questions, task->usage,  task->changes, task->signals,
+                        task->posts,  task->stirred,   task->blocked};
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
         json_decref(values[i]);
     g_hash_table_unref(task->by_id);
@@ -72,12 +96,13 @@ void task_add_step(Task *task, json_t *spec)
     if (!id || task_step(task, id))
         return;
     Step *step = g_new(Step, 1);
-    *step = (Step){json_incref(spec),          id,
-                   .events = json_array(),     .history = json_array(),
-                   .parts = g_ptr_array_new(), .view = json_object(),
-                   .written = json_object()};
+    *step = (Step){json_incref(spec),       id,
+                   task->added++,           .events = json_array(),
+                   .history = json_array(), .parts = g_ptr_array_new(),
+                   .view = json_object(),   .written = json_object()};
     g_ptr_array_add(task->steps, step);
     g_hash_table_insert(task->by_id, (gpointer)id, step);
+    readiness_stir(task, id);
     if (task_whole(task, step))
         g_ptr_array_add(task_whole(task, step)->parts, step);
     if (json_int(spec, "share"))
@@ -97,6 +122,11 @@ Step *task_step(const Task *task, const char *id)
 gboolean step_is(const Step *step, const char *kind)
 {
     return json_text_is(step->spec, "kind", kind);
+}
+
+gboolean step_has_ended(const Step *step)
+{
+    return step->state == STEP_DONE || step->state == STEP_FAILED;
 }
 
 const json_t *step_report(const Step *step)

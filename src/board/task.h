@@ -13,16 +13,20 @@
 #define BY_HAND_PREFIX "tool." /* of such a step's id, which no plan can use */
 
 typedef enum {
-    STEP_PENDING, /* its next attempt has not begun */
-    STEP_RUNNING, /* an attempt has begun, and resumes from its events */
-    STEP_WAITING, /* the same, for a person */
+    STEP_PENDING,  /* its next attempt has not begun */
+    STEP_RUNNING,  /* an attempt has begun, and resumes from its events */
+    STEP_WAITING,  /* the same, for a person */
+    STEP_SLEEPING, /* the same, for a timer or a signal */
     STEP_DONE,
     STEP_FAILED,
 } StepState;
 
 typedef struct {
-    json_t *spec; /* {"id", "kind", "role", "after"} and what its kind needs; never changes */
+    /* {"id", "kind", "role"?, "after"?, "may_fail"?} and what its kind needs; never changes. With "may_fail",
+     * the steps after it run however it ends. */
+    json_t *spec;
     const char *id;
+    guint order; /* of adding */
     StepState state;
     int attempt;
     int rounds;       /* how often its work was sent back */
@@ -33,12 +37,16 @@ typedef struct {
     json_t *ended;    /* the last "ended" event, which holds the report; NULL before the first */
     json_t *view;     /* the manifest of its working copy */
     json_t *written;  /* each path that it changed, to the hash that it had before, or null */
+    json_t *slept;    /* the last "slept" event: {"for"?: a signal, "until": Unix milliseconds or 0} */
     gboolean busy;    /* a thread has it; the one member that is not from the journal */
 } Step;
+
+typedef struct Way Way;
 
 typedef struct {
     char *name;
     char *folder;
+    const Way *way; /* NULL where this Cadre does not know it */
     json_t *opened; /* the last "opened" event; NULL before the first run */
     json_t *closed; /* {"status", "reason"?}; NULL while there is work left */
     json_t *paused; /* the "paused" event since the last "resumed", or NULL */
@@ -53,6 +61,11 @@ typedef struct {
     json_t *edited;    /* the set of paths there that are the user's own versions */
     json_t *questions; /* id to "asked" event, with its "decision" once there is one */
     json_t *usage;
+    json_t *signals;    /* each event's "signal", to that event */
+    json_t *posts;      /* id to each post that is not delivered yet, with any "reason"; see board/post.h */
+    GHashTable *states; /* see task_state */
+    guint added;        /* steps, ever */
+    json_t *stirred, *blocked; /* see board/readiness.h */
 } Task;
 
 Task *task_new(const char *workspace, const char *name);
@@ -71,9 +84,13 @@ Task *task_load(const char *workspace, const char *name, json_t **events, GError
 
 void task_apply(Task *task, json_t *event);
 
+/* What the way's folds keep of this task. It is made on first use, and the task owns it. */
+gpointer task_state(const Task *task, const Way *way);
+
 void task_add_step(Task *task, json_t *spec);
 Step *task_step(const Task *task, const char *id);
 gboolean step_is(const Step *step, const char *kind);
+gboolean step_has_ended(const Step *step);
 const json_t *step_report(const Step *step);
 
 /* Whether one of its own attempts changed the file, and not merely one of its parts. */

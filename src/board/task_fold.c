@@ -2,6 +2,8 @@
  * leaves a state that the scheduler can carry on from. */
 #include "board/task.h"
 
+#include "board/readiness.h"
+#include "board/way.h"
 #include "journal/store.h"
 #include "tools/report.h"
 
@@ -39,6 +41,7 @@ static void on_opened(Task *task, json_t *event)
         if (!step_is(task->steps->pdata[i - 1], KIND_TOOL))
             drop_step(task, i - 1);
     replace(&task->opened, event);
+    task->way = way_named(json_text(event, "way"));
     /* Whoever wanted to see the plan of an unfinished task wants to see the one that replaces it. */
     task->show_plan &= !task->closed;
     replace(&task->closed, NULL);
@@ -129,6 +132,7 @@ static void try_again(Task *task, Step *step, const json_t *how)
         discard_files(task, step);
     replace(&step->again, again);
     step->state = STEP_PENDING;
+    readiness_stir(task, step->id);
 }
 
 static gboolean follows_any(const Task *task, const Step *step, const json_t *ids)
@@ -160,7 +164,7 @@ static void discard_followers(Task *task, const json_t *sent_back)
 }
 
 /* `sent_back` maps step ids to how they should be tried again. All that was built on them is redone. */
-static void send_back(Task *task, const json_t *sent_back)
+static void send_back_in_plan(Task *task, const json_t *sent_back)
 {
     discard_followers(task, sent_back);
     for (guint i = 0; sent_back && i < task->steps->len; i++) {
@@ -171,6 +175,19 @@ static void send_back(Task *task, const json_t *sent_back)
         if (how || (step->attempt && follows_any(task, step, sent_back)))
             try_again(task, step, how);
     }
+}
+
+static void send_back(Task *task, json_t *sent_back)
+{
+    if (task->way && task->way->is_plan) {
+        send_back_in_plan(task, sent_back);
+        return;
+    }
+    const char *id;
+    json_t *how;
+    json_object_foreach (sent_back, id, how)
+        if (task_step(task, id))
+            try_again(task, task_step(task, id), how);
 }
 
 static void on_retried(Task *task, json_t *event)
@@ -200,7 +217,30 @@ static void on_asked(Task *task, Step *step, json_t *event)
 static void on_decided(Task *task, Step *step, json_t *event)
 {
     step->state = STEP_RUNNING;
+    readiness_stir(task, step->id);
     json_object_set(json_object_get(task->questions, json_text_or_empty(event, "id")), "decision", event);
+}
+
+static void on_slept(G_GNUC_UNUSED Task *task, Step *step, json_t *event)
+{
+    step->state = STEP_SLEEPING;
+    replace(&step->slept, event);
+}
+
+static void on_woken(G_GNUC_UNUSED Task *task, Step *step, G_GNUC_UNUSED json_t *event)
+{
+    step->state = STEP_RUNNING;
+}
+
+static void on_delivered(Task *task, json_t *event)
+{
+    json_object_del(task->posts, json_text_or_empty(event, "id"));
+}
+
+static void on_undelivered(Task *task, json_t *event)
+{
+    json_object_set(json_object_get(task->posts, json_text_or_empty(event, "id")), "reason",
+                    json_object_get(event, "reason"));
 }
 
 static void on_ended(Task *task, Step *step, json_t *event)
@@ -211,6 +251,7 @@ static void on_ended(Task *task, Step *step, json_t *event)
     gboolean may_fail = task_whole(task, step) && json_object_get(step->spec, "inputs");
     step->state =
         may_fail || json_text_is(step_report(step), "status", REPORT_DONE) ? STEP_DONE : STEP_FAILED;
+    readiness_raise(task, step->id);
     send_back(task, json_object_get(event, "send_back"));
 }
 
@@ -229,19 +270,50 @@ static void apply_files(Task *task, Step *step, const json_t *event)
         apply_files(task, task_whole(task, step), event);
 }
 
-static const struct {
-    const char *type;
-    void (*on_task)(Task *task, json_t *event);
-    void (*on_step)(Task *task, Step *step, json_t *event);
-} folds[] = {
-    {"opened", .on_task = on_opened},     {"revised", .on_task = on_revised},
-    {"outdated", .on_task = on_outdated}, {"added", .on_task = on_added},
-    {"resumed", .on_task = on_resumed},   {"paused", .on_task = on_paused},
-    {"closed", .on_task = on_closed},     {"retried", .on_task = on_retried},
-    {"edited", .on_task = on_edited},     {"published", .on_task = on_published},
-    {"started", .on_step = on_started},   {"asked", .on_step = on_asked},
-    {"decided", .on_step = on_decided},   {"ended", .on_step = on_ended},
+static const Fold folds[] = {
+    {"opened", .on_task = on_opened},
+    {"revised", .on_task = on_revised},
+    {"outdated", .on_task = on_outdated},
+    {"added", .on_task = on_added},
+    {"resumed", .on_task = on_resumed},
+    {"paused", .on_task = on_paused},
+    {"closed", .on_task = on_closed},
+    {"retried", .on_task = on_retried},
+    {"edited", .on_task = on_edited},
+    {"published", .on_task = on_published},
+    {"started", .on_step = on_started},
+    {"asked", .on_step = on_asked},
+    {"decided", .on_step = on_decided},
+    {"ended", .on_step = on_ended},
+    {"slept", .on_step = on_slept},
+    {"woken", .on_step = on_woken},
+    {"delivered", .on_task = on_delivered},
+    {"undelivered", .on_task = on_undelivered},
+    {0},
 };
+
+static void apply_folds(const Fold *fold, Task *task, Step *step, json_t *event)
+{
+    const char *type = json_text_or_empty(event, "type");
+    for (; fold && fold->type; fold++) {
+        if (*fold->type != '*' && !g_str_equal(type, fold->type))
+            continue;
+        if (fold->on_task)
+            fold->on_task(task, event);
+        else if (step)
+            fold->on_step(task, step, event);
+    }
+}
+
+static void apply_post(Task *task, json_t *event)
+{
+    json_each (post, json_object_get(event, "posts"))
+        json_object_set_new(task->posts, json_text_or_empty(post, "id"), json_copy(post));
+    if (json_text(event, "signal")) {
+        json_object_set(task->signals, json_text(event, "signal"), event);
+        readiness_raise(task, json_text(event, "signal"));
+    }
+}
 
 void task_apply(Task *task, json_t *event)
 {
@@ -249,14 +321,11 @@ void task_apply(Task *task, json_t *event)
     usage_add(task->usage, event);
     if (step)
         apply_files(task, step, event);
-    for (gsize i = 0; i < G_N_ELEMENTS(folds); i++) {
-        if (!json_text_is(event, "type", folds[i].type))
-            continue;
-        if (folds[i].on_task)
-            folds[i].on_task(task, event);
-        else if (step)
-            folds[i].on_step(task, step, event);
-    }
+    apply_post(task, event);
+    apply_folds(folds, task, step, event);
+    for (const Way *const *way = ways; *way; way++)
+        if (*way == task->way || !(*way)->name)
+            apply_folds((*way)->folds, task, step, event);
     if (step) {
         json_array_append(step->events, event);
         json_array_append(step->history, event);

@@ -1,10 +1,11 @@
 #include "board/task_view.h"
 
 #include "base/phrases.h"
+#include "board/way.h"
 
 static const char *const state_names[] = {
     [STEP_PENDING] = "pending", [STEP_RUNNING] = "running", [STEP_WAITING] = "waiting",
-    [STEP_DONE] = "done",       [STEP_FAILED] = "failed",
+    [STEP_DONE] = "done",       [STEP_FAILED] = "failed",   [STEP_SLEEPING] = "waiting",
 };
 
 static const char *task_status(const Task *task, gboolean active)
@@ -15,7 +16,12 @@ static const char *task_status(const Task *task, gboolean active)
         return STATUS_NEW;
     if (active)
         return STATUS_RUNNING;
-    return !task->paused && task_find_state(task, STEP_WAITING) ? STATUS_WAITING : STATUS_PAUSED;
+    if (task->paused)
+        return STATUS_PAUSED;
+    if (task_find_state(task, STEP_WAITING) || task_find_state(task, STEP_SLEEPING))
+        return STATUS_WAITING;
+    gboolean has_work = task_find_state(task, STEP_PENDING) || task_find_state(task, STEP_RUNNING);
+    return has_work || !task->way || task->way->is_plan ? STATUS_PAUSED : STATUS_IDLE;
 }
 
 static json_t *step_view(const Step *step)
@@ -97,6 +103,9 @@ json_t *task_view(const Task *task, gboolean active)
     json_object_set_new(view, "steps", steps);
     json_object_set_new(view, "approvals", open_questions(task));
     json_object_set_new(view, "usage", json_deep_copy(task->usage));
+    json_set_text(view, "way", json_text(task->opened, "way"));
+    if (task->way && task->way->view)
+        task->way->view(task, view);
     return view;
 }
 

@@ -9,6 +9,7 @@
 #define STATUS_WAITING "waiting" /* for a person */
 #define STATUS_PAUSED "paused"   /* interrupted, or stopped by something to fix; `cadre run` goes on */
 #define STATUS_BLOCKED "blocked" /* behind a task that is not done */
+#define STATUS_IDLE "idle"       /* it has no fixed end, and nothing to do for now */
 #define STATUS_DONE "done"
 #define STATUS_FAILED "failed"
 #define STATUS_CANCELLED "cancelled"

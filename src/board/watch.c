@@ -14,14 +14,15 @@ static void drop_notice(gpointer notice)
 
 Watch watch_new(const Listener *listener)
 {
-    return (Watch){listener, g_async_queue_new_full(drop_notice), g_ptr_array_new()};
+    return (Watch){listener, g_async_queue_new_full(drop_notice),
+                   g_ptr_array_new_with_free_func((GDestroyNotify)ledger_release)};
 }
 
 void watch_add(Watch *watch, Ledger *ledger)
 {
     LEDGER_LOCKED(ledger);
     g_ptr_array_add(ledger->watchers, watch->notices);
-    g_ptr_array_add(watch->ledgers, ledger);
+    g_ptr_array_add(watch->ledgers, ledger_hold(ledger));
 }
 
 gboolean listener_hear(const Listener *listener, const json_t *notice, GError **error)
@@ -53,8 +54,8 @@ void watch_clear(Watch *watch)
         Ledger *ledger = watch->ledgers->pdata[i];
         LEDGER_LOCKED(ledger);
         g_ptr_array_remove(ledger->watchers, watch->notices);
-        if (ledger->running && ledger->watchers->len == 0)
-            g_cancellable_cancel(ledger->cancel);
+        if (!ledger->is_unattended && ledger->watchers->len == 0)
+            scheduler_pause(ledger);
     }
     g_ptr_array_unref(watch->ledgers);
     g_async_queue_unref(watch->notices);

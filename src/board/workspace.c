@@ -82,6 +82,17 @@ GStrv workspace_tasks(const char *workspace)
     return (GStrv)g_ptr_array_free(names, FALSE);
 }
 
+gint64 workspace_last_number(const char *workspace, const char *prefix)
+{
+    g_auto(GStrv) names = workspace_tasks(workspace);
+    gsize length = strlen(prefix);
+    gint64 last = 0;
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, prefix) && (*name)[length] == '-')
+            last = MAX(last, MIN(g_ascii_strtoll(*name + length + 1, NULL, 10), G_MAXINT32));
+    return last;
+}
+
 static gboolean is_same_folder(const char *a, const char *b)
 {
     GStatBuf first;
@@ -98,9 +109,10 @@ char *workspace_find_task(const char *workspace, const char *given, GError **err
     g_autofree char *folder = g_build_filename(workspace, "tasks", name, NULL);
     gboolean is_meant =
         g_str_equal(given, name) || is_same_folder(here, folder) || is_same_folder(inside, folder);
-    g_auto(GStrv) names = workspace_tasks(workspace);
-    if (is_meant && g_strv_contains((const char *const *)names, name))
+    if (is_meant && *name != '.' && *name != '/' && g_utf8_validate(name, -1, NULL) &&
+        g_file_test(folder, G_FILE_TEST_IS_DIR))
         return g_steal_pointer(&name);
+    g_auto(GStrv) names = workspace_tasks(workspace);
     const char *nearest = text_nearest(name, (const char *const *)names);
     if (nearest && !g_str_equal(nearest, name))
         fail(error, CADRE_ERROR_INPUT, _("There is no task %s in %s/tasks. The nearest is %s."), given,

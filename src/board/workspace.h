@@ -16,6 +16,9 @@ char *workspace_find_task(const char *workspace, const char *given, GError **err
 /* Every task's name, sorted. */
 GStrv workspace_tasks(const char *workspace);
 
+/* The highest NNN among the tasks named PREFIX-NNN, or 0. */
+gint64 workspace_last_number(const char *workspace, const char *prefix);
+
 /* The name of the task whose journal was written last. */
 char *workspace_latest_task(const char *workspace, GError **error);
 

@@ -68,15 +68,11 @@ static gboolean is_unfinished_twin(const char *workspace, const char *name, cons
 static char *place_task(const char *workspace, const char *draft, const json_t *inbox, GError **error)
 {
     g_auto(GStrv) names = workspace_tasks(workspace);
-    guint64 number = 0;
-    for (char **name = names; *name; name++) {
+    for (char **name = names; *name; name++)
         if (is_unfinished_twin(workspace, *name, inbox))
             return g_strdup(*name);
-        if (g_str_has_prefix(*name, "task-"))
-            number = MAX(number, g_ascii_strtoull(*name + strlen("task-"), NULL, 10));
-    }
-    for (;;) {
-        g_autofree char *name = g_strdup_printf("task-%03" G_GUINT64_FORMAT, ++number);
+    for (gint64 number = workspace_last_number(workspace, "task");;) {
+        g_autofree char *name = g_strdup_printf("task-%03" G_GINT64_FORMAT, ++number);
         g_autofree char *folder = g_build_filename(workspace, "tasks", name, NULL);
         if (rename(draft, folder) == 0)
             return g_steal_pointer(&name);

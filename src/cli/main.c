@@ -5,24 +5,12 @@
 
 #include <locale.h>
 
+extern const Command command_serve;
+
 static const Command *const commands[] = {
-    &command_init,
-    &command_doctor,
-    &command_model,
-    &command_run,
-    &command_ask,
-    &command_revise,
-    &command_status,
-    &command_log,
-    &command_diff,
-    &command_usage,
-    &command_cancel,
-    &command_retry,
-    &command_approvals,
-    &command_approve,
-    &command_reject,
-    &command_tool,
-    NULL,
+    &command_init,      &command_doctor,  &command_model,  &command_run,   &command_ask,    &command_revise,
+    &command_status,    &command_log,     &command_diff,   &command_usage, &command_cancel, &command_retry,
+    &command_approvals, &command_approve, &command_reject, &command_tool,  &command_serve,  NULL,
 };
 
 static void cli_clear(Cli *cli)

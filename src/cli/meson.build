@@ -17,6 +17,7 @@ cli_sources = files(
   'revise.c',
   'run.c',
   'running.c',
+  'serve.c',
   'status.c',
   'summary.c',
   'terminal.c',

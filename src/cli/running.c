@@ -34,7 +34,8 @@ static json_t *request_until_settled(Cli *cli, json_t *request, GError **error)
 /* A blocked task adds nothing: the one that it waits for is in the same answer. */
 static ExitStatus exit_status(const json_t *view)
 {
-    if (json_text_is(view, "status", STATUS_DONE) || json_text_is(view, "status", STATUS_BLOCKED))
+    if (json_text_is(view, "status", STATUS_DONE) || json_text_is(view, "status", STATUS_BLOCKED) ||
+        json_text_is(view, "status", STATUS_IDLE))
         return EXIT_DONE;
     if (json_text_is(view, "status", STATUS_WAITING))
         return EXIT_WAITING;

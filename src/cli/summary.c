@@ -7,7 +7,7 @@ const char *summary_status(const char *status)
 {
     static const char *const known[] = {N_("new"),       N_("pending"), N_("running"), N_("waiting"),
                                         N_("paused"),    N_("blocked"), N_("done"),    N_("failed"),
-                                        N_("cancelled"), NULL};
+                                        N_("cancelled"), N_("idle"),    NULL};
     return g_strv_contains(known, status) ? _(status) : status;
 }
 

@@ -1,0 +1,35 @@
+/* The list of ways, and finding what they offer. */
+#include "board/way.h"
+
+// clang-format off
+const Way *const ways[] = {
+    &plan_way,
+    NULL,
+};
+// clang-format on
+
+const Way *way_named(const char *name)
+{
+    for (const Way *const *way = ways; name && *way; way++)
+        if (g_strcmp0((*way)->name, name) == 0)
+            return *way;
+    return name ? NULL : &plan_way;
+}
+
+const Kind *kind_named(const char *name)
+{
+    for (const Way *const *way = ways; *way; way++)
+        for (const Kind *kind = (*way)->kinds; kind && kind->name; kind++)
+            if (g_strcmp0(kind->name, name) == 0)
+                return kind;
+    return NULL;
+}
+
+Request *request_named(const char *name)
+{
+    for (const Way *const *way = ways; *way; way++)
+        for (const Offer *offer = (*way)->requests; offer && offer->name; offer++)
+            if (g_strcmp0(offer->name, name) == 0)
+                return offer->serve;
+    return NULL;
+}
