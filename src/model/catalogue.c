@@ -6,6 +6,13 @@
 #define LAST_RESORT "smollm2-1.7b"
 #define GIB 1073741824.0
 
+#define SETTINGS "config.json", "tokenizer.json", "tokenizer_config.json"
+
+static const Original smollm2 = {"smollm", (const char *[]){SETTINGS, "model.safetensors", NULL}};
+static const Original smollm3 = {"smaug-bpe", (const char *[]){SETTINGS, "chat_template.jinja",
+                                                               "model-00001-of-00002.safetensors",
+                                                               "model-00002-of-00002.safetensors", NULL}};
+
 /* A dense model above 4B is too slow on a processor, however much memory there is. The sizes leave room for
  * an 8,192-token window and the rest of the system, and sit just under what machines are sold with. */
 const CatalogueEntry catalogue[] = {
@@ -14,10 +21,11 @@ const CatalogueEntry catalogue[] = {
     {"qwen3-8b", "Qwen/Qwen3-8B-GGUF", "Qwen3-8B-Q4_K_M.gguf", 5.0, 0, 7.5, NULL},
     {"qwen3-4b", "Qwen/Qwen3-4B-GGUF", "Qwen3-4B-Q4_K_M.gguf", 2.5, 7, 5, NULL},
     {"qwen3-1.7b", "Qwen/Qwen3-1.7B-GGUF", "Qwen3-1.7B-Q8_0.gguf", 1.8, 3.5, 3.5, NULL},
+    {"smollm3-3b", "HuggingFaceTB/SmolLM3-3B", "SmolLM3-3B-Q4_K_M.gguf", 6.2, 7, 5, &smollm3},
     {LAST_RESORT, "HuggingFaceTB/SmolLM2-1.7B-Instruct", "SmolLM2-1.7B-Instruct-Q4_K_M.gguf", 3.4, 3.5, 3.5,
-     "smollm"},
+     &smollm2},
     {"smollm2-135m", "HuggingFaceTB/SmolLM2-135M-Instruct", "SmolLM2-135M-Instruct-Q4_K_M.gguf", 0.3, 0, 0,
-     "smollm"},
+     &smollm2},
     {0},
 };
 

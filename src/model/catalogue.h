@@ -1,7 +1,7 @@
 /* The models that `cadre model pull` knows, and which of them suit a machine. Entries are never freed. */
 #pragma once
 
-#include <glib.h>
+#include "model/convert.h"
 
 typedef struct {
     const char *name;
@@ -10,7 +10,7 @@ typedef struct {
     double gigabytes;         /* to download */
     double memory_gib;        /* the least memory with which it is recommended on a processor; 0: never */
     double gpu_gib;           /* likewise on a graphics card */
-    const char *pretokenizer; /* llama.cpp's name for it, for a model that is converted from safetensors */
+    const Original *original; /* for a model that is converted from safetensors */
 } CatalogueEntry;
 
 /* Best first, ending with an entry that has no name. */

@@ -18,8 +18,8 @@ enum {
     BF16_SIZE = 2,
 };
 
-const char *const convert_inputs[] = {"config.json", "tokenizer.json", "tokenizer_config.json",
-                                      "model.safetensors", NULL};
+/* They name their tensors and rotate their heads alike. */
+static const char *const architectures[] = {"llama", "smollm3", NULL};
 
 typedef struct {
     const char *data; /* in the mapped file */
@@ -50,26 +50,29 @@ static void put_key(Conversion *conversion, const char *key, json_t *value)
 static void put_settings(Conversion *conversion)
 {
     static const struct {
-        const char *key, *source;
+        const char *key; /* %s is the architecture */
+        const char *source;
         gboolean is_real;
     } settings[] = {
         {"general.architecture", "model_type", FALSE},
-        {"llama.vocab_size", "vocab_size", FALSE},
-        {"llama.context_length", "max_position_embeddings", FALSE},
-        {"llama.block_count", "num_hidden_layers", FALSE},
-        {"llama.embedding_length", "hidden_size", FALSE},
-        {"llama.feed_forward_length", "intermediate_size", FALSE},
-        {"llama.attention.head_count", "num_attention_heads", FALSE},
-        {"llama.attention.head_count_kv", "num_key_value_heads", FALSE},
-        {"llama.attention.layer_norm_rms_epsilon", "rms_norm_eps", TRUE},
-        {"llama.rope.freq_base", "rope_theta", TRUE},
+        {"%s.vocab_size", "vocab_size", FALSE},
+        {"%s.context_length", "max_position_embeddings", FALSE},
+        {"%s.block_count", "num_hidden_layers", FALSE},
+        {"%s.embedding_length", "hidden_size", FALSE},
+        {"%s.feed_forward_length", "intermediate_size", FALSE},
+        {"%s.attention.head_count", "num_attention_heads", FALSE},
+        {"%s.attention.head_count_kv", "num_key_value_heads", FALSE},
+        {"%s.attention.layer_norm_rms_epsilon", "rms_norm_eps", TRUE},
+        {"%s.rope.freq_base", "rope_theta", TRUE},
         {"tokenizer.ggml.bos_token_id", "bos_token_id", FALSE},
         {"tokenizer.ggml.eos_token_id", "eos_token_id", FALSE},
         {"tokenizer.ggml.padding_token_id", "pad_token_id", FALSE},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
         json_t *value = json_object_get(conversion->config, settings[i].source);
-        put_key(conversion, settings[i].key,
+        g_autofree char *key =
+            g_strdup_printf(settings[i].key, json_text_or_empty(conversion->config, "model_type"));
+        put_key(conversion, key,
                 value && settings[i].is_real ? json_real(json_number_value(value)) : json_incref(value));
     }
 }
@@ -79,7 +82,11 @@ static void put_vocabulary(Conversion *conversion, const json_t *tokenizer)
     json_t *tokens = json_array();
     json_t *types = json_array();
     json_t *vocabulary = json_object_get(json_object_get(tokenizer, "model"), "vocab");
-    for (gsize i = 0; i < json_object_size(vocabulary); i++) {
+    json_t *additions = json_object_get(tokenizer, "added_tokens");
+    gsize size = json_object_size(vocabulary);
+    json_each (added, additions)
+        size += !json_object_get(vocabulary, json_text_or_empty(added, "content"));
+    for (gsize i = 0; i < size; i++) {
         json_array_append_new(tokens, json_sprintf("[PAD%zu]", i));
         json_array_append_new(types, json_integer(TOKEN_NORMAL));
     }
@@ -87,9 +94,12 @@ static void put_vocabulary(Conversion *conversion, const json_t *tokenizer)
     json_t *id;
     json_object_foreach (vocabulary, token, id)
         json_array_set_new(tokens, (gsize)json_integer_value(id), json_string(token));
-    json_each (added, json_object_get(tokenizer, "added_tokens"))
-        json_array_set_new(types, (gsize)json_int(added, "id"),
+    json_each (added, additions) {
+        gsize place = (gsize)json_int(added, "id");
+        json_array_set_new(tokens, place, json_string(json_text(added, "content")));
+        json_array_set_new(types, place,
                            json_integer(json_flag(added, "special") ? TOKEN_CONTROL : TOKEN_USER_DEFINED));
+    }
     put_key(conversion, "tokenizer.ggml.tokens", tokens);
     put_key(conversion, "tokenizer.ggml.token_type", types);
 }
@@ -100,18 +110,38 @@ static json_t *load_json(const char *folder, const char *name)
     return json_load_file(path, 0, NULL);
 }
 
+/* Newer tokenizers list each merge as a pair. */
+static json_t *merges_of(const json_t *tokenizer)
+{
+    json_t *merges = json_array();
+    json_each (merge, json_object_get(json_object_get(tokenizer, "model"), "merges")) {
+        g_autofree char *joined = json_join(merge, " ");
+        json_append_text(merges, json_is_string(merge) ? json_string_value(merge) : joined);
+    }
+    return merges;
+}
+
+/* Newer repositories keep it in a file of its own. */
+static json_t *chat_template_of(const char *folder, const json_t *settings)
+{
+    g_autofree char *path = g_build_filename(folder, "chat_template.jinja", NULL);
+    g_autofree char *text = NULL;
+    return json_string(g_file_get_contents(path, &text, NULL, NULL) ? text
+                                                                    : json_text(settings, "chat_template"));
+}
+
 static gboolean put_tokenizer(Conversion *conversion, const char *folder, const char *pretokenizer)
 {
     g_autoptr(json_t) tokenizer = load_json(folder, "tokenizer.json");
     g_autoptr(json_t) settings = load_json(folder, "tokenizer_config.json");
-    json_t *merges = json_object_get(json_object_get(tokenizer, "model"), "merges");
+    g_autoptr(json_t) merges = merges_of(tokenizer);
     put_key(conversion, "tokenizer.ggml.model", json_string("gpt2"));
     put_key(conversion, "tokenizer.ggml.pre", json_string(pretokenizer));
     put_key(conversion, "tokenizer.ggml.merges", json_incref(merges));
     put_key(conversion, "tokenizer.ggml.add_bos_token", json_boolean(json_flag(settings, "add_bos_token")));
-    put_key(conversion, "tokenizer.chat_template", json_string(json_text(settings, "chat_template")));
+    put_key(conversion, "tokenizer.chat_template", chat_template_of(folder, settings));
     put_vocabulary(conversion, tokenizer);
-    return json_is_string(json_array_get(merges, 0));
+    return json_array_size(merges) > 0;
 }
 
 static char *rename_tensor(const char *name)
@@ -250,11 +280,25 @@ static gboolean write_model(const Conversion *conversion, const char *path, GErr
     return written || fail_errno(error, path);
 }
 
-gboolean convert_model(const char *folder, const char *pretokenizer, const char *output, GError **error)
+static GPtrArray *map_weights(const char *folder, const char *const *files, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, "model.safetensors", NULL);
-    g_autoptr(GMappedFile) weights = g_mapped_file_new(path, FALSE, error);
-    if (!weights)
+    g_autoptr(GPtrArray) shards = g_ptr_array_new_with_free_func((GDestroyNotify)g_mapped_file_unref);
+    for (; *files; files++) {
+        if (!g_str_has_suffix(*files, ".safetensors"))
+            continue;
+        g_autofree char *path = g_build_filename(folder, *files, NULL);
+        GMappedFile *shard = g_mapped_file_new(path, FALSE, error);
+        if (!shard)
+            return NULL;
+        g_ptr_array_add(shards, shard);
+    }
+    return g_steal_pointer(&shards);
+}
+
+gboolean convert_model(const char *folder, const Original *original, const char *output, GError **error)
+{
+    g_autoptr(GPtrArray) shards = map_weights(folder, original->files, error);
+    if (!shards)
         return FALSE;
     g_autoptr(json_t) config = load_json(folder, "config.json");
     g_autoptr(GString) keys = g_string_new(NULL);
@@ -262,8 +306,11 @@ gboolean convert_model(const char *folder, const char *pretokenizer, const char 
     g_autoptr(GArray) tensors = g_array_new(FALSE, FALSE, sizeof(Tensor));
     Conversion conversion = {.config = config, .keys = keys, .directory = directory, .tensors = tensors};
     put_settings(&conversion);
-    if (!json_text_is(config, "model_type", "llama") || !put_tokenizer(&conversion, folder, pretokenizer) ||
-        !add_tensors(&conversion, weights))
+    gboolean is_sound = g_strv_contains(architectures, json_text_or_empty(config, "model_type")) &&
+                        put_tokenizer(&conversion, folder, original->pretokenizer);
+    for (guint i = 0; is_sound && i < shards->len; i++)
+        is_sound = add_tensors(&conversion, shards->pdata[i]);
+    if (!is_sound)
         return fail(error, CADRE_ERROR_FAILED, _("The model in %s is not of a kind that Cadre can convert."),
                     folder);
     return write_model(&conversion, output, error);

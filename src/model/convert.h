@@ -1,10 +1,14 @@
-/* Converts a Hugging Face model to GGUF: the Llama architecture, with bfloat16 weights in one file and a
+/* Converts a Hugging Face model to GGUF: the Llama architecture or SmolLM3's, with bfloat16 weights and a
  * byte-level BPE tokenizer. The weights' values are not changed. */
 #pragma once
 
 #include <glib.h>
 
-/* What `folder` must hold, ending with NULL. */
-extern const char *const convert_inputs[];
+/* A model as its publisher keeps it. */
+typedef struct {
+    const char *pretokenizer; /* llama.cpp's name for it */
+    const char *const *files; /* those that the conversion reads, ending with NULL */
+} Original;
 
-gboolean convert_model(const char *folder, const char *pretokenizer, const char *output, GError **error);
+/* `folder` holds the original's files. */
+gboolean convert_model(const char *folder, const Original *original, const char *output, GError **error);

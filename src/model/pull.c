@@ -29,10 +29,10 @@ static gboolean fetch_and_convert(const Config *config, const CatalogueEntry *en
     g_autofree char *quantizer = installed_program(config, "llama-quantize", error);
     g_autofree char *unquantized = g_build_filename(folder, "bf16.gguf", NULL);
     g_autofree char *result = g_build_filename(folder, entry->file, NULL);
-    if (!quantizer || !hub_fetch(hub, convert_inputs, folder, error))
+    if (!quantizer || !hub_fetch(hub, entry->original->files, folder, error))
         return FALSE;
     hub->progress(NULL, 0, 0, hub->data);
-    return convert_model(folder, entry->pretokenizer, unquantized, error) &&
+    return convert_model(folder, entry->original, unquantized, error) &&
            quantize(quantizer, unquantized, result, error);
 }
 
@@ -56,9 +56,8 @@ static gboolean fetch_model(const Config *config, const CatalogueEntry *entry, H
     if (flock(lock, LOCK_EX | LOCK_NB) != 0)
         return fail(error, CADRE_ERROR_FAILED, _("Another command is already getting %s."), entry->name);
     hub->repository = entry->repository;
-    gboolean fetched = entry->pretokenizer
-                           ? fetch_and_convert(config, entry, hub, folder, error)
-                           : hub_fetch(hub, (const char *[]){entry->file, NULL}, folder, error);
+    gboolean fetched = entry->original ? fetch_and_convert(config, entry, hub, folder, error)
+                                       : hub_fetch(hub, (const char *[]){entry->file, NULL}, folder, error);
     return fetched && publish(folder, entry->file, path, error);
 }
 

@@ -21,7 +21,9 @@ static void test_recommendations(void)
 
 static void test_nothing_follows_the_last_resort(void)
 {
-    const CatalogueEntry *last = catalogue_next(catalogue_find("Qwen3-1.7B", NULL), GIB(16), 0);
+    const CatalogueEntry *next = catalogue_next(catalogue_find("Qwen3-1.7B", NULL), GIB(16), 0);
+    g_assert_cmpstr(next->name, ==, "smollm3-3b");
+    const CatalogueEntry *last = catalogue_next(next, GIB(16), 0);
     g_assert_cmpstr(last->name, ==, "smollm2-1.7b");
     g_assert_null(catalogue_next(last, GIB(16), 0));
 }
