@@ -2,6 +2,7 @@ sources += files(
   'accept.c',
   'agreement.c',
   'alarm.c',
+  'blackboard.c',
   'board.c',
   'check_grounding.c',
   'checks.c',

@@ -1,9 +1,12 @@
 /* The list of ways, and finding what they offer. */
 #include "board/way.h"
 
+#include "board/blackboard.h"
+
 // clang-format off
 const Way *const ways[] = {
     &plan_way,
+    &blackboard_way,
     NULL,
 };
 // clang-format on
