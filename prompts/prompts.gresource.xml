@@ -5,6 +5,7 @@
     <file>en/board.txt</file>
     <file>en/clean.txt</file>
     <file>en/describe.txt</file>
+    <file>en/gate.txt</file>
     <file>en/model.txt</file>
     <file>en/outline.txt</file>
     <file>en/profile.txt</file>
@@ -18,6 +19,7 @@
     <file>zh/board.txt</file>
     <file>zh/clean.txt</file>
     <file>zh/describe.txt</file>
+    <file>zh/gate.txt</file>
     <file>zh/model.txt</file>
     <file>zh/outline.txt</file>
     <file>zh/profile.txt</file>

@@ -24,7 +24,7 @@ static json_t *describe_tools(const Turn *turn, const Transcript *transcript)
         g_autofree char *description = tool_description(tool, turn->gate.desk->language);
         json_array_append_new(described,
                               json_pack("{ss ss so}", "name", tool->name, "description", description,
-                                        "parameters", json_loads(tool->schema, 0, NULL)));
+                                        "parameters", tool_schema(tool, turn->gate.desk)));
     }
     return described;
 }

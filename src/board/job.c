@@ -12,6 +12,7 @@ static void job_clear(Job *job)
 {
     g_free(job->folder);
     g_free(job->cache);
+    g_free(job->place);
     g_clear_pointer(&job->mounts, g_ptr_array_unref);
     g_clear_pointer(&job->earlier, g_ptr_array_unref);
     json_decref(job->opened);
@@ -149,6 +150,11 @@ static gboolean set_up_desk(Job *job, GError **error)
     job->cache = g_build_filename(config->workspace, ".cadre", "tables", NULL);
     job->reading = json_deep_copy(config->reading);
     json_object_update(job->reading, json_object_get(job->opened, "reading"));
+    job->place = g_strjoin("/", journal_id(job->ledger->journal), job->step->id, NULL);
+    job->desk.place = job->place;
+    job->desk.task = job->ledger->task->name;
+    job->desk.role = job->role;
+    job->desk.is_private = json_flag(job->opened, "private");
     job->desk.mounts = job->mounts;
     job->desk.reading = (Reading){job->reading, job->cache};
     job->desk.language = language_from_code(json_text(job->opened, "language"));

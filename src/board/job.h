@@ -19,6 +19,7 @@ typedef struct {
     ModelTraits traits; /* set by job_meet_model */
     char *folder;       /* the working copy */
     char *cache;
+    char *place;
     json_t *opened;
     Mounts *mounts;
     json_t *reading;

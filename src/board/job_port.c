@@ -93,24 +93,31 @@ static gboolean port_commit(Port *port, const json_t *result, GError **error)
     return port_record(port, event, error);
 }
 
-static gboolean port_ask(Port *port, const char *key, const char *kind, const char *text, json_t **decision,
-                         GError **error)
+static gboolean port_put(Port *port, const json_t *question, json_t **decision, GError **error)
 {
     Job *job = (Job *)port;
     LEDGER_LOCKED(job->ledger);
     const Task *task = job->ledger->task;
     *decision = NULL;
     json_each (event, job->step->events) {
-        if (json_text_is(event, "type", "asked") && json_text_is(event, "key", key)) {
+        if (json_text_is(event, "type", "asked") && json_text_is(event, "key", json_text(question, "key"))) {
             *decision = json_incref(
                 json_object_get(json_object_get(task->questions, json_text(event, "id")), "decision"));
             return TRUE;
         }
     }
     g_autofree char *id = g_strdup_printf("%s.%zu", task->name, json_object_size(task->questions) + 1);
-    g_autoptr(json_t) asked = json_pack("{ss ss ss ss}", "type", "asked", "id", id, "key", key, "kind", kind);
-    json_set_text(asked, "text", text);
+    g_autoptr(json_t) asked = json_pack("{ss ss}", "type", "asked", "id", id);
+    json_object_update(asked, (json_t *)question);
     return port_record(port, asked, error) && port_sync(port, error);
+}
+
+static gboolean port_ask(Port *port, const char *key, const char *kind, const char *text, json_t **decision,
+                         GError **error)
+{
+    g_autoptr(json_t) question = json_pack("{ss ss}", "key", key, "kind", kind);
+    json_set_text(question, "text", text);
+    return port_put(port, question, decision, error);
 }
 
 static gboolean port_add_steps(Port *port, const json_t *steps, GError **error)
@@ -142,6 +149,6 @@ static void port_progress(Port *port, gsize read, gsize written)
 
 void job_connect_port(Job *job)
 {
-    job->port = (Port){port_events, port_record,    port_sync,      port_commit,
-                       port_ask,    port_add_steps, port_budget_ms, port_progress};
+    job->port = (Port){port_events,    port_record,    port_sync,     port_commit,    port_ask,
+                       port_add_steps, port_budget_ms, port_progress, .put = port_put};
 }

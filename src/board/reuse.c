@@ -90,7 +90,7 @@ static Scope scope_of_step(const Job *job)
 {
     Scope scope = job->earlier_version ? SCOPE_NONE : SCOPE_INPUTS;
     json_each (event, job->step->history) {
-        if (json_text_is(event, "type", "asked"))
+        if (json_text_is(event, "type", "asked") || json_text(event, "idempotency_key"))
             return SCOPE_NONE;
         json_each (call, json_object_get(event, "calls"))
             scope = MAX(scope, scope_of_call(job, call));

@@ -2,6 +2,7 @@
 
 #include "agent/brief.h"
 #include "base/phrases.h"
+#include "tools/registry.h"
 #include "tools/report.h"
 
 /* Each requirement once, with the last step that had it: [{"text", "step"}]. */
@@ -108,7 +109,7 @@ gboolean review_in_full(Job *job, json_t **report, GError **error)
     if (json_flag(job->step->again, "constrained"))
         return job_fill_form(job, sheet, report, error);
     g_autoptr(GPtrArray) tools = g_ptr_array_new();
-    g_autoptr(GPtrArray) granted = gate_tools((const char *const *)job->role->tools);
+    g_autoptr(GPtrArray) granted = tools_offered(&job->desk, NULL);
     for (guint i = 0; i < granted->len; i++)
         if (!g_str_equal(((const Tool *)granted->pdata[i])->name, "finish"))
             g_ptr_array_add(tools, granted->pdata[i]);

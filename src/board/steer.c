@@ -24,12 +24,16 @@ static gboolean decide(Ledger *ledger, const json_t *question, const json_t *req
                     json_text(decision, "verdict"));
     if (!task_question_is_open(ledger->task, question))
         return fail(error, CADRE_ERROR_INPUT, _("%s no longer waits, because its task has moved on."), id);
+    if (json_object_get(request, "arguments") && !json_object_get(question, "arguments"))
+        return fail(error, CADRE_ERROR_INPUT, _("%s is not a tool call, so it has no arguments to edit."),
+                    id);
     return record_durably(ledger,
-                          json_pack("{ss sO sO ss ss? ss* ss?}", "type", "decided", "step",
+                          json_pack("{ss sO sO ss ss? ss* sO* ss* ss?}", "type", "decided", "step",
                                     json_object_get(question, "step"), "attempt",
                                     json_object_get(question, "attempt"), "id", id, "verdict",
                                     json_text(request, "verdict"), "note", json_text(request, "note"),
-                                    "request", json_text(request, "id")),
+                                    "arguments", json_object_get(request, "arguments"), "by",
+                                    json_text(request, "by"), "request", json_text(request, "id")),
                           error);
 }
 

@@ -16,7 +16,7 @@ static json_t *find_result(Job *job)
 
 static gboolean call_tool(Job *job, GError **error)
 {
-    g_autoptr(GPtrArray) tools = gate_tools(job->role ? (const char *const *)job->role->tools : tool_names());
+    g_autoptr(GPtrArray) tools = tools_offered(&job->desk, json_text(job->step->spec, "tool"));
     Gate gate = {&job->port, &job->desk, tools};
     gboolean waiting;
     return gate_call(&gate, KIND_TOOL, json_text(job->step->spec, "tool"),
@@ -33,6 +33,7 @@ gboolean step_tool(Job *job, GError **error)
         return TRUE;
     gboolean is_done = json_text_is(result, "status", RESULT_DONE);
     g_autoptr(json_t) report = report_new(is_done ? REPORT_DONE : REPORT_FAILED, json_text(result, "text"));
+    json_object_set(report, "data", json_object_get(result, "data"));
     json_object_set_new(report, "malformed", json_boolean(json_text_is(result, "status", RESULT_MALFORMED)));
     return outbox_publish(job->ledger, job->step->written, error) && job_end(job, report, error);
 }

@@ -1,6 +1,7 @@
 #include "board/toolbox.h"
 
 #include "documents/tables.h"
+#include "tools/registry.h"
 
 static gboolean has_only_tables(const Job *job)
 {
@@ -29,7 +30,7 @@ static gboolean can_help(const Job *job, const char *tool, gboolean shows_all)
 
 GPtrArray *toolbox_for(const Job *job, gboolean shows_all)
 {
-    GPtrArray *tools = gate_tools((const char *const *)job->role->tools);
+    GPtrArray *tools = tools_offered(&job->desk, NULL);
     for (guint i = tools->len; job->traits.small && i > 0; i--)
         if (!can_help(job, ((const Tool *)tools->pdata[i - 1])->name, shows_all))
             g_ptr_array_remove_index(tools, i - 1);

@@ -26,6 +26,7 @@ typedef struct {
     char *role;
     char *task;
     char *note;
+    char *edit; /* --arguments */
 
     GStrv arguments;
     Config *config; /* NULL for a command that needs no workspace */

@@ -26,7 +26,8 @@ static gboolean reject(Cli *cli, GError **error)
     return decide_and_go_on(cli, VERDICT_REJECTED, error);
 }
 
-const Command command_approve = {
-    "approve", "ID", N_("Approve what waits, and go on with its task"), 1, 1, "note yes", TRUE, approve};
+const Command command_approve = {"approve", "ID",   N_("Approve what waits, and go on with its task"),
+                                 1,         1,      "note arguments yes",
+                                 TRUE,      approve};
 const Command command_reject = {
     "reject", "ID", N_("Reject it; with --note, a plan is drafted again"), 1, 1, "note yes", TRUE, reject};

@@ -1,11 +1,18 @@
 #include "cli/dialogue.h"
 
+#include "base/json5.h"
 #include "cli/terminal.h"
 #include "tools/port.h"
 
 json_t *dialogue_decide(Cli *cli, const char *id, const char *verdict, const char *note, GError **error)
 {
-    json_t *request = json_pack("{ss ss}", "do", "decide", "verdict", verdict);
+    /* An edit is for the question that the command names, and not for those that follow it. */
+    g_autofree char *edit = g_steal_pointer(&cli->edit);
+    json_t *arguments = edit ? json5_parse(edit, NULL, error) : NULL;
+    if (edit && !arguments)
+        return NULL;
+    json_t *request = json_pack("{ss ss so*}", "do", "decide", "verdict", verdict, "arguments", arguments);
+    json_set_text(request, "by", g_get_user_name());
     json_set_text(request, "question", id);
     json_set_text(request, "note", note);
     return cli_request(cli, request, error);
@@ -90,6 +97,8 @@ void dialogue_print_waiting(const Cli *cli, const json_t *question)
     const char *id = json_text(question, "id");
     cli_print(cli, "\n%s: %s\n\n", id, json_text(question, "text"));
     cli_print(cli, _("Go on with `cadre approve %s`, or stop with `cadre reject %s`.\n"), id, id);
+    if (json_text_is(question, "kind", QUESTION_ACTION))
+        cli_print(cli, _("To change the call, approve it with --arguments JSON.\n"));
     if (!json_text_is(question, "kind", QUESTION_PLAN))
         return;
     g_autofree char *path = plan_path(cli, question);

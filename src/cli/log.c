@@ -54,7 +54,7 @@ static void print_event(const Cli *cli, const json_t *event)
 
 static gboolean is_bookkeeping(const json_t *event)
 {
-    return g_strv_contains((const char *[]){"journal", "call", "resumed", "added", NULL},
+    return g_strv_contains((const char *[]){"journal", "call", "call_waits", "resumed", "added", NULL},
                            json_text(event, "type"));
 }
 

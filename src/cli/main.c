@@ -21,6 +21,7 @@ static void cli_clear(Cli *cli)
     g_free(cli->role);
     g_free(cli->task);
     g_free(cli->note);
+    g_free(cli->edit);
     g_strfreev(cli->arguments);
     json_decref(cli->document);
 }

@@ -91,8 +91,9 @@ gboolean running_tool(Cli *cli, json_t *request, GError **error)
     json_each (question, json_object_get(answer, "approvals"))
         dialogue_print_waiting(cli, question);
     cli->status = report ? EXIT_DONE : EXIT_WAITING;
-    cli->document = json_pack("{ss ss* sO*}", "status", report ? STATUS_DONE : STATUS_WAITING, "result",
-                              json_text(report, "result"), "approvals", json_object_get(answer, "approvals"));
+    cli->document = json_pack("{ss ss* sO* sO*}", "status", report ? STATUS_DONE : STATUS_WAITING, "result",
+                              json_text(report, "result"), "data", json_object_get(report, "data"),
+                              "approvals", json_object_get(answer, "approvals"));
     return TRUE;
 }
 

@@ -1,6 +1,7 @@
 /* The one path of every tool call: permission, schema, approval, timeout and record. A call leaves a "call"
- * event before it runs and a "result" event after:
- *   {"tool", "status", "text", "ms"?, "empty"?, "report"?, "files"?: [changes]}
+ * event before it runs, a "call_waits" if the tool puts it off, and a "result" event after:
+ *   {"key", "tool"}, and for an outside effect {"level", "arguments", "idempotency_key", "approval"?}
+ *   {"tool", "status", "text", "ms"?, "empty"?, "report"?, "data"?, "files"?: [changes]}
  * A model's mistake is a result too, never an error. */
 #pragma once
 
@@ -17,9 +18,6 @@ typedef struct {
     const Desk *desk;
     const GPtrArray *tools; /* const Tool *: all that the caller may use */
 } Gate;
-
-/* The registry's tools of those names, in an array that the caller owns. */
-GPtrArray *gate_tools(const char *const *names);
 
 /* Runs the call, or sets *waiting where it needs a person. `key` names it within the attempt, and is the
  * same when it is tried again after a wait or a crash. */

@@ -1,6 +1,8 @@
 sources += files(
+  'admitted.c',
   'builtin.c',
   'chart.c',
+  'clearance.c',
   'deliverable.c',
   'desk.c',
   'edit.c',
@@ -10,6 +12,7 @@ sources += files(
   'gate.c',
   'grep.c',
   'grounding.c',
+  'levels.c',
   'library.c',
   'numerals.c',
   'quotation.c',

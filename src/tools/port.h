@@ -13,8 +13,10 @@
 #define QUESTION_DELIVERY "delivery"
 #define QUESTION_CODE "code"
 #define QUESTION_HELP "help"
+#define QUESTION_ACTION "action" /* a call with an effect outside the task */
 
 typedef struct Port Port;
+typedef struct Tool Tool;
 
 struct Port {
     /* This attempt's events so far, as the journal holds them. */
@@ -42,6 +44,19 @@ struct Port {
 
     /* Tokens read and written so far in the model call under way. Not recorded. */
     void (*progress)(Port *port, gsize read, gsize written);
+
+    /* `ask` for a whole question: {"key", "kind", "text"} and any more that it should keep. The gate adds
+     * "tool" and "arguments", and the decision then holds "arguments" too if the person edited them. */
+    gboolean (*put)(Port *port, const json_t *question, json_t **decision, GError **error);
+
+    /* May be NULL. Judges {"key", "tool", "arguments", "text"}, a call that would change something outside
+     * the task, before any person is asked. Sets *decision as `ask` does, and is called again for the same
+     * key after each wait, until the call starts. */
+    gboolean (*vet)(Port *port, const json_t *call, json_t **decision, GError **error);
+
+    /* May be NULL. The arguments that `tool` really gets, with placeholders put back. They are neither
+     * recorded nor shown. NULL refuses the call, and the error goes to the model. */
+    json_t *(*restore)(Port *port, const Tool *tool, const json_t *arguments, GError **error);
 };
 
 /* What budget_ms returns for a step with no limit. */

@@ -2,8 +2,20 @@
 
 #include "tools/builtin.h"
 
-static const Tool *const tools[] = {&read_tool, &write_tool, &edit_tool,       &find_tool, &grep_tool,
-                                    &sql_tool,  &chart_tool, &run_python_tool, &exec_tool, &finish_tool};
+// clang-format off
+static const Tool *const tools[] = {
+    &read_tool,
+    &write_tool,
+    &edit_tool,
+    &find_tool,
+    &grep_tool,
+    &sql_tool,
+    &chart_tool,
+    &run_python_tool,
+    &exec_tool,
+    &finish_tool,
+};
+// clang-format on
 
 const Tool *tool_find(const char *name)
 {
@@ -27,8 +39,43 @@ const char *const *tool_names(void)
     return g_once(&filled, fill_names, (gpointer)names);
 }
 
+/* Each adds the tools that are not compiled in, and goes on owning them. It need add none that the desk's
+ * role lacks, nor any but `wanted` where that is not NULL. */
+static void (*const sources[])(const Desk *desk, const char *wanted, GPtrArray *found) = {
+    NULL,
+};
+
+GPtrArray *tools_offered(const Desk *desk, const char *wanted)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    for (const char *const *name = desk->role ? (const char *const *)desk->role->tools : tool_names(); *name;
+         name++)
+        if (tool_find(*name))
+            g_ptr_array_add(found, (gpointer)tool_find(*name));
+    for (gsize i = 0; sources[i]; i++)
+        sources[i](desk, wanted, found);
+    GPtrArray *offered = g_ptr_array_new();
+    for (guint i = 0; i < found->len; i++) {
+        const Tool *tool = found->pdata[i];
+        if ((!desk->role || role_has_tool(desk->role, tool->name)) &&
+            (!tool->is_available || tool->is_available(tool, desk)))
+            g_ptr_array_add(offered, (gpointer)tool);
+    }
+    return offered;
+}
+
+json_t *tool_schema(const Tool *tool, const Desk *desk)
+{
+    json_t *schema = json_loads(tool->schema, 0, NULL);
+    if (tool->narrow)
+        tool->narrow(tool, desk, schema);
+    return schema;
+}
+
 char *tool_description(const Tool *tool, Language language)
 {
+    if (tool->description)
+        return g_strdup(tool->description);
     g_autofree char *name = g_strconcat("tools.", tool->name, NULL);
     g_autofree char *libraries = tool == &run_python_tool ? python_libraries() : NULL;
     return phrase(language, name, "libraries",

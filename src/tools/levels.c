@@ -1,0 +1,35 @@
+#include "tools/levels.h"
+
+static const char *const names[] = {
+    [LEVEL_APPROVAL] = "approval", [LEVEL_WRITE] = "write", [LEVEL_READ] = "read"};
+
+const char *level_name(Level level)
+{
+    return names[level];
+}
+
+Level level_from_name(const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_strcmp0(names[i], name) == 0)
+            return (Level)i;
+    return LEVEL_APPROVAL;
+}
+
+Level level_configured(const Config *config, const char *tool, Level otherwise)
+{
+    json_t *levels = json_object_get(config->settings, "levels");
+    if (json_text(levels, tool))
+        return level_from_name(json_text(levels, tool));
+    Level strictest = LEVEL_READ;
+    gboolean is_set = FALSE;
+    const char *pattern;
+    json_t *level;
+    json_object_foreach (levels, pattern, level) {
+        if (g_pattern_match_simple(pattern, tool)) {
+            strictest = MIN(strictest, level_from_name(json_string_value(level)));
+            is_set = TRUE;
+        }
+    }
+    return is_set ? strictest : otherwise;
+}
