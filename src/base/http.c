@@ -16,14 +16,14 @@ enum {
 typedef struct curl_slist Headers;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURL, curl_easy_cleanup)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURLM, curl_multi_cleanup)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURLU, curl_url_cleanup)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Headers, curl_slist_free_all)
 
 typedef struct {
     const HttpRequest *request;
     HttpResponse *response;
     CURL *curl;
-    GError *error; /* why we ended the exchange ourselves */
+    GError *error;   /* why we ended the exchange ourselves */
+    GError *refusal; /* of an address */
     char reason[CURL_ERROR_SIZE];
 } Transfer;
 
@@ -31,6 +31,8 @@ void http_response_clear(HttpResponse *response)
 {
     if (response->body)
         g_string_free(response->body, TRUE);
+    g_clear_pointer(&response->headers, g_hash_table_unref);
+    g_free(response->url);
     *response = (HttpResponse){0};
 }
 
@@ -57,6 +59,40 @@ static size_t on_bytes(char *bytes, G_GNUC_UNUSED size_t one, size_t size, void 
     return take_bytes(transfer, bytes, size) ? size : 0;
 }
 
+/* curl caps the size of all headers together. */
+static size_t on_header(char *bytes, G_GNUC_UNUSED size_t one, size_t size, void *headers)
+{
+    g_autofree char *line = g_utf8_make_valid(bytes, (gssize)size);
+    char *colon = strchr(line, ':');
+    if (colon)
+        g_hash_table_replace(headers, g_ascii_strdown(line, colon - line), g_strdup(g_strstrip(colon + 1)));
+    return size;
+}
+
+static curl_socket_t on_connect(void *data, G_GNUC_UNUSED curlsocktype purpose, struct curl_sockaddr *to)
+{
+    Transfer *transfer = data;
+    const HttpRequest *request = transfer->request;
+    g_autoptr(GSocketAddress) peer = g_socket_address_new_from_native(&to->addr, to->addrlen);
+    GInetAddress *address = g_inet_socket_address_get_address(G_INET_SOCKET_ADDRESS(peer));
+    if (!request->admit(request->url, address, request->data, transfer->refusal ? NULL : &transfer->refusal))
+        return CURL_SOCKET_BAD;
+    return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
+}
+
+static void set_body(CURL *curl, const HttpRequest *request)
+{
+    gsize size = request->json ? strlen(request->json) : 0;
+    const char *bytes = request->body ? g_bytes_get_data(request->body, &size) : request->json;
+    if (request->json || request->body) {
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)size);
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, bytes ? bytes : "");
+    }
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
+    if (g_strcmp0(request->method, "HEAD") == 0)
+        curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+}
+
 static void set_options(Transfer *transfer)
 {
     const HttpRequest *request = transfer->request;
@@ -65,11 +101,15 @@ static void set_options(Transfer *transfer)
     curl_easy_setopt(curl, CURLOPT_URL, request->url);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "cadre/" CADRE_VERSION);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_PROXY, request->direct ? "" : NULL);
-    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, (long)request->follow);
-    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
+    curl_easy_setopt(curl, CURLOPT_PROXY, request->direct || request->admit ? "" : NULL);
+    curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION,
+                     request->admit && !request->socket ? on_connect : NULL);
+    curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, transfer);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer->response->headers);
     curl_easy_setopt(curl, CURLOPT_RANGE, request->from_byte ? range : NULL);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT,
+                     (long)(request->connect_seconds ? request->connect_seconds : CONNECT_SECONDS));
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)request->total_seconds);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)request->silent_seconds);
@@ -82,8 +122,6 @@ static void set_options(Transfer *transfer)
 #else
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
 #endif
-    if (request->json)
-        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->json);
 }
 
 static Headers *set_headers(CURL *curl, const HttpRequest *request)
@@ -96,6 +134,8 @@ static Headers *set_headers(CURL *curl, const HttpRequest *request)
         g_autofree char *header = g_strdup_printf("Authorization: Bearer %.*s", one_line, request->bearer);
         headers = curl_slist_append(headers, header);
     }
+    for (const char *const *header = request->headers; header && *header; header++)
+        headers = curl_slist_append(headers, *header);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     return headers;
 }
@@ -149,40 +189,78 @@ static gpointer start_curl(G_GNUC_UNUSED gpointer unused)
     return NULL;
 }
 
-gboolean http_send(const HttpRequest *request, HttpResponse *response, GError **error)
+/* Sets *next, which the caller owns, where the answer is a redirect. */
+static gboolean send_once(const HttpRequest *request, HttpResponse *response, char **next, GError **error)
 {
-    static GOnce started = G_ONCE_INIT;
-    g_once(&started, start_curl, NULL);
-    *response = (HttpResponse){.body = g_string_new(NULL)};
+    *response = (HttpResponse){.body = g_string_new(NULL),
+                               .headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                               .url = g_strdup(request->url)};
     Transfer transfer = {.request = request, .response = response};
     g_autoptr(CURL) curl = transfer.curl = curl_easy_init();
     G_GNUC_UNUSED g_autoptr(Headers) headers = set_headers(curl, request);
     G_GNUC_UNUSED g_auto(Fd) folder = request->socket ? set_socket(curl, request->socket) : -1;
     set_options(&transfer);
+    set_body(curl, request);
     CURLcode result = perform(&transfer);
     describe_response(curl, response);
-    if (transfer.error) {
-        g_propagate_error(error, transfer.error);
+    g_autoptr(GError) refusal = transfer.refusal;
+    if (transfer.error || (refusal && !response->connected)) {
+        g_propagate_error(error, transfer.error ? transfer.error : g_steal_pointer(&refusal));
         return FALSE;
     }
+    const char *location = NULL;
+    curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &location);
+    *next = g_strdup(location);
     const char *reason = *transfer.reason ? transfer.reason : curl_easy_strerror(result);
     return result == CURLE_OK || fail(error, CADRE_ERROR_FAILED, "%s", reason);
 }
 
-gboolean http_is_local(const char *url)
+static gboolean same_origin(const char *from, const char *to)
 {
-    /* curl's own parser, so that the host judged is the host connected to. */
-    g_autoptr(CURLU) parsed = curl_url();
-    char *found = NULL;
-    if (curl_url_set(parsed, CURLUPART_URL, url, 0) || curl_url_get(parsed, CURLUPART_HOST, &found, 0))
+    const char *authority = strstr(from, "://");
+    gsize length = authority ? (gsize)(authority - from) + 3 + strcspn(authority + 3, "/?#") : 0;
+    return length && g_ascii_strncasecmp(from, to, length) == 0 && strchr("/?#", to[length]);
+}
+
+/* curl would follow by itself, but would carry a key in a custom header along to any host. */
+static gboolean follow(HttpRequest request, HttpResponse *response, guint redirects, GError **error)
+{
+    g_autofree char *next = NULL;
+    if (!send_once(&request, response, &next, error))
         return FALSE;
-    g_autofree char *host = g_strstrip(g_strdelimit(g_ascii_strdown(found, -1), "[]", ' '));
-    curl_free(found);
-    g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
-    if (!address)
-        return g_str_equal(host, "localhost");
-    gboolean is_unique_local = g_inet_address_get_family(address) == G_SOCKET_FAMILY_IPV6 &&
-                               (g_inet_address_to_bytes(address)[0] & 0xfe) == 0xfc;
-    return is_unique_local || g_inet_address_get_is_loopback(address) || g_inet_address_get_is_any(address) ||
-           g_inet_address_get_is_site_local(address) || g_inet_address_get_is_link_local(address);
+    if (!next || !request.follow)
+        return TRUE;
+    if (redirects == MOST_REDIRECTS)
+        return fail(error, CADRE_ERROR_FAILED, _("There were more than %d redirects."), MOST_REDIRECTS);
+    if (response->status != 307 && response->status != 308) {
+        request.method = g_strcmp0(request.method, "HEAD") == 0 ? request.method : NULL;
+        request.json = NULL;
+        request.body = NULL;
+    }
+    if (!same_origin(request.url, next)) {
+        if (request.json || request.body || request.socket)
+            return TRUE;
+        request.bearer = NULL;
+        request.headers = NULL;
+    }
+    request.url = next;
+    http_response_clear(response);
+    return follow(request, response, redirects + 1, error);
+}
+
+static gboolean check_text(const HttpRequest *request, GError **error)
+{
+    gboolean is_sound = !request->method || g_regex_match_simple("\\A[A-Z]+\\z", request->method, 0, 0);
+    for (const char *const *header = request->headers; header && *header; header++)
+        is_sound &= !strpbrk(*header, "\r\n");
+    return is_sound || fail(error, CADRE_ERROR_INPUT,
+                            _("An HTTP method must be one word in capitals, and a header one line."));
+}
+
+gboolean http_send(const HttpRequest *request, HttpResponse *response, GError **error)
+{
+    static GOnce started = G_ONCE_INIT;
+    g_once(&started, start_curl, NULL);
+    *response = (HttpResponse){0};
+    return check_text(request, error) && follow(*request, response, 0, error);
 }

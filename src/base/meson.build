@@ -11,6 +11,7 @@ sources += files(
   'hardware.c',
   'hash.c',
   'http.c',
+  'http_address.c',
   'json.c',
   'json5.c',
   'mounts.c',

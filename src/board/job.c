@@ -220,7 +220,9 @@ gboolean job_has_tables(const Job *job)
 
 Route job_route(const Job *job, const Role *role)
 {
-    return (Route){role->model, json_flag(job->opened, "private"), job->desk.cancel};
+    const char *model = json_text(job->step->spec, "model");
+    model = model && role == job->role ? model : json_text(job->opened, "model");
+    return (Route){model ? model : role->model, json_flag(job->opened, "private"), job->desk.cancel, role};
 }
 
 gboolean job_meet_model(Job *job, GError **error)

@@ -127,6 +127,22 @@ static gboolean add_model_names(const Origin *origin, json_t *tables, json_t *na
     return TRUE;
 }
 
+/* Comes after the models' names are in. `fast = "lan"` is short for a table that sets only the model. */
+static gboolean add_alias_names(const Origin *origin, json_t *aliases, json_t *names, GError **error)
+{
+    const char *name;
+    json_t *alias;
+    json_object_foreach (aliases, name, alias) {
+        if (json_is_string(alias))
+            json_object_set_new(aliases, name, alias = json_pack("{sO}", "model", alias));
+        if (json_has_text(names, name) || json_object_get(aliases, json_text_or_empty(alias, "model")))
+            return fail_at(error, origin->path, line_of_table(origin, "/alias", name),
+                           _("An alias needs a name that no model has, and must stand for a model."));
+        json_append_text(names, name);
+    }
+    return TRUE;
+}
+
 json_t *settings_load(const Origin *origin, const char *const *tools, GError **error)
 {
     g_autoptr(json_t) document = parse(origin, error);
@@ -134,7 +150,8 @@ json_t *settings_load(const Origin *origin, const char *const *tools, GError **e
     json_t *models = json_pack("[s]", ENGINE_MODEL);
     g_autoptr(json_t) schema = settings_schema(json_from_strv(tools), roles, models);
     if (!document || !add_role_names(origin, json_object_get(document, "role"), roles, error) ||
-        !add_model_names(origin, json_object_get(document, "model"), models, error))
+        !add_model_names(origin, json_object_get(document, "model"), models, error) ||
+        !add_alias_names(origin, json_object_get(document, "alias"), models, error))
         return NULL;
     json_t *settings = origin_check(origin, schema, document, error);
     if (settings)

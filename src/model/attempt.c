@@ -1,8 +1,8 @@
 #include "model/attempt.h"
 
 #include "base/error.h"
-#include "base/secrets.h"
 #include "model/body.h"
+#include "model/refusal.h"
 #include "model/stream.h"
 
 enum {
@@ -12,13 +12,7 @@ enum {
     SHORTEST_REPLY = 16,
     THINKING_TOKENS = 4096,
     SMALLEST_WINDOW = 1024,
-    REFUSAL_TOKENS = 150,
 };
-
-#define OVERFLOW_WORDS                                                                                       \
-    "exceed_context_size|context_length_exceeded|maximum context length|"                                    \
-    "context (window|length).*exceed|exceeds.*context|prompt is too long"
-#define NO_MONEY_WORDS "insufficient_quota|exceeded_current_quota|insufficient balance"
 
 typedef struct {
     Attempt *attempt;
@@ -51,7 +45,8 @@ static gboolean on_bytes(G_GNUC_UNUSED long status, const char *bytes, gsize siz
     if (chat->progress)
         chat->progress(stream->read ? stream->read : exchange->attempt->prompt_tokens, stream->written,
                        chat->progress_data);
-    return TRUE;
+    stream_tell(stream, chat);
+    return !stream->has_ended;
 }
 
 static gboolean check_time(gpointer data, GError **error)
@@ -94,48 +89,22 @@ static gboolean send_request(Exchange *exchange, GError **error)
     return FALSE;
 }
 
-/* The server's own words, short and without secrets. */
-static char *quote_refusal(const char *refusal)
-{
-    g_autoptr(json_t) parsed = json_loads(refusal, 0, NULL);
-    const char *message = json_text(json_object_get(parsed, "error"), "message");
-    g_autoptr(json_t) text = json_string(message ? message : refusal);
-    g_autoptr(json_t) masked = secrets_mask(text);
-    return g_strstrip(g_strdelimit(text_clip(json_string_value(masked), REFUSAL_TOKENS), "\r\n\033", ' '));
-}
-
-static gboolean mentions(const char *refusal, const char *pattern)
-{
-    return g_regex_match_simple(pattern, refusal, G_REGEX_CASELESS, 0);
-}
-
 static void judge_refusal(const Exchange *exchange, const char *refusal, GError **error)
 {
     Attempt *attempt = exchange->attempt;
     long status = exchange->response.status;
-    gboolean is_passing =
-        (http_status_is_success(status) || status == 408 || status == 429 || status >= 500) &&
-        !mentions(refusal, NO_MONEY_WORDS);
-    gboolean is_about_request = status == 400 || status == 422 ||
-                                (status != 429 && mentions(refusal, "response_format|json_schema|--jinja"));
+    refusal_fail(error, attempt->server->settings->name, status, refusal);
+    if (refusal_is_overflow(refusal))
+        return;
+    gboolean is_about_request =
+        status == 400 || status == 422 ||
+        (status != 429 && refusal_mentions(refusal, "response_format|json_schema|--jinja"));
     guint quirk = is_about_request ? body_blame(exchange->body, refusal) & ~attempt->facts.quirks : 0;
-    CadreError code = CADRE_ERROR_FAILED;
-    if (mentions(refusal, OVERFLOW_WORDS))
-        code = CADRE_ERROR_OVERFLOW;
-    else if (quirk)
+    if (quirk)
         attempt->remedy = REMEDY_RESHAPE;
     else if (!is_about_request)
-        attempt->remedy = is_passing ? REMEDY_RETRY : REMEDY_FALLBACK;
+        attempt->remedy = refusal_is_passing(status, refusal) ? REMEDY_RETRY : REMEDY_FALLBACK;
     attempt->facts.quirks |= quirk;
-    const char *name = attempt->server->settings->name;
-    g_autofree char *quoted = quote_refusal(refusal);
-    if (status / 100 == 3 || status == 401 || status == 403 || status == 404)
-        fail(error, CADRE_ERROR_INPUT,
-             _("The model %s answered with status %ld (%s). Check its base_url, model and api_key_env in "
-               "config.toml."),
-             name, status, quoted);
-    else
-        fail(error, code, _("The model %s answered with status %ld (%s)."), name, status, quoted);
 }
 
 static void judge_failure(const Exchange *exchange, guint life, const GError *cause, GError **error)
@@ -224,9 +193,10 @@ static gsize room_for_reply(const Attempt *attempt, gsize prompt_tokens, GError 
 {
     gsize window = attempt->facts.traits.window;
     gsize wanted = attempt->chat->max_tokens ? attempt->chat->max_tokens : window;
+    gboolean thinks = attempt->facts.quirks & QUIRK_THINKS || json_flag(attempt->sampling, "thinking");
+    gsize allowed = attempt->facts.traits.max_tokens ? attempt->facts.traits.max_tokens : window;
     if (prompt_tokens + MIN(wanted, SHORTEST_REPLY) <= window)
-        return MIN(wanted + (attempt->facts.quirks & QUIRK_THINKS ? THINKING_TOKENS : 0),
-                   window - prompt_tokens);
+        return MIN(MIN(wanted + (thinks ? THINKING_TOKENS : 0), allowed), window - prompt_tokens);
     fail(error, CADRE_ERROR_OVERFLOW, _("A prompt of %zu tokens does not fit the model's window of %zu."),
          prompt_tokens, window);
     return 0;
@@ -237,7 +207,7 @@ json_t *attempt_chat(Attempt *attempt, GError **error)
     Server *server = attempt->server;
     gboolean is_retry = attempt->remedy == REMEDY_RETRY;
     attempt->remedy = REMEDY_NONE;
-    g_autoptr(json_t) body = body_build(attempt->chat, &attempt->facts, server_is_cloud(server));
+    g_autoptr(json_t) body = body_build(attempt);
     /* A server that has just failed may be unable to count. */
     if (!is_retry)
         attempt->prompt_tokens = server_count(server, attempt->route, &attempt->facts, body);

@@ -15,6 +15,7 @@ typedef struct {
     Server *server;
     const Route *route;
     const Chat *chat;
+    const json_t *sampling; /* see route_sampling */
     ServerFacts facts;
     gsize prompt_tokens;
     gint64 spent_ms; /* with the server, over all tries */

@@ -105,25 +105,33 @@ static void ask_for_shape(json_t *body, const Chat *chat, guint quirks, Language
     }
 }
 
-static void set_options(json_t *body, const Chat *chat, const ServerFacts *facts, gboolean is_cloud)
+static void set_options(json_t *body, const Attempt *attempt)
 {
+    const ServerFacts *facts = &attempt->facts;
     guint quirks = facts->quirks;
-    gboolean stop_thinking =
-        !(quirks & QUIRK_NO_THINKING_SWITCH) && (facts->is_llama || (quirks & QUIRK_THINKS && !is_cloud));
-    if (!(quirks & QUIRK_NO_TEMPERATURE))
-        json_object_set_new(body, "temperature", json_real(chat->temperature));
+    gboolean thinks = json_flag(attempt->sampling, "thinking") && !(quirks & QUIRK_THINKS);
+    gboolean switches = !(quirks & QUIRK_NO_THINKING_SWITCH) && !server_is_cloud(attempt->server) &&
+                        (quirks & QUIRK_THINKS || json_object_get(attempt->sampling, "thinking"));
+    if (!(quirks & QUIRK_NO_TEMPERATURE)) {
+        json_object_set_new(body, "temperature", json_real(attempt->chat->temperature));
+        json_object_set(body, "temperature", json_object_get(attempt->sampling, "temperature"));
+        json_object_set(body, "top_p", json_object_get(attempt->sampling, "top_p"));
+    }
+    json_object_set(body, "stop", (json_t *)attempt->chat->stop_strings);
     if (!(quirks & QUIRK_NO_USAGE))
         json_object_set_new(body, "stream_options", json_pack("{sb}", "include_usage", TRUE));
-    if (stop_thinking)
-        json_object_set_new(body, "chat_template_kwargs", json_pack("{sb}", "enable_thinking", FALSE));
+    if (switches || (facts->is_llama && !(quirks & QUIRK_NO_THINKING_SWITCH)))
+        json_object_set_new(body, "chat_template_kwargs", json_pack("{sb}", "enable_thinking", thinks));
     if (facts->is_llama)
         json_object_set_new(body, "return_progress", json_true());
-    else if (stop_thinking)
+    else if (switches && !thinks)
         json_set_text(body, "reasoning_effort", "none");
 }
 
-json_t *body_build(const Chat *chat, const ServerFacts *facts, gboolean is_cloud)
+json_t *body_build(const Attempt *attempt)
 {
+    const Chat *chat = attempt->chat;
+    const ServerFacts *facts = &attempt->facts;
     /* By the first message alone, so that the wording stays the same as the conversation grows. */
     Language language = text_language(json_text_or_empty(json_array_get(chat->messages, 0), "content"));
     g_autoptr(json_t) messages = secrets_mask(chat->messages);
@@ -131,7 +139,7 @@ json_t *body_build(const Chat *chat, const ServerFacts *facts, gboolean is_cloud
         json_pack("{ss* so sb}", "model", *facts->model ? facts->model : NULL, "messages",
                   history_render(messages, (facts->quirks & QUIRK_NO_TOOLS) != 0, language), "stream", TRUE);
     ask_for_shape(draft, chat, facts->quirks, language);
-    set_options(draft, chat, facts, is_cloud);
+    set_options(draft, attempt);
     json_t *body = secrets_mask(draft);
     markers_break(json_object_get(body, "messages"), facts->markers);
     markers_break(json_object_get(body, "tools"), facts->markers);

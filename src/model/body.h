@@ -1,10 +1,10 @@
 /* The body of a chat request, shaped for one server. All text in it has passed the filter for secrets. */
 #pragma once
 
-#include "model/server.h"
+#include "model/attempt.h"
 
 /* Owned by the caller. It has no length limit yet, because that depends on the size of this prompt. */
-json_t *body_build(const Chat *chat, const ServerFacts *facts, gboolean is_cloud);
+json_t *body_build(const Attempt *attempt);
 void body_limit(json_t *body, const ServerFacts *facts, gsize max_tokens);
 
 /* The quirk that a server's refusal of `body` points to; 0 if it points to none. */

@@ -139,6 +139,25 @@ json_t *drift_take_call(GString *content, const json_t *tools)
     return call;
 }
 
+static gpointer compile_markup(G_GNUC_UNUSED gpointer unused)
+{
+    return g_regex_new("</?think>|<tool_call>|<function|<invoke|<minimax:|<\\|python_tag|\\[TOOL_CALLS\\]|"
+                       "(?:```\\w*\\s*)?(?:<tool_call>|\\[?\\s*" JSON_CALL ")",
+                       G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
+}
+
+gsize drift_plain_length(const char *text)
+{
+    static GOnce markup = G_ONCE_INIT;
+    for (const char *at = text; (at = strpbrk(at, "<{[`")); at++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_regex_match(g_once(&markup, compile_markup, NULL), at, G_REGEX_MATCH_PARTIAL, &match) ||
+            g_match_info_is_partial_match(match))
+            return (gsize)(at - text);
+    }
+    return strlen(text);
+}
+
 void drift_keep_json(GString *content)
 {
     g_autoptr(json_t) whole = json5_parse(content->str, NULL, NULL);

@@ -11,5 +11,8 @@ void drift_take_thinking(GString *content, GString *reasoning);
  * before the call, since anything after it is made up. */
 json_t *drift_take_call(GString *content, const json_t *tools);
 
+/* The number of bytes before anything that is, or may grow into, a call or a mark of thinking. */
+gsize drift_plain_length(const char *text);
+
 /* Removes a fence or words around a JSON value. */
 void drift_keep_json(GString *content);

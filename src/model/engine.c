@@ -20,10 +20,12 @@ enum {
     HEALTH_SECONDS = 5,
     HEALTH_INTERVAL_MS = 10,
     LARGEST_CACHE_MIB = 4096,
+    EMBEDDING_WINDOW = 2048,
 };
 
 struct Engine {
     const Config *config;
+    EngineJob job;
     char *run_folder;
     char *socket;
     char *log;
@@ -32,13 +34,15 @@ struct Engine {
     guint life;
 };
 
-Engine *engine_new(const Config *config)
+Engine *engine_new(const Config *config, EngineJob job)
 {
+    const char *suffix = job == ENGINE_EMBEDS ? "-embedding" : "";
     Engine *engine = g_new0(Engine, 1);
     engine->config = config;
+    engine->job = job;
     engine->run_folder = g_build_filename(config->workspace, ".cadre", "run", NULL);
-    engine->socket = g_strdup_printf("%s/engine-%d.sock", engine->run_folder, getpid());
-    engine->log = g_build_filename(config->workspace, ".cadre", "engine.log", NULL);
+    engine->socket = g_strdup_printf("%s/engine-%d%s.sock", engine->run_folder, getpid(), suffix);
+    engine->log = g_strdup_printf("%s/.cadre/engine%s.log", config->workspace, suffix);
     engine->lock = queue_new(ONE_AT_A_TIME);
     return engine;
 }
@@ -59,6 +63,12 @@ void engine_free(Engine *engine)
     g_free(engine);
 }
 
+char *engine_model(const Engine *engine, GError **error)
+{
+    return engine->job == ENGINE_EMBEDS ? installed_embedder(engine->config)
+                                        : installed_model(engine->config, error);
+}
+
 const char *engine_socket(const Engine *engine)
 {
     return engine->socket;
@@ -67,6 +77,22 @@ const char *engine_socket(const Engine *engine)
 guint engine_slots(const Config *config)
 {
     return config->engine.gpu_layers && hardware_has_gpu() ? GPU_SLOTS : 1;
+}
+
+/* A text must fit in one batch. The card's memory is left to the model that chats. */
+static GStrv build_embedding_command(const Engine *engine, const char *server, const char *model,
+                                     guint32 trained_window)
+{
+    const char *window =
+        NUMBER_TEXT(trained_window ? MIN(trained_window, EMBEDDING_WINDOW) : EMBEDDING_WINDOW);
+    g_autofree char *socket = g_path_get_basename(engine->socket);
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, server, "-m", model, "--host", socket, "--embeddings", "-c", window,
+                            "-b", window, "-ub", window, "-np", "1", "-ngl", "0", "--no-webui", "--no-warmup",
+                            NULL);
+    if (engine->config->engine.threads)
+        g_strv_builder_add_many(command, "-t", NUMBER_TEXT(engine->config->engine.threads), NULL);
+    return g_strv_builder_end(command);
 }
 
 static GStrv build_command(const Engine *engine, const char *server, const char *model,
@@ -139,7 +165,8 @@ static gboolean spawn(Engine *engine, const char *model, GError **error)
     g_auto(Fd) log = open(engine->log, flags, 0600);
     if (log < 0)
         return fail_errno(error, engine->log);
-    g_auto(GStrv) command = build_command(engine, server, model, trained_window);
+    g_auto(GStrv) command = (engine->job == ENGINE_EMBEDS ? build_embedding_command : build_command)(
+        engine, server, model, trained_window);
     g_auto(GStrv) environment = build_environment();
     Process process = {.argv = (const char *const *)command,
                        .environment = (const char *const *)environment,
@@ -205,7 +232,7 @@ guint engine_ensure(Engine *engine, GCancellable *cancel, GError **error)
     if (engine->child && !child_ended(engine->child, 0, NULL))
         return engine->life;
     stop(engine);
-    g_autofree char *model = installed_model(engine->config, error);
+    g_autofree char *model = engine_model(engine, error);
     if (model && spawn(engine, model, error) && wait_until_ready(engine, model, cancel, error))
         return ++engine->life;
     stop(engine);

@@ -8,10 +8,18 @@
 
 typedef struct Engine Engine;
 
+typedef enum {
+    ENGINE_CHATS,
+    ENGINE_EMBEDS, /* with the model at embedding_path, in a process of its own */
+} EngineJob;
+
 /* `config` must outlive the result. Starts nothing. */
-Engine *engine_new(const Config *config);
+Engine *engine_new(const Config *config, EngineJob job);
 void engine_free(Engine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
+
+/* The path of the model that it loads, owned by the caller. */
+char *engine_model(const Engine *engine, GError **error);
 
 /* Borrowed, and the same across restarts. */
 const char *engine_socket(const Engine *engine);

@@ -47,14 +47,23 @@ static int compare_names(gconstpointer left, gconstpointer right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+char *installed_embedder(const Config *config)
+{
+    return config_path(config->workspace,
+                       json_text(json_object_get(config->settings, "engine"), "embedding_path"));
+}
+
 GPtrArray *installed_models(const Config *config)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *path = installed_models_folder(config);
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));)
-        if (*name != '.' && g_str_has_suffix(name, ".gguf"))
+    g_autofree char *embedder = installed_embedder(config);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *file = g_build_filename(path, name, NULL);
+        if (*name != '.' && g_str_has_suffix(name, ".gguf") && g_strcmp0(file, embedder) != 0)
             g_ptr_array_add(names, g_strdup(name));
+    }
     g_ptr_array_sort(names, compare_names);
     return names;
 }

@@ -10,7 +10,10 @@ char *installed_server(const Config *config, GError **error);
 
 char *installed_models_folder(const Config *config);
 
-/* The names of the GGUF files in that folder, sorted. The array owns them. */
+/* The path of the model for embeddings; NULL if none is set. */
+char *installed_embedder(const Config *config);
+
+/* The names of the other GGUF files in that folder, sorted. The array owns them. */
 GPtrArray *installed_models(const Config *config);
 
 /* The path of the model that the engine is to load. */

@@ -4,6 +4,7 @@ sources += files(
   'catalogue.c',
   'convert.c',
   'drift.c',
+  'embed.c',
   'engine.c',
   'gguf.c',
   'gguf_put.c',
@@ -15,6 +16,8 @@ sources += files(
   'models.c',
   'pull.c',
   'queue.c',
+  'refusal.c',
+  'route.c',
   'server.c',
   'stream.c',
 )

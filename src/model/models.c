@@ -2,8 +2,8 @@
 #include "model/models.h"
 
 #include "base/error.h"
-#include "model/attempt.h"
 #include "model/body.h"
+#include "model/route.h"
 
 enum {
     MOST_RETRIES = 4,
@@ -13,34 +13,35 @@ enum {
     REMOTE_STEPS = 4,
 };
 
-struct Models {
-    const Config *config;
-    GHashTable *servers; /* by name */
-};
-
 /* One thing to ask of a server whose facts are in `attempt`. */
 typedef gboolean (*Question)(Attempt *attempt, gpointer answer, GError **error);
 
-static void add_server(Models *models, const ModelConfig *settings)
+static void add_server(Models *models, Server *server)
 {
-    Server *server = server_new(models->config, settings);
-    g_hash_table_replace(models->servers, server->settings->name, server);
+    char *name = server->settings->name;
+    if (!g_hash_table_contains(models->pools, name))
+        g_hash_table_insert(models->pools, name, g_ptr_array_new_with_free_func((GDestroyNotify)server_free));
+    g_ptr_array_add(g_hash_table_lookup(models->pools, name), server);
 }
 
 Models *models_new(const Config *config)
 {
     Models *models = g_new(Models, 1);
-    *models =
-        (Models){config, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)server_free)};
-    add_server(models, NULL);
-    for (guint i = 0; i < config->models->len; i++)
-        add_server(models, config->models->pdata[i]);
+    *models = (Models){
+        config, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
+    add_server(models, server_for_engine(config, ENGINE_CHATS));
+    if (json_text(json_object_get(config->settings, "engine"), "embedding_path"))
+        add_server(models, server_for_engine(config, ENGINE_EMBEDS));
+    for (guint i = 0; i < config->models->len; i++) {
+        const ModelConfig *settings = config->models->pdata[i];
+        add_server(models, server_new(config, settings, settings->base_url));
+    }
     return models;
 }
 
 void models_free(Models *models)
 {
-    g_hash_table_unref(models->servers);
+    g_hash_table_unref(models->pools);
     g_free(models);
 }
 
@@ -59,20 +60,8 @@ guint models_parallel_steps(const Models *models)
 /* The model and its fallbacks that the route may use, with those that were just down last. */
 static GPtrArray *list_candidates(const Models *models, const Route *route, GError **error)
 {
-    Server *first = g_hash_table_lookup(models->servers, route->model);
-    if (!first) {
-        fail(error, CADRE_ERROR_INPUT, _("config.toml has no model named %s."), route->model);
-        return NULL;
-    }
-    g_autoptr(GPtrArray) servers = g_ptr_array_new();
-    if (server_permits(first, route, NULL))
-        g_ptr_array_add(servers, first);
-    for (char **name = first->settings->fallbacks; *name; name++) {
-        Server *server = g_hash_table_lookup(models->servers, *name);
-        if (server && server_permits(server, route, NULL))
-            g_ptr_array_add(servers, server);
-    }
-    if (!servers->len && !server_permits(first, route, error))
+    g_autoptr(GPtrArray) servers = route_servers(models, route, TRUE, error);
+    if (!servers)
         return NULL;
     gint64 now = g_get_monotonic_time() / G_TIME_SPAN_SECOND;
     for (guint left = servers->len, i = 0; left--;) {
@@ -95,8 +84,11 @@ static gboolean ask(Models *models, Attempt start, Question question, gpointer a
         attempt.server = servers->pdata[i];
         attempt.remedy = REMEDY_FALLBACK;
         g_autoptr(GError) cause = NULL;
-        if (server_facts(attempt.server, start.route, &attempt.facts, &cause) &&
-            question(&attempt, answer, &cause))
+        g_autoptr(json_t) sampling = route_sampling(start.route, attempt.server);
+        attempt.sampling = sampling;
+        gboolean is_met = server_facts(attempt.server, start.route, &attempt.facts, &cause);
+        attempt.facts.traits.max_tokens = (gsize)json_int(sampling, "max_tokens");
+        if (is_met && question(&attempt, answer, &cause))
             return TRUE;
         if (attempt.remedy == REMEDY_NONE || g_error_matches(cause, CADRE_ERROR, CADRE_ERROR_CANCELLED)) {
             g_propagate_error(error, g_steal_pointer(&cause));
@@ -127,7 +119,7 @@ gboolean models_traits(Models *models, const Route *route, ModelTraits *traits, 
 
 static gboolean ask_count(Attempt *attempt, gpointer tokens, GError **error)
 {
-    g_autoptr(json_t) body = body_build(attempt->chat, &attempt->facts, server_is_cloud(attempt->server));
+    g_autoptr(json_t) body = body_build(attempt);
     *(gsize *)tokens = server_count(attempt->server, attempt->route, &attempt->facts, body);
     return not_cancelled(attempt->route->cancel, error);
 }

@@ -15,15 +15,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Models, models_free)
 
 /* Who is asked. All members are borrowed. */
 typedef struct {
-    const char *model;   /* a name from the config, or ENGINE_MODEL */
+    const char *model;   /* a name or an alias from the config, or ENGINE_MODEL */
     gboolean is_private; /* never a cloud model, even with the cloud on */
     GCancellable *cancel;
+    const Role *role; /* whose temperature, top_p, max_tokens and thinking apply; may be NULL */
 } Route;
+
+/* What Route.model may be for a task that is private or not, aliases first. The caller owns the array. */
+json_t *models_choices(Models *models, gboolean is_private);
 
 typedef struct {
     gsize window;         /* the context length in force */
     gboolean small;       /* too weak to be trusted with open questions */
     const char *identity; /* differs from model to model; never freed */
+    gboolean vision;      /* it can be shown pictures */
+    gboolean continues;   /* it goes on from a last message of the assistant's */
+    gsize max_tokens;     /* the user's limit for a reply; 0: none */
 } ModelTraits;
 
 /* A missing or corrupt model file, or a model that may not be used, is CADRE_ERROR_INPUT. */
@@ -41,10 +48,18 @@ typedef struct {
     const json_t *tools;  /* [{"name", "description", "parameters"}]; NULL for none */
     const json_t *schema; /* instead of tools: the reply's content must be JSON that fits this */
     gsize max_tokens;
-    double temperature;
+    double temperature;   /* unless the user has set one */
     gint64 time_limit_ms; /* counted from when the model takes the request; 0: only stalls are cut off */
     void (*progress)(gsize read, gsize written, gpointer data); /* tokens so far; may be NULL */
     gpointer progress_data;
+    /* Gets the words for a reader as they come, without thinking or calls. `text` is all of them so far, and
+     * is new from byte `from` on. Where `from` is 0, whatever was shown before is void. May be NULL. */
+    void (*show)(const char *text, gsize from, gpointer data);
+    gpointer show_data;
+    /* Gets the content so far each time that it grows. TRUE ends the reply there, as "cut". May be NULL. */
+    gboolean (*stop)(const char *text, gpointer data);
+    gpointer stop_data;
+    const json_t *stop_strings; /* the server ends the reply before any of these; may be NULL */
 } Chat;
 
 /* The prompt's size in the model's own tokens where the server can count, else a high estimate. */
@@ -57,3 +72,19 @@ gboolean models_count(Models *models, const Route *route, const Chat *chat, gsiz
  * "prompt" includes "cached". "ms" leaves out time in the queue. Ids are unique in the conversation.
  * Calls come back the same way when the model's template has no tools, or when it wrote them as text. */
 json_t *models_chat(Models *models, const Route *route, const Chat *chat, GError **error);
+
+/* The model that makes embeddings, for Route.model; NULL if none is set up. Borrowed. */
+const char *models_embedder(const Models *models);
+
+typedef struct {
+    gsize dimensions;
+    float *values;        /* one vector of unit length after another, in the order of the texts */
+    const char *identity; /* only vectors with the same one can be compared; never freed */
+} Vectors;
+
+void vectors_free(Vectors *vectors);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Vectors, vectors_free)
+
+/* Embeds an array of one or more strings. No fallback is tried, since its vectors would not be comparable.
+ * The caller owns the result. */
+Vectors *models_embed(Models *models, const Route *route, const json_t *texts, GError **error);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "model/installed.h"
+#include "model/refusal.h"
 
 enum {
     DEFAULT_WINDOW = 8192,
@@ -11,23 +11,30 @@ enum {
     TEMPLATE_TOKENS = 32, /* a default system prompt and the reply's opening */
 };
 
+#define ENGINE_URL "http://localhost/v1"
 #define SMALL_PARAMETERS 2.9e9
 #define UNLIMITED ((Capacity){G_MAXUINT, G_MAXSIZE})
 
-static const ModelConfig engine_settings = {
-    .name = ENGINE_MODEL,
-    .base_url = "http://localhost/v1",
-    .fallbacks = (char *[]){NULL},
-};
-
-Server *server_new(const Config *config, const ModelConfig *settings)
+Server *server_new(const Config *config, const ModelConfig *settings, const char *url)
 {
     Server *server = g_new0(Server, 1);
     server->config = config;
-    server->settings = settings ? settings : &engine_settings;
-    server->engine = settings ? NULL : engine_new(config);
+    server->settings = settings;
+    server->url = url;
     server->queue = queue_new(UNLIMITED);
     server->probing = queue_new(ONE_AT_A_TIME);
+    return server;
+}
+
+Server *server_for_engine(const Config *config, EngineJob job)
+{
+    static char *none[] = {NULL};
+    static const ModelConfig settings[] = {
+        [ENGINE_CHATS] = {.name = ENGINE_MODEL, .base_url = ENGINE_URL, .fallbacks = none},
+        [ENGINE_EMBEDS] = {.name = EMBEDDER_MODEL, .base_url = ENGINE_URL, .fallbacks = none},
+    };
+    Server *server = server_new(config, &settings[job], ENGINE_URL);
+    server->engine = engine_new(config, job);
     return server;
 }
 
@@ -46,7 +53,7 @@ static gboolean setting_or(Setting setting, gboolean automatic)
 
 gboolean server_is_cloud(const Server *server)
 {
-    return setting_or(server->settings->cloud, !http_is_local(server->settings->base_url));
+    return setting_or(server->settings->cloud, !http_is_local(server->url));
 }
 
 gboolean server_permits(const Server *server, const Route *route, GError **error)
@@ -79,7 +86,7 @@ gboolean server_send(const Server *server, const Route *route, HttpRequest reque
 {
     if (!server_permits(server, route, error))
         return FALSE;
-    g_autofree char *url = build_url(server->settings->base_url, request.url);
+    g_autofree char *url = build_url(server->url, request.url);
     request.url = url;
     request.socket = server->engine ? engine_socket(server->engine) : NULL;
     request.bearer = server->settings->api_key;
@@ -87,6 +94,24 @@ gboolean server_send(const Server *server, const Route *route, HttpRequest reque
     request.follow = FALSE;
     request.cancel = route->cancel;
     return http_send(&request, response, error);
+}
+
+json_t *server_call(const Server *server, const Route *route, const char *path, const json_t *body,
+                    int seconds, GError **error)
+{
+    const char *name = server->settings->name;
+    g_autofree char *json = json_to_text(body);
+    g_auto(HttpResponse) response = {0};
+    if (!server_send(server, route, (HttpRequest){path, .json = json, .total_seconds = seconds}, &response,
+                     error))
+        return NULL;
+    g_autofree char *text = g_utf8_make_valid(response.body->str, -1);
+    g_autoptr(json_t) answer = json_loads(text, 0, NULL);
+    const json_t *problem = json_object_get(answer, "error");
+    if (http_status_is_success(response.status) && answer && (!problem || json_is_null(problem)))
+        return g_steal_pointer(&answer);
+    refusal_fail(error, name, response.status, text);
+    return NULL;
 }
 
 /* The answer of an endpoint that the server need not have; NULL for anything but JSON under a 2xx. */
@@ -129,7 +154,7 @@ static gsize choose_window(const Server *server, const json_t *props, const json
 
 static const char *identity_of(const Server *server, const char *model)
 {
-    g_autofree char *path = server->engine ? installed_model(server->config, NULL) : NULL;
+    g_autofree char *path = server->engine ? engine_model(server->engine, NULL) : NULL;
     g_autofree char *file = path ? files_identity(path) : NULL;
     g_autofree char *identity = g_strjoin(" ", server->settings->base_url, model, file, NULL);
     return g_intern_string(identity);
@@ -143,7 +168,9 @@ static ServerFacts read_facts(const Server *server, const json_t *props, const j
     const json_t *model = find_model(listing, is_llama ? NULL : wanted);
     double parameters = json_number_value(json_object_get(json_object_get(model, "meta"), "n_params"));
     Setting small = server->engine ? server->config->engine.small : server->settings->small;
-    const json_t *has_tools = json_object_get(json_object_get(props, "chat_template_caps"), "supports_tools");
+    const json_t *abilities = json_object_get(props, "chat_template_caps");
+    gboolean lacks_tools = json_is_false(json_object_get(abilities, "supports_tools")) ||
+                           json_is_false(json_object_get(abilities, "supports_tool_calls"));
     g_autofree char *markers =
         g_strconcat(json_text_or_empty(props, "chat_template"), json_text_or_empty(props, "bos_token"),
                     json_text_or_empty(props, "eos_token"), NULL);
@@ -151,12 +178,13 @@ static ServerFacts read_facts(const Server *server, const json_t *props, const j
         .traits.identity = identity_of(server, json_text(model, "id") ? json_text(model, "id") : wanted),
         .traits.window = choose_window(server, props, model),
         .traits.small = setting_or(small, parameters > 0 && parameters < SMALL_PARAMETERS),
+        .traits.continues = is_llama,
         .model = g_intern_string(wanted ? wanted : json_text_or_empty(model, "id")),
         .markers = g_intern_string(markers),
         .is_llama = is_llama,
         /* Others imitate /props, but only llama.cpp, which names its build, takes a grammar. */
-        .quirks = (json_is_false(has_tools) ? QUIRK_NO_TOOLS : 0) |
-                  (json_text(props, "build_info") ? 0 : QUIRK_NO_GRAMMAR),
+        .quirks =
+            (lacks_tools ? QUIRK_NO_TOOLS : 0) | (json_text(props, "build_info") ? 0 : QUIRK_NO_GRAMMAR),
     };
 }
 

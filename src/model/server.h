@@ -31,17 +31,22 @@ typedef struct {
 typedef struct {
     const Config *config;
     const ModelConfig *settings;
-    Engine *engine; /* NULL unless Cadre supervises the server */
-    Queue *queue;   /* for chat requests */
-    Queue *probing; /* guards `facts` and `is_known` */
+    const char *url; /* one of those in `settings` */
+    Engine *engine;  /* NULL unless Cadre supervises the server */
+    Queue *queue;    /* for chat requests */
+    Queue *probing;  /* guards `facts` and `is_known` */
     ServerFacts facts;
     gboolean is_known;
     guint learnt_quirks; /* atomic */
     gint down_until;     /* atomic: seconds on the monotonic clock */
 } Server;
 
-/* `settings` is NULL for the engine. Both arguments must outlive the result. */
-Server *server_new(const Config *config, const ModelConfig *settings);
+/* The name of the supervised model that makes embeddings. No table of config.toml can take it. */
+#define EMBEDDER_MODEL "engine.embedding_path"
+
+/* The arguments must outlive the result. */
+Server *server_new(const Config *config, const ModelConfig *settings, const char *url);
+Server *server_for_engine(const Config *config, EngineJob job);
 void server_free(Server *server);
 
 gboolean server_is_cloud(const Server *server);
@@ -53,6 +58,10 @@ gboolean server_permits(const Server *server, const Route *route, GError **error
  * under the server's root if it starts with a slash. */
 gboolean server_send(const Server *server, const Route *route, HttpRequest request, HttpResponse *response,
                      GError **error);
+
+/* Posts `body` to a path as above, and returns the JSON of a successful answer, owned by the caller. */
+json_t *server_call(const Server *server, const Route *route, const char *path, const json_t *body,
+                    int seconds, GError **error);
 
 /* Starts the engine if need be, and asks the server about itself once. */
 gboolean server_facts(Server *server, const Route *route, ServerFacts *facts, GError **error);

@@ -137,6 +137,7 @@ Stream *stream_new(void)
     stream->calls = g_ptr_array_new_with_free_func(partial_call_free);
     stream->events = sse_new(LARGEST_REPLY, add_event, stream);
     stream->plain = g_string_new(NULL);
+    stream->shown = g_string_new(NULL);
     return stream;
 }
 
@@ -149,6 +150,7 @@ void stream_free(Stream *stream)
     g_ptr_array_unref(stream->calls);
     sse_free(stream->events);
     g_string_free(stream->plain, TRUE);
+    g_string_free(stream->shown, TRUE);
     g_free(stream);
 }
 
@@ -162,6 +164,41 @@ gboolean stream_feed(Stream *stream, const char *bytes, gsize size, GError **err
         return sse_feed(stream->events, bytes, size, error);
     g_string_append_len(stream->plain, bytes, (gssize)size);
     return check_size(stream, error);
+}
+
+static void show_more(Stream *stream, const Chat *chat)
+{
+    const char *fresh = stream->content->str + stream->shown_upto;
+    if (!stream->shown->len) {
+        const char *thought_end = strstr(fresh, "</think>");
+        fresh = thought_end ? thought_end + strlen("</think>") : fresh;
+        fresh += strspn(fresh, " \r\n");
+    }
+    gsize length = drift_plain_length(fresh), from = stream->shown->len;
+    stream->shown_upto = (gsize)(fresh - stream->content->str) + length;
+    g_string_append_len(stream->shown, fresh, (gssize)length);
+    if (length)
+        chat->show(stream->shown->str, from, chat->show_data);
+}
+
+/* What was held back as a possible call may have turned out to be words. */
+static void show_rest(const Stream *stream, const Chat *chat)
+{
+    g_autofree char *shown = g_strchomp(g_strdup(stream->shown->str));
+    const char *whole = stream->content->str + strspn(stream->content->str, " \r\n");
+    if (!g_str_has_prefix(whole, shown))
+        chat->show(whole, 0, chat->show_data);
+    else if (strlen(whole) > stream->shown->len)
+        chat->show(whole, stream->shown->len, chat->show_data);
+}
+
+void stream_tell(Stream *stream, const Chat *chat)
+{
+    if (chat->show)
+        show_more(stream, chat);
+    if (chat->stop && !stream->is_over && stream->content->len &&
+        chat->stop(stream->content->str, chat->stop_data))
+        stream->is_over = stream->has_ended = stream->is_cut = TRUE;
 }
 
 gboolean stream_finish(Stream *stream, GError **error)
@@ -219,6 +256,8 @@ json_t *stream_reply(Stream *stream, const Chat *chat)
     if (chat->schema && !stream->is_cut)
         drift_keep_json(stream->content);
     json_t *calls = whole_calls(stream, chat);
+    if (chat->show)
+        show_rest(stream, chat);
     return json_pack("{ss ss* so sb}", "content", stream->content->str, "reasoning",
                      stream->reasoning->len ? stream->reasoning->str : NULL, "calls", calls, "cut",
                      stream->is_cut);

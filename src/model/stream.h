@@ -20,6 +20,8 @@ typedef struct {
     Sse *events;
     GString *plain; /* the whole answer, from a server that does not stream */
     gboolean is_streamed;
+    GString *shown;   /* what Chat.show has been given */
+    gsize shown_upto; /* the part of `content` that it came from */
 } Stream;
 
 Stream *stream_new(void);
@@ -27,6 +29,9 @@ void stream_free(Stream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stream, stream_free)
 
 gboolean stream_feed(Stream *stream, const char *bytes, gsize size, GError **error);
+
+/* Gives the chat's `show` and `stop` what has come since the last call. */
+void stream_tell(Stream *stream, const Chat *chat);
 
 /* Fails unless the reply is whole. */
 gboolean stream_finish(Stream *stream, GError **error);

@@ -4,6 +4,7 @@ foreach name : [
   'config',
   'documents',
   'forms',
+  'http',
   'json5',
   'models',
   'process',

@@ -143,7 +143,8 @@ static json_t *ask(const Bench *bench, const json_t *test, GError **error)
                     NULL, NULL);
     const json_t *messages = json_object_get(test, "messages");
     const json_t *schema = json_object_get(test, "schema");
-    Route route = {json_flag(test, "engine") ? ENGINE_MODEL : "lan", json_flag(test, "private"), NULL};
+    Route route = {.model = json_flag(test, "engine") ? ENGINE_MODEL : "lan",
+                   .is_private = json_flag(test, "private")};
     Chat chat = {.messages = messages ? messages : greeting,
                  .tools = schema ? NULL : tools,
                  .schema = schema,

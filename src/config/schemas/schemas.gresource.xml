@@ -2,5 +2,6 @@
 <gresources>
   <gresource prefix="/cadre/schemas">
     <file>core.json5</file>
+    <file>models.json5</file>
   </gresource>
 </gresources>

@@ -1,0 +1,14 @@
+/* What a server's refusal means. Statuses are unreliable, so its words count too. */
+#pragma once
+
+#include <glib.h>
+
+gboolean refusal_mentions(const char *refusal, const char *pattern);
+
+/* Whether the same request may succeed after a pause. */
+gboolean refusal_is_passing(long status, const char *refusal);
+
+gboolean refusal_is_overflow(const char *refusal);
+
+/* Sets *error to the server's own words, short and without secrets, and returns FALSE. */
+gboolean refusal_fail(GError **error, const char *model, long status, const char *refusal);

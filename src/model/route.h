@@ -1,0 +1,20 @@
+/* What a Route comes to: the servers that may answer it, in what order, and with what settings. */
+#pragma once
+
+#include "model/server.h"
+
+struct Models {
+    const Config *config;
+    GHashTable *pools; /* a model's name, to a GPtrArray that owns a Server for each of its URLs */
+};
+
+/* The servers of a model or an alias, borrowed. */
+const GPtrArray *route_pool(const Models *models, const char *name, GError **error);
+
+/* The servers of the route's model, then those of its fallbacks, without any that it may not use. The caller
+ * owns the array, which is never empty, but not the servers. */
+GPtrArray *route_servers(const Models *models, const Route *route, gboolean with_fallbacks, GError **error);
+
+/* The user's temperature, top_p, max_tokens and thinking for this route on that server, where set. Owned by
+ * the caller. */
+json_t *route_sampling(const Route *route, const Server *server);
