@@ -2,6 +2,8 @@
 import subprocess
 from pathlib import Path
 
+import job
+
 PAGE = 20_000  # characters: a long document fits
 TABLE_PAGE = 1_500  # of a table, whose rows are for code to read
 PRINTED = 3_000
@@ -31,6 +33,8 @@ def write_file(path: str, content: str) -> str:
         path: The name of the file.
         content: The whole text of the file.
     """
+    if Path(path).name in job.FILES:  # Cadre's inbox is read-only too
+        return f"Error: {path} is an input and cannot be changed. Read it with read_file."
     try:
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         Path(path).write_text(content, encoding="utf-8")

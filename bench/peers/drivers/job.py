@@ -11,9 +11,9 @@ REQUEST: str = FIELDS["request"]
 FILES: list[str] = FIELDS["files"]
 PROMPT = f"{REQUEST}\n\nFiles in the working folder: {', '.join(FILES)}"
 MOST_STEPS = 20  # Cadre's default
-INSTRUCTIONS = ("You do tasks on the files in the working folder. Use the tools to read files, run Python "
-                "and save what is asked for; never guess what a file holds. Then give the final answer, in "
-                "the language of the task.")
+INSTRUCTIONS = ("You do tasks on the files in the working folder, one step at a time. First read the files "
+                "that you need; never guess what they hold. Calculate with Python, and save any file that "
+                "the task asks for. Then give the final answer, in the language of the task.")
 
 
 def finish(answer: object) -> None:
