@@ -6,6 +6,7 @@
     <file>en/clean.txt</file>
     <file>en/describe.txt</file>
     <file>en/gate.txt</file>
+    <file>en/memory.txt</file>
     <file>en/model.txt</file>
     <file>en/outline.txt</file>
     <file>en/profile.txt</file>
@@ -20,6 +21,7 @@
     <file>zh/clean.txt</file>
     <file>zh/describe.txt</file>
     <file>zh/gate.txt</file>
+    <file>zh/memory.txt</file>
     <file>zh/model.txt</file>
     <file>zh/outline.txt</file>
     <file>zh/profile.txt</file>

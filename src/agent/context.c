@@ -93,6 +93,17 @@ static char *digest_calls(const Transcript *transcript, gint64 until, gsize toke
     return g_strdup(start);
 }
 
+/* A skill's instructions hold for the rest of the turn, so the latest outlasts the other results. */
+static char *kept_skill(const Turn *turn, const Transcript *transcript)
+{
+    const char *text = NULL;
+    json_each (event, transcript->events)
+        if (json_int(event, "seq") < transcript->reply_seq && json_text_is(event, "tool", "skill") &&
+            json_text_is(event, "status", RESULT_DONE))
+            text = json_text(event, "text");
+    return text ? phrase(turn->gate.desk->language, "memory.skill_kept", "text", text, NULL) : NULL;
+}
+
 /* The prompt before the last reply fitted with room to spare, and is still in the server's cache. */
 static json_t *ask_for_notes(const Turn *turn, const Transcript *transcript, const json_t *tools,
                              GError **error)
@@ -116,8 +127,9 @@ static json_t *summarise(const Turn *turn, const Transcript *transcript, const j
         return NULL;
     }
     g_autofree char *digest = digest_calls(transcript, transcript->reply_seq, turn->traits.window / 16);
+    g_autofree char *skill = kept_skill(turn, transcript);
     g_autofree char *summary =
-        g_strstrip(g_strconcat(digest, "\n", json_text_or_empty(notes, "content"), NULL));
+        g_strstrip(g_strjoin("\n", digest, json_text_or_empty(notes, "content"), skill, NULL));
     return json_pack("{ss sI sO* sO* sO*}", "summary", summary, "from", (json_int_t)transcript->reply_seq,
                      "model", json_object_get(notes, "model"), "usage", json_object_get(notes, "usage"), "ms",
                      json_object_get(notes, "ms"));

@@ -27,8 +27,16 @@ Mounts *mounts_new(void)
 
 void mounts_add(Mounts *mounts, const char *name, const char *folder, gboolean writable)
 {
-    Mount mount = {g_strdup(name), g_canonicalize_filename(folder, NULL), writable};
+    Mount mount = {g_strdup(name), g_canonicalize_filename(folder, NULL), .writable = writable};
     g_ptr_array_add(mounts, g_memdup2(&mount, sizeof mount));
+}
+
+void mounts_add_aside(Mounts *mounts, const char *name, const char *folder, gboolean is_searched)
+{
+    mounts_add(mounts, name, folder, FALSE);
+    Mount *mount = mounts->pdata[mounts->len - 1];
+    mount->is_aside = TRUE;
+    mount->is_searched = is_searched;
 }
 
 GPtrArray *mounts_list(const Mounts *mounts)
@@ -36,7 +44,7 @@ GPtrArray *mounts_list(const Mounts *mounts)
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < mounts->len; i++) {
         const Mount *mount = mounts->pdata[i];
-        g_autoptr(GPtrArray) files = files_list(mount->folder);
+        g_autoptr(GPtrArray) files = mount->is_aside ? g_ptr_array_new() : files_list(mount->folder);
         for (guint j = 0; j < files->len; j++)
             g_ptr_array_add(paths, g_build_filename(mount->name, files->pdata[j], NULL));
     }
@@ -101,7 +109,7 @@ static char *find_unmounted(const Mounts *mounts, const char *relative, GError *
     for (guint i = 0; i < mounts->len; i++) {
         const Mount *mount = mounts->pdata[i];
         g_autofree char *name = g_build_filename(mount->name, relative, NULL);
-        if (!type_of(mount, name))
+        if (!type_of(mount, name) || (found && mount->is_aside))
             continue;
         if (found) {
             fail(error, CADRE_ERROR_INPUT, "%s could be %s or %s. Say which.", relative, found, name);

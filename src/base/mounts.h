@@ -8,6 +8,8 @@ typedef struct {
     char *name;
     char *folder; /* absolute */
     gboolean writable;
+    gboolean is_aside;    /* it can be read by name, but is not the task's material and is in no listing */
+    gboolean is_searched; /* by memory/search.h */
 } Mount;
 
 /* An array of Mount *, which it owns. */
@@ -16,6 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mounts, g_ptr_array_unref)
 
 Mounts *mounts_new(void);
 void mounts_add(Mounts *mounts, const char *name, const char *folder, gboolean writable);
+void mounts_add_aside(Mounts *mounts, const char *name, const char *folder, gboolean is_searched);
 
 typedef enum {
     ACCESS_READ,  /* the file or folder must exist */
@@ -30,5 +33,5 @@ char *mounts_resolve(const Mounts *mounts, const char *path, Access access, GErr
  * "a.csv" both mean "inbox/a.csv", and a bare name to write is in the writable one. */
 char *mounts_name(const Mounts *mounts, const char *path, Access access, GError **error);
 
-/* Every visible file as a mounted path, sorted within its mount. The array owns the strings. */
+/* Every file that is not aside, as a mounted path, sorted within its mount. The array owns the strings. */
 GPtrArray *mounts_list(const Mounts *mounts);

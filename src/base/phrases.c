@@ -96,6 +96,12 @@ GRegex *phrase_pattern(const char *name)
     return g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
 }
 
+gboolean phrase_matches(const char *name, const char *text)
+{
+    g_autoptr(GRegex) pattern = phrase_pattern(name);
+    return g_regex_match(pattern, text, 0, NULL);
+}
+
 const char *number_text(char buffer[24], gint64 number)
 {
     g_snprintf(buffer, 24, "%" G_GINT64_FORMAT, number);

@@ -16,6 +16,7 @@ void phrase_append(GString *out, Language language, const char *name, ...) G_GNU
 /* A phrase that is a regular expression, matching any language's version and ignoring case. The caller owns
  * it. */
 GRegex *phrase_pattern(const char *name);
+gboolean phrase_matches(const char *name, const char *text);
 
 /* A number as a value for the calls above. It lasts until the end of the enclosing block. */
 #define NUMBER_TEXT(number) number_text((char[24]){0}, (gint64)(number))

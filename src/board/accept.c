@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/phrases.h"
 #include "board/agreement.h"
+#include "board/briefing.h"
 #include "board/checks.h"
 #include "board/reuse.h"
 #include "tools/deliverable.h"
@@ -183,13 +184,17 @@ gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **er
 {
     if (!check_inbox(job, error))
         return FALSE;
-    g_autofree char *problem = is_from_form ? NULL : check_claims(job, report);
+    g_autofree char *problem =
+        is_from_form || briefing_asks(job, ASKS_PAST) || briefing_asks(job, ASKS_KEEPING)
+            ? NULL
+            : check_claims(job, report);
     if (problem)
         return send_back(job, report, problem, FALSE, error);
     if (!is_from_form && !ground(job, report, &problem, error))
         return FALSE;
     if (problem)
         return send_back(job, report, problem, TRUE, error);
+    briefing_cite(job, json_text_or_empty(job->step->spec, "brief"), report);
     if (!save_answer(job, report, error))
         return FALSE;
     problem = check_outputs_of(job, job->step);

@@ -4,6 +4,7 @@
 
 #include "base/json5.h"
 #include "base/phrases.h"
+#include "board/briefing.h"
 #include "documents/tables.h"
 #include "journal/store.h"
 #include "tools/deliverable.h"
@@ -49,7 +50,8 @@ static void bear_out_by_result(Claims *claims, const Job *job, const json_t *res
 {
     /* Reading proves nothing beyond the files themselves, and may show the model its own words. */
     static const char *const mere_reading[] = {"read", "grep", "finish", "edit", NULL};
-    if (g_strv_contains(mere_reading, json_text_or_empty(result, "tool")))
+    if (g_strv_contains(mere_reading, json_text_or_empty(result, "tool")) &&
+        !briefing_is_consulted(job, call))
         return;
     g_autoptr(GString) typed = g_string_new(NULL);
     append_typed(typed, call);
@@ -147,7 +149,7 @@ json_t *check_grounding(const Job *job, const json_t *report)
 {
     json_t *found = json_object();
     /* With no material, the work is the model's own: a poem or a sum has no source to be true to. */
-    if (json_array_size(job->inputs) == 0)
+    if (json_array_size(job->inputs) == 0 && !briefing_asks(job, ASKS_KNOWLEDGE))
         return found;
     const char *name;
     json_t *before;

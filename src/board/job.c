@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "board/briefing.h"
 #include "board/task_view.h"
 #include "board/way.h"
 #include "documents/tables.h"
@@ -180,7 +181,7 @@ gboolean job_lay_out(Job *job, GError **error)
         return FALSE;
     mount_folders(job);
     list_inputs(job);
-    return TRUE;
+    return briefing_mount(job, error);
 }
 
 gboolean job_run(const Config *config, Models *models, Ledger *ledger, Step *step, GCancellable *cancel,
@@ -269,7 +270,10 @@ gboolean job_fill_form(Job *job, const Sheet *sheet, json_t **report, GError **e
 gboolean job_open_loop(Job *job, const json_t *messages, const GPtrArray *tools, json_t **report,
                        GError **error)
 {
-    Turn turn = turn_of(job, messages, tools);
+    g_autoptr(json_t) briefed = json_deep_copy(messages);
+    briefing_add(job, briefed);
+    g_autoptr(GPtrArray) useful = briefing_tools(job, tools);
+    Turn turn = turn_of(job, briefed, useful);
     turn.outputs = json_object_get(job->step->spec, "outputs");
     /* A later attempt is there to do something different. */
     turn.temperature = job->step->attempt > 1 ? 0.6 : 0.2;

@@ -68,6 +68,9 @@ gboolean job_fill_form(Job *job, const Sheet *sheet, json_t **report, GError **e
 gboolean job_open_loop(Job *job, const json_t *messages, const GPtrArray *tools, json_t **report,
                        GError **error);
 
+/* The attempt's one call, with no model. It sets *report likewise. */
+gboolean job_call_tool(Job *job, const char *tool, const char *arguments, json_t **report, GError **error);
+
 /* Ends the attempt, after which the job may only return. The report is borrowed. */
 gboolean job_end(Job *job, const json_t *report, GError **error);
 

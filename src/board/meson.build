@@ -47,3 +47,4 @@ sources += files(
   'workspace.c',
   'workspace_add.c',
 )
+subdir('briefing')

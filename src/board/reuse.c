@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/json5.h"
+#include "board/briefing.h"
 #include "journal/store.h"
 
 /* What a step may have read. */
@@ -60,11 +61,11 @@ static char *entry_path(const Job *job, Scope scope)
     g_autofree char *prompt = role_prompt(job->role, job->desk.language);
     g_autofree char *program = files_own_program();
     g_autofree char *build = files_identity(program);
-    g_autoptr(json_t) read =
-        json_pack("[s s s o O O O O O O? i o]", build, job->traits.identity, prompt,
-                  json_from_strv((const char *const *)job->role->tools), spec,
-                  json_object_get(job->opened, "request"), json_object_get(job->opened, "private"),
-                  job->reading, job->reports, job->coverage, scope, files_in_scope(job, scope));
+    g_autoptr(json_t) read = json_pack("[s s s o O O O O O O? i o o]", build, job->traits.identity, prompt,
+                                       json_from_strv((const char *const *)job->role->tools), spec,
+                                       json_object_get(job->opened, "request"),
+                                       json_object_get(job->opened, "private"), job->reading, job->reports,
+                                       job->coverage, scope, files_in_scope(job, scope), briefing_told(job));
     g_autofree char *text = json_dumps(read, JSON_COMPACT | JSON_SORT_KEYS);
     g_autofree char *key = hash_text(text);
     g_autofree char *folder = cache_folder(job);
@@ -75,7 +76,7 @@ static Scope scope_of_call(const Job *job, const json_t *call)
 {
     const char *tool = json_text_or_empty(call, "name");
     g_autoptr(json_t) arguments = json5_parse(json_text_or_empty(call, "arguments"), NULL, NULL);
-    if (g_ascii_strcasecmp(tool, "exec") == 0)
+    if (g_ascii_strcasecmp(tool, "exec") == 0 || briefing_is_consulted(job, call))
         return SCOPE_NONE;
     /* References and pictures are filled in from other files. */
     const char *content = json_text_or_empty(arguments, "content");

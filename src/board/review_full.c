@@ -2,6 +2,7 @@
 
 #include "agent/brief.h"
 #include "base/phrases.h"
+#include "board/briefing.h"
 #include "tools/registry.h"
 #include "tools/report.h"
 
@@ -101,6 +102,8 @@ static json_t *review_messages(const Job *job, const json_t *criteria)
 
 gboolean review_in_full(Job *job, json_t **report, GError **error)
 {
+    if (!briefing_prepare(job, json_text_or_empty(job->opened, "request"), error))
+        return FALSE;
     g_autoptr(json_t) criteria = list_criteria(job);
     g_autoptr(Sheet) sheet =
         sheet_new("verdict", verdict_schema(criteria), review_messages(job, criteria), keep_findings);

@@ -3,6 +3,7 @@
 #include "board/job.h"
 
 #include "base/phrases.h"
+#include "board/briefing.h"
 #include "board/outbox.h"
 #include "tools/report.h"
 
@@ -57,5 +58,6 @@ gboolean step_deliver(Job *job, GError **error)
             return !decision || reject(job, json_text(decision, "note"), error);
     }
     g_autoptr(json_t) report = report_new(REPORT_DONE, changes);
-    return outbox_publish(job->ledger, NULL, error) && job_end(job, report, error);
+    return outbox_publish(job->ledger, NULL, error) && briefing_log_task(job, error) &&
+           job_end(job, report, error);
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/phrases.h"
+#include "board/briefing.h"
 #include "board/parts.h"
 #include "board/plan.h"
 #include "board/share.h"
@@ -18,12 +19,12 @@ static const char *changes_so_far(const Job *job)
 
 static gboolean draft_plan(Job *job, json_t **report, GError **error)
 {
-    if (!job_meet_model(job, error))
-        return FALSE;
     FormJob brief = job_brief(job);
     if (!brief.feedback)
         brief.feedback = changes_so_far(job);
     g_autoptr(Sheet) sheet = outline_prepare(&brief, error);
+    if (sheet && !job->traits.small)
+        briefing_add(job, sheet->messages);
     return sheet && job_fill_form(job, sheet, report, error);
 }
 
@@ -122,21 +123,26 @@ static gboolean is_shown(Job *job)
 }
 
 /* Where no plan can be had, the whole request is still one worker's brief. */
-static json_t *single_step(const Job *job)
+static json_t *single_step(const Job *job, const char *role)
 {
     g_autofree char *brief = g_strjoin("\n", json_text(job->step->spec, "brief"), changes_so_far(job), NULL);
-    return json_pack("[{ss ss ss}]", "id", KIND_WORK, "role", "executor", "brief", brief);
+    return json_pack("[{ss ss ss}]", "id", KIND_WORK, "role", role, "brief", brief);
 }
 
 gboolean step_plan(Job *job, GError **error)
 {
+    if (!job_meet_model(job, error) || !briefing_prepare(job, json_text(job->step->spec, "brief"), error))
+        return FALSE;
+    const char *alone = job->step->again || changes_so_far(job) ? NULL : briefing_lone_role(job);
     g_autoptr(json_t) report = NULL;
-    if (!draft_plan(job, &report, error))
+    if (!alone && !draft_plan(job, &report, error))
         return FALSE;
     if (json_text_is(report, "status", REPORT_FAILED))
         return job_end(job, report, error);
     gboolean is_drafted = json_text_is(report, "status", REPORT_DONE);
-    g_autoptr(json_t) draft = is_drafted ? json_incref(json_object_get(report, "data")) : single_step(job);
+    g_autoptr(json_t) draft = is_drafted ? json_incref(json_object_get(report, "data"))
+                                         : single_step(job, alone ? alone : "executor");
+    briefing_cast(job, draft);
     g_autoptr(GError) fault = NULL;
     g_autoptr(json_t) steps = plan_steps(draft, &job->desk, &fault);
     if (!steps)

@@ -4,6 +4,7 @@
 
 #include "agent/brief.h"
 #include "base/phrases.h"
+#include "board/briefing.h"
 #include "board/parts.h"
 #include "board/reuse.h"
 #include "board/toolbox.h"
@@ -66,6 +67,8 @@ static gboolean run_open_loop(Job *job, json_t **report, GError **error)
     if (json_array_size(json_object_get(job->opened, "changes")))
         offer_earlier_version(job);
     FormJob brief = job_brief(job);
+    if (job->traits.small && briefing_asks(job, ASKS_KEEPING))
+        return briefing_obey(job, brief.instruction, report, error);
     g_autofree char *for_one_file =
         phrase(job->desk.language, "board.one_file", "brief", brief.instruction, NULL);
     if (json_text(job->step->spec, "part_of"))
@@ -132,6 +135,9 @@ gboolean step_work(Job *job, GError **error)
     job->coverage = job->step->parts->len ? parts_coverage(job) : NULL;
     g_autofree char *lack = lack_of_material(job);
     g_autoptr(json_t) report = lack ? report_new(REPORT_FAILED, lack) : NULL;
+    if (!step_used_form(job->step) &&
+        !briefing_prepare(job, json_text_or_empty(job->step->spec, "brief"), error))
+        return FALSE;
     if (!report && !reuse_restore(job, &report, error))
         return FALSE;
     return report ? job_end(job, report, error) : run_turn(job, error);

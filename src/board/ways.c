@@ -2,11 +2,13 @@
 #include "board/way.h"
 
 #include "board/blackboard.h"
+#include "board/briefing.h"
 
 // clang-format off
 const Way *const ways[] = {
     &plan_way,
     &blackboard_way,
+    &briefing_way,
     NULL,
 };
 // clang-format on

@@ -26,6 +26,7 @@ typedef struct {
     char *role;
     char *task;
     char *note;
+    char *limit;
     char *edit; /* --arguments */
 
     GStrv arguments;

@@ -6,11 +6,13 @@
 #include <locale.h>
 
 extern const Command command_serve;
+extern const Command command_search, command_skill;
 
 static const Command *const commands[] = {
-    &command_init,      &command_doctor,  &command_model,  &command_run,   &command_ask,    &command_revise,
-    &command_status,    &command_log,     &command_diff,   &command_usage, &command_cancel, &command_retry,
-    &command_approvals, &command_approve, &command_reject, &command_tool,  &command_serve,  NULL,
+    &command_init,   &command_doctor, &command_model,     &command_run,     &command_ask,
+    &command_revise, &command_status, &command_log,       &command_diff,    &command_usage,
+    &command_cancel, &command_retry,  &command_approvals, &command_approve, &command_reject,
+    &command_tool,   &command_search, &command_skill,     &command_serve,   NULL,
 };
 
 static void cli_clear(Cli *cli)
@@ -21,6 +23,7 @@ static void cli_clear(Cli *cli)
     g_free(cli->role);
     g_free(cli->task);
     g_free(cli->note);
+    g_free(cli->limit);
     g_free(cli->edit);
     g_strfreev(cli->arguments);
     json_decref(cli->document);

@@ -18,6 +18,8 @@ cli_sources = files(
   'run.c',
   'running.c',
   'serve.c',
+  'search.c',
+  'skill.c',
   'status.c',
   'summary.c',
   'terminal.c',

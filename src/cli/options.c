@@ -37,6 +37,7 @@ static const struct {
       "JSON"},
      MEMBER(edit),
      FALSE},
+    {{"limit", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_("Show at most N"), "N"}, MEMBER(limit), FALSE},
     {{"full", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Show prompts too, and cut nothing"), NULL},
      MEMBER(full),
      FALSE},

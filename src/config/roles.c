@@ -13,12 +13,12 @@ const char *const built_in_roles[] = {"project_owner", "executor",     "reviewer
 
 /* In the same order, and then for a new role. */
 static const char *const default_tools[G_N_ELEMENTS(built_in_roles)] = {
-    "read write find grep finish",
-    "read write edit sql chart run_python finish",
-    "read find grep finish",
-    "read write find grep sql finish",
-    "read write edit grep sql chart finish",
-    "read write edit find run_python exec finish",
+    "read write find grep search remember skill finish",
+    "read write edit sql chart run_python search remember skill skill_script finish",
+    "read find grep search skill finish",
+    "read write find grep sql search remember skill finish",
+    "read write edit grep sql chart search remember skill finish",
+    "read write edit find run_python exec search remember skill skill_script finish",
     "read write finish",
 };
 

@@ -1,6 +1,18 @@
 sources += files(
+  'chunks.c',
+  'grams.c',
+  'index.c',
+  'index_keywords.c',
+  'index_refresh.c',
+  'index_vectors.c',
   'keywords.c',
+  'memory.c',
   'passages.c',
   'rank.c',
+  'recall.c',
+  'search.c',
+  'skills.c',
+  'skills_change.c',
   'terms.c',
+  'topic.c',
 )

@@ -45,11 +45,11 @@ GArray *word_ends(const char *text)
     return breaks_in(text, UBRK_WORD, &kept);
 }
 
-static gpointer load_stop_words(G_GNUC_UNUSED gpointer unused)
+gpointer terms_load_set(gpointer name)
 {
     GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
     for (Language language = LANGUAGE_EN; language <= LANGUAGE_ZH; language++) {
-        g_autofree char **words = g_strsplit_set(phrase_lookup(language, "reading.stop_words"), " \n", -1);
+        g_autofree char **words = g_strsplit_set(phrase_lookup(language, name), " \n", -1);
         for (char **word = words; *word; word++)
             if (!g_hash_table_add(set, *word))
                 g_warning("the stop word “%s” is listed twice", *word);
@@ -57,12 +57,17 @@ static gpointer load_stop_words(G_GNUC_UNUSED gpointer unused)
     return set;
 }
 
-static gboolean carries_meaning(const char *word)
+gboolean terms_is_stop_word(const char *word)
 {
     static GOnce stop_words = G_ONCE_INIT;
+    return g_hash_table_contains(g_once(&stop_words, terms_load_set, "reading.stop_words"), word);
+}
+
+static gboolean carries_meaning(const char *word)
+{
     /* Words such as "don't" and "we'll" are stop words whatever precedes the apostrophe. */
     return g_unichar_isalpha(g_utf8_get_char(word)) && *g_utf8_next_char(word) && !strpbrk(word, "'\"_") &&
-           !strstr(word, "’") && !g_hash_table_contains(g_once(&stop_words, load_stop_words, NULL), word);
+           !strstr(word, "’") && !terms_is_stop_word(word);
 }
 
 static gsize note_length(const char *at)

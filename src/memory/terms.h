@@ -13,6 +13,11 @@ json_t *terms_stems(const char *text);
 /* The share, from 0 to 1, of the words of `text` that `source` has too, in any inflection. */
 double terms_shared(const char *text, const char *source);
 
+gboolean terms_is_stop_word(const char *word);
+
+/* For g_once: the words of the phrase with that name, in every language, as a GHashTable. */
+gpointer terms_load_set(gpointer name);
+
 /* Where each word or sentence of `text` ends, as byte offsets in a GArray of gsize. */
 GArray *word_ends(const char *text);
 GArray *sentence_ends(const char *text);

@@ -21,14 +21,13 @@ gboolean desk_file_is_folder(const DeskFile *file)
     return g_file_test(file->path, G_FILE_TEST_IS_DIR);
 }
 
-GPtrArray *desk_files_in(const Desk *desk, const DeskFile *file)
+GPtrArray *desk_files_in(const DeskFile *file)
 {
-    g_autoptr(GPtrArray) all = mounts_list(desk->mounts);
-    g_autofree char *folder = g_strconcat(file->name, "/", NULL);
-    GPtrArray *inside = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < all->len; i++)
-        if (g_str_equal(all->pdata[i], file->name) || g_str_has_prefix(all->pdata[i], folder))
-            g_ptr_array_add(inside, g_strdup(all->pdata[i]));
+    g_autoptr(Mounts) alone = mounts_new();
+    mounts_add(alone, file->name, file->path, FALSE);
+    GPtrArray *inside = mounts_list(alone);
+    if (!desk_file_is_folder(file))
+        g_ptr_array_add(inside, g_strdup(file->name));
     return inside;
 }
 

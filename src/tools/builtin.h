@@ -28,7 +28,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DeskFile, desk_file_clear)
 gboolean desk_file_is_folder(const DeskFile *file);
 
 /* The mounted paths under a folder, or the one file itself. The array owns them. */
-GPtrArray *desk_files_in(const Desk *desk, const DeskFile *file);
+GPtrArray *desk_files_in(const DeskFile *file);
 
 /* The tokens of a page that are left once there is room for a closing note. */
 gsize page_room(const Desk *desk);

@@ -122,7 +122,7 @@ static GPtrArray *files_to_search(const Desk *desk, const char *path, GError **e
     if (!path[strspn(path, "./*")] && !strstr(path, ".."))
         return mounts_list(desk->mounts);
     g_auto(DeskFile) file = desk_file(desk, path, ACCESS_READ, error);
-    return file.path ? desk_files_in(desk, &file) : NULL;
+    return file.path ? desk_files_in(&file) : NULL;
 }
 
 static ToolStatus run(ToolCall *call, GError **error)

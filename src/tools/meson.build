@@ -34,3 +34,4 @@ sources += files(
   'write.c',
 )
 subdir('forms')
+subdir('memory')

@@ -49,6 +49,9 @@ struct Port {
      * "tool" and "arguments", and the decision then holds "arguments" too if the person edited them. */
     gboolean (*put)(Port *port, const json_t *question, json_t **decision, GError **error);
 
+    /* Searches knowledge/ and any other folder that is mounted for that. The result is search_run's. */
+    json_t *(*search)(Port *port, const char *query, gsize most, GError **error);
+
     /* May be NULL. Judges {"key", "tool", "arguments", "text"}, a call that would change something outside
      * the task, before any person is asked. Sets *decision as `ask` does, and is called again for the same
      * key after each wait, until the call starts. */

@@ -2,9 +2,9 @@
  * alone overfills it; then `column` says where to go on. */
 #include "tools/builtin.h"
 
-static char *list_folder(const Desk *desk, const DeskFile *folder)
+static char *list_folder(const DeskFile *folder)
 {
-    g_autoptr(GPtrArray) names = desk_files_in(desk, folder);
+    g_autoptr(GPtrArray) names = desk_files_in(folder);
     g_ptr_array_add(names, NULL);
     g_autofree char *lines = g_strjoinv("\n", (char **)names->pdata);
     return g_utf8_make_valid(lines, -1);
@@ -62,7 +62,7 @@ static ToolStatus run(ToolCall *call, GError **error)
     if (!file.path)
         return TOOL_FAILED;
     g_autofree char *text = desk_file_is_folder(&file)
-                                ? list_folder(desk, &file)
+                                ? list_folder(&file)
                                 : document_text(&desk->reading, file.path, file.name, error);
     if (!text)
         return TOOL_FAILED;

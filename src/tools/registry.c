@@ -1,6 +1,7 @@
 #include "tools/registry.h"
 
 #include "tools/builtin.h"
+#include "tools/memory/tools.h"
 
 // clang-format off
 static const Tool *const tools[] = {
@@ -13,6 +14,10 @@ static const Tool *const tools[] = {
     &chart_tool,
     &run_python_tool,
     &exec_tool,
+    &search_tool,
+    &remember_tool,
+    &skill_tool,
+    &skill_script_tool,
     &finish_tool,
 };
 // clang-format on

@@ -4,7 +4,7 @@
 
 TEST(test_registry)
 {
-    g_assert_null(tool_find("search"));
+    g_assert_null(tool_find("no_such_tool"));
     for (const char *const *name = tool_names(); *name; name++) {
         g_autofree char *english = tool_description(tool_find(*name), LANGUAGE_EN);
         g_autofree char *chinese = tool_description(tool_find(*name), LANGUAGE_ZH);

@@ -3,5 +3,6 @@
   <gresource prefix="/cadre/schemas">
     <file>core.json5</file>
     <file>models.json5</file>
+    <file>skills.json5</file>
   </gresource>
 </gresources>

@@ -1,0 +1,9 @@
+sources += files(
+  'casting.c',
+  'citing.c',
+  'logging.c',
+  'preparing.c',
+  'searching.c',
+  'skills.c',
+  'telling.c',
+)

@@ -1,0 +1,41 @@
+/* A folder's full-text index, under .cadre/search/. It holds nothing that the files do not, so a damaged one
+ * is simply built again. Any number of processes and threads may each have the same one open. */
+#pragma once
+
+#include "config/config.h"
+#include "memory/chunks.h"
+
+#include <gio/gio.h>
+
+/* Told every few seconds how far long work has got, in a sentence that it borrows. */
+typedef void IndexProgress(const char *sentence, gpointer data);
+
+/* A folder to index. All members are borrowed and outlive the Index. */
+typedef struct {
+    const Config *config;
+    const char *name; /* what its files' paths start with, in hits and messages */
+    const char *folder;
+    Cutting cutting;
+    GCancellable *cancel;
+    IndexProgress *progress; /* may be NULL */
+    gpointer progress_data;
+} Shelf;
+
+typedef struct Index Index;
+
+/* Reads the files that have changed since the last time. Work that is interrupted is kept. */
+Index *index_open(const Shelf *shelf, GError **error);
+void index_close(Index *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_close)
+
+/* Each of these returns an array that the caller owns. A hit is {"id", "path", "first_line", "title", "text",
+ * "score"?}. */
+
+/* The best hits by BM25. A score is near 1 where a passage has all of the query's words. */
+json_t *index_keywords(Index *index, const char *query, gsize most, GError **error);
+
+/* The hits whose path is like an SQL `pattern` and whose text sorts before `before`, greatest text first. */
+json_t *index_listed(Index *index, const char *pattern, const char *before, gsize most, GError **error);
+
+/* Why each file that could not be read was left out, as sentences. */
+json_t *index_unread(Index *index, GError **error);

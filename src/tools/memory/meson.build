@@ -1,0 +1,5 @@
+sources += files(
+  'remember.c',
+  'search.c',
+  'skill.c',
+)
