@@ -1,4 +1,4 @@
-"""DABench's easy and medium questions, split into even and odd ids, and judged by their published labels."""
+"""DABench's easy and medium questions, split in two by a fixed seed, and judged by their published labels."""
 import json
 import random
 import re
@@ -67,14 +67,13 @@ def make_task(question: dict[str, Any], tables: Path) -> Task:
 
 
 def load(data: Path, half: int, count: int | None) -> list[Task]:
-    """The first `count` even (0) or odd (1) questions, drawn by seed. Easy and medium ones alternate."""
+    """The first `count` questions of half 0 or 1. Easy and medium ones alternate."""
     lines = (data / "dabench" / "questions.jsonl").read_text(encoding="utf-8").splitlines()
     questions = [json.loads(line) for line in lines]
     ranked: list[tuple[int, dict[str, Any]]] = []
     for level in ("easy", "medium"):
-        group = [question for question in questions
-                 if (question["level"], question["id"] % 2) == (level, half)]
+        group = [question for question in questions if question["level"] == level]
         random.Random(SEED).shuffle(group)
-        ranked += enumerate(group)
+        ranked += enumerate(group[half::2])
     ranked.sort(key=lambda pair: pair[0])
     return [make_task(question, data / "dabench" / "tables") for _, question in ranked[:count]]
