@@ -89,6 +89,10 @@ GThread *scheduler_run_apart(Ledger *ledger, Step *step, GCancellable *cancel);
 /* opening.c. The task's request.md, parsed as by config/request.h. The caller owns it. */
 json_t *opening_read_request(Board *board, const Ledger *ledger, GError **error);
 
+/* Gives `step` the "outputs" and "limits" that its "brief" plainly asks for. The keys of `material` are
+ * inputs. */
+void opening_name_outputs(json_t *step, const json_t *material);
+
 typedef struct {
     const char *role; /* NULL: the whole team, or whoever already has the task */
     gboolean is_private;

@@ -5,12 +5,8 @@
 #include "base/phrases.h"
 #include "board/briefing.h"
 #include "board/outbox.h"
+#include "board/way.h"
 #include "journal/store.h"
-
-/* Each file is hashed after every call that can write, so their number must stay modest. */
-enum {
-    MOST_FILES = 2000
-};
 
 static json_t *port_events(Port *port)
 {
@@ -63,9 +59,9 @@ static gboolean roll_back(Job *job, json_t *event, const char *why, GError **err
 static json_t *working_changes(const Job *job, GError **error)
 {
     g_autoptr(json_t) present = manifest_of(job->folder, error);
-    if (json_object_size(present) > MOST_FILES) {
+    if (json_object_size(present) > MOST_OUTBOX_FILES) {
         fail(error, CADRE_ERROR_INPUT,
-             _("The outbox may hold at most %d files, so these changes were undone."), MOST_FILES);
+             _("The outbox may hold at most %d files, so these changes were undone."), MOST_OUTBOX_FILES);
         return NULL;
     }
     return present ? manifest_changes(job->step->view, present) : NULL;
@@ -89,6 +85,10 @@ static gboolean port_commit(Port *port, const json_t *result, GError **error)
         json_object_set(event, "refreshed", stale);
         return roll_back(job, event, why, error);
     }
+    const Way *way = job->ledger->task->way;
+    g_autofree char *forbidden = way->guard ? way->guard(job, result, changes) : NULL;
+    if (forbidden)
+        return roll_back(job, event, forbidden, error);
     if (json_array_size(changes))
         json_object_set(event, "files", changes);
     return port_record(port, event, error);

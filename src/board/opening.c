@@ -53,7 +53,7 @@ static json_t *list_material(const Board *board, const Task *task, const json_t 
 }
 
 /* With no plan to declare them, a step's outputs are the files that its brief plainly tells it to write. */
-static void add_named_outputs(json_t *step, const json_t *material)
+void opening_name_outputs(json_t *step, const json_t *material)
 {
     g_autoptr(json_t) inputs = json_array();
     const char *path;
@@ -77,7 +77,7 @@ static json_t *lone_step(const char *role, const char *brief, const json_t *mate
 {
     json_t *step = json_pack("{ss ss ss ss ss s[] s[]}", "id", KIND_WORK, "kind", KIND_WORK, "role", role,
                              "brief", brief, "answer", "answer.md", "after", "outputs");
-    add_named_outputs(step, material);
+    opening_name_outputs(step, material);
     return step;
 }
 

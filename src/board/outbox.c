@@ -4,6 +4,26 @@
 #include "base/files.h"
 #include "journal/store.h"
 
+#include <glib/gstdio.h>
+
+static char *outbox_folder(const Task *task)
+{
+    const char *chosen = json_text(task->opened, "folder");
+    return chosen ? g_strdup(chosen) : task_path(task, "outbox");
+}
+
+/* A folder of the user's that is gone, perhaps with its disk, is not one whose files were all deleted. */
+static json_t *present_files(const Task *task, const char *outbox, GError **error)
+{
+    if (!json_text(task->opened, "folder"))
+        return manifest_of(outbox, error);
+    if (g_file_test(outbox, G_FILE_TEST_IS_DIR))
+        return manifest_of_visible(outbox, error);
+    fail(error, CADRE_ERROR_INPUT,
+         _("The folder of %s, %s, is missing. Put it back, and run the task again."), task->name, outbox);
+    return NULL;
+}
+
 /* report.md becomes report.cadre.md. */
 static char *name_beside(const char *path)
 {
@@ -44,8 +64,8 @@ json_t *outbox_pending(Ledger *ledger)
 gboolean outbox_take_in(Ledger *ledger, GError **error)
 {
     LEDGER_LOCKED(ledger);
-    g_autofree char *outbox = task_path(ledger->task, "outbox");
-    g_autoptr(json_t) present = manifest_of(outbox, error);
+    g_autofree char *outbox = outbox_folder(ledger->task);
+    g_autoptr(json_t) present = present_files(ledger->task, outbox, error);
     if (!present)
         return FALSE;
     g_autoptr(json_t) wanted = wanted_outbox(ledger->task, NULL);
@@ -63,7 +83,7 @@ gboolean outbox_take_in(Ledger *ledger, GError **error)
 
 gboolean outbox_check_links(const Task *task, const json_t *changes, GError **error)
 {
-    g_autofree char *outbox = task_path(task, "outbox");
+    g_autofree char *outbox = outbox_folder(task);
     json_each (change, changes) {
         g_autofree char *path = g_build_filename(outbox, json_text(change, "path"), NULL);
         for (; strlen(path) > strlen(outbox); *strrchr(path, '/') = '\0')
@@ -79,14 +99,17 @@ gboolean outbox_check_links(const Task *task, const json_t *changes, GError **er
 static gboolean apply_change(Ledger *ledger, const json_t *change, const char *earlier, GError **error)
 {
     const char *path = json_text(change, "path");
-    g_autofree char *outbox = task_path(ledger->task, "outbox");
+    g_autofree char *outbox = outbox_folder(ledger->task);
     g_autofree char *target = g_build_filename(outbox, path, NULL);
     if (json_text(change, "old") &&
         !store_fetch(ledger->store, json_text(change, "old"), earlier, path, error))
         return FALSE;
     if (!json_text(change, "new"))
         return files_remove(target, error);
+    GStatBuf before;
+    gboolean replaces = g_stat(target, &before) == 0;
     return store_fetch(ledger->store, json_text(change, "new"), outbox, path, error) &&
+           (!replaces || g_chmod(target, (int)before.st_mode & 0777) == 0 || fail_errno(error, target)) &&
            files_sync(target, error);
 }
 

@@ -1,5 +1,6 @@
 /* The task's real outbox/, which the user shares with the team. The user's own version of a file is never
- * overwritten, and whatever is replaced there stays under logs/earlier/. */
+ * overwritten, and whatever is replaced there stays under logs/earlier/. A task whose "opened" names a
+ * "folder" has that in place of outbox/. */
 #pragma once
 
 #include "board/ledger.h"

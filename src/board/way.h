@@ -56,6 +56,10 @@ struct Way {
     /* Finds a step's role, in place of config_role. Under the ledger's lock. The result outlives the job. */
     const Role *(*role)(Ledger *ledger, const Step *step, GError **error);
 
+    /* Why the files that a call changed may not be kept, for the model and owned by the caller; else NULL.
+     * Under the ledger's lock. */
+    char *(*guard)(Job *job, const json_t *result, const json_t *changes);
+
     /* Changes or adds to what board/task_view.h shows. */
     void (*view)(const Task *task, json_t *view);
 };

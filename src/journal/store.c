@@ -34,14 +34,39 @@ static gboolean is_litter(const char *path)
     return FALSE;
 }
 
-json_t *manifest_of(const char *folder, GError **error)
+static json_t *manifest_of_paths(const char *folder, const GPtrArray *paths, GError **error)
 {
     g_autoptr(json_t) manifest = json_object();
-    g_autoptr(GPtrArray) paths = files_list(folder);
     for (guint i = 0; i < paths->len; i++)
         if (!is_litter(paths->pdata[i]) && !add_file(manifest, folder, paths->pdata[i], error))
             return NULL;
     return g_steal_pointer(&manifest);
+}
+
+json_t *manifest_of(const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) paths = files_list(folder);
+    return manifest_of_paths(folder, paths, error);
+}
+
+gboolean path_is_hidden(const char *relative)
+{
+    return *relative == '.' || strstr(relative, "/.");
+}
+
+json_t *manifest_of_visible(const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) all = files_list(folder);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (!path_is_hidden(all->pdata[i]))
+            g_ptr_array_add(paths, all->pdata[i]);
+    if (paths->len <= MOST_OUTBOX_FILES)
+        return manifest_of_paths(folder, paths, error);
+    fail(error, CADRE_ERROR_INPUT,
+         _("%s holds %u files, and a team can work with %d at most. Choose a smaller folder."), folder,
+         paths->len, MOST_OUTBOX_FILES);
+    return NULL;
 }
 
 json_t *manifest_changes(const json_t *before, const json_t *after)

@@ -5,10 +5,19 @@
 
 #include "base/json.h"
 
+/* Each file is hashed after every call that can write, so their number must stay modest. */
+enum {
+    MOST_OUTBOX_FILES = 2000
+};
+
 char *store_path(const char *store, const char *hash);
 
 /* The manifest of `folder`, storing nothing. Other programs' lock and swap files are left out. */
 json_t *manifest_of(const char *folder, GError **error);
+
+/* The same for a folder of the user's, without what is hidden there, such as .git and .env. */
+json_t *manifest_of_visible(const char *folder, GError **error);
+gboolean path_is_hidden(const char *relative);
 
 /* The changes that turn one manifest into the other. */
 json_t *manifest_changes(const json_t *before, const json_t *after);
