@@ -1,0 +1,1 @@
+executable('bench-search', 'driver.c', dependencies: core, build_by_default: false)
