@@ -28,7 +28,8 @@ static const char schema_sql[] =
 static gboolean index_fail(Index *index, GError **error)
 {
     int code = sqlite3_errcode(index->db);
-    index->is_damaged |= code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
+    /* The SQL never varies, so a plain error is the file's fault too. */
+    index->is_damaged |= code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
     return not_cancelled(index->shelf.cancel, error) &&
            fail(error, CADRE_ERROR_FAILED, _("The index of %s failed: %s. It is safe to delete %s."),
                 index->shelf.name, sqlite3_errmsg(index->db), index->path);
@@ -185,24 +186,14 @@ static void finalize(gpointer statement)
     sqlite3_finalize(statement);
 }
 
-static Index *open_once(const Shelf *shelf, gboolean *was_damaged, GError **error)
+Index *index_open(const Shelf *shelf, GError **error)
 {
     g_autoptr(Index) index = g_new(Index, 1);
     *index = (Index){*shelf, path_for(shelf), .statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
                      .told = g_get_monotonic_time()};
-    gboolean is_open = set_up(index, error) && index_refresh(index, error);
-    *was_damaged = index->is_damaged;
-    return is_open ? g_steal_pointer(&index) : NULL;
-}
-
-Index *index_open(const Shelf *shelf, GError **error)
-{
-    gboolean was_damaged;
-    Index *index = open_once(shelf, &was_damaged, error);
-    if (!was_damaged)
-        return index;
-    g_clear_error(error);
-    return open_once(shelf, &was_damaged, error);
+    return not_cancelled(shelf->cancel, error) && set_up(index, error) && index_refresh(index, error)
+               ? g_steal_pointer(&index)
+               : NULL;
 }
 
 void index_close(Index *index)

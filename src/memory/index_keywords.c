@@ -3,6 +3,8 @@
 #include "memory/index_private.h"
 
 #include "memory/grams.h"
+#include "memory/terms.h"
+#include "memory/topic.h"
 
 #include <math.h>
 
@@ -17,6 +19,7 @@ static const double SATURATION = 1.2, LENGTH_WEIGHT = 0.75;
 typedef struct {
     float score;
     guint8 length_code;
+    guint8 is_hit; /* it has a word that tells something */
 } Tally;
 
 typedef struct {
@@ -28,6 +31,7 @@ typedef struct {
     Tally *tallies; /* by serial number */
     gint64 last_serial;
     double damping[LENGTH_CODES];
+    const json_t *telling; /* whether each word of the query tells something */
     GArray *postings; /* Posting: those of the word being read */
     guint wanted;     /* how many of them */
     double ideal;     /* the score of an average passage that has each word once */
@@ -70,7 +74,7 @@ static double likely_frequency(const Scoring *scoring)
            (double)g_array_index(scoring->postings, Posting, SAMPLE - 1).serial;
 }
 
-static void add_scores(Scoring *scoring, double passages)
+static void add_scores(Scoring *scoring, double passages, gboolean is_telling)
 {
     double frequency = scoring->postings->len;
     double rarity = log(1 + (passages - frequency + 0.5) / (frequency + 0.5));
@@ -78,6 +82,7 @@ static void add_scores(Scoring *scoring, double passages)
     for (guint i = 0; i < scoring->postings->len; i++) {
         const Posting *posting = &g_array_index(scoring->postings, Posting, i);
         scoring->tallies[posting->serial].score += (float)rarity * posting->weight;
+        scoring->tallies[posting->serial].is_hit |= is_telling;
     }
 }
 
@@ -95,8 +100,9 @@ static int score_words(const Fts5ExtensionApi *api, Fts5Context *context, Scorin
         ranked_offer(rarest, MOST_WORDS, (Ranked){word, -likely_frequency(scoring)});
     }
     for (gsize i = 0, read = 0; !status && i < rarest->len && read < MOST_POSTINGS; i++) {
-        status = read_postings(api, context, scoring, (int)g_array_index(rarest, Ranked, i).key, G_MAXUINT);
-        add_scores(scoring, (double)passages);
+        int word = (int)g_array_index(rarest, Ranked, i).key;
+        status = read_postings(api, context, scoring, word, G_MAXUINT);
+        add_scores(scoring, (double)passages, json_is_true(json_array_get(scoring->telling, (gsize)word)));
         read += scoring->postings->len;
     }
     return status;
@@ -132,26 +138,41 @@ void ranked_offer(GArray *best, gsize most, Ranked candidate)
     g_array_set_size(best, MIN(best->len, most));
 }
 
-/* Each word once and in quotes, so that OR and NEAR are only words too. */
-static char *any_word_of(const char *query)
+static json_t *distinct_words(const char *query)
 {
     g_autofree char *grams = grams_of(query);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    GString *any = g_string_new("\"\"");
-    for (char *rest = grams, *word; g_hash_table_size(seen) < MOST_WORDS && (word = strsep(&rest, " "));)
-        if (*word && g_hash_table_add(seen, word))
-            g_string_append_printf(any, " OR \"%s\"", word);
-    return g_string_free(any, FALSE);
+    json_t *words = json_array();
+    for (char *rest = grams, *word; json_array_size(words) < MOST_WORDS && (word = strsep(&rest, " "));)
+        if (*word && !json_has_text(words, word))
+            json_append_text(words, word);
+    return words;
 }
 
-static gboolean run_scoring(Index *index, const char *query, Scoring *scoring, GError **error)
+/* "The", or half of a Chinese word, helps to rank a passage but does not make it a hit, unless the query has
+ * nothing else. */
+static json_t *which_tell(const json_t *words, const char *query)
+{
+    g_autoptr(json_t) topic = topic_of(query);
+    json_t *telling = json_array();
+    json_each (item, words) {
+        const char *word = json_string_value(item);
+        gboolean is_half = grams_is_paired(g_utf8_get_char(word)) && !*g_utf8_next_char(word);
+        json_array_append_new(telling, json_boolean(!json_object_size(topic) || json_object_get(topic, word) ||
+                                                    (!is_half && !terms_is_stop_word(word))));
+    }
+    return telling;
+}
+
+static gboolean run_scoring(Index *index, const json_t *words, Scoring *scoring, GError **error)
 {
     sqlite3_stmt *statement =
         index_statement(index, "SELECT score_all(words, ?) FROM words WHERE words MATCH ? LIMIT 1", error);
     if (!statement)
         return FALSE;
     sqlite3_bind_pointer(statement, 1, scoring, "scoring", NULL);
-    sqlite3_bind_text(statement, 2, any_word_of(query), -1, g_free);
+    /* In quotes, OR and NEAR are only words too. */
+    g_autofree char *any = json_join(words, "\" OR \"");
+    sqlite3_bind_text(statement, 2, g_strconcat("\"", any, "\"", NULL), -1, g_free);
     sqlite3_step(statement);
     return index_finish(index, statement, error);
 }
@@ -161,7 +182,7 @@ static json_t *best_hits(Index *index, const Scoring *scoring, gsize most, GErro
     g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(Ranked));
     for (gint64 serial = 0; serial <= scoring->last_serial; serial++) {
         Tally tally = scoring->tallies[serial];
-        if (tally.score > 0)
+        if (tally.is_hit)
             ranked_offer(best, most, (Ranked){serial << LENGTH_BITS | tally.length_code, tally.score});
     }
     for (guint i = 0; i < best->len; i++)
@@ -175,8 +196,10 @@ static json_t *rank_all(Index *index, const char *query, gsize most, GError **er
     gint64 last_serial = row_int(json_array_get(last, 0), 0) >> LENGTH_BITS;
     g_autofree Tally *tallies = g_new0(Tally, last_serial + 1);
     g_autoptr(GArray) postings = g_array_new(FALSE, FALSE, sizeof(Posting));
-    Scoring scoring = {tallies, last_serial, .postings = postings};
-    return last && run_scoring(index, query, &scoring, error) ? best_hits(index, &scoring, most, error)
+    g_autoptr(json_t) words = distinct_words(query);
+    g_autoptr(json_t) telling = which_tell(words, query);
+    Scoring scoring = {tallies, last_serial, .telling = telling, .postings = postings};
+    return last && run_scoring(index, words, &scoring, error) ? best_hits(index, &scoring, most, error)
                                                               : NULL;
 }
 

@@ -192,8 +192,9 @@ json_t *memory_recall(const Memory *memory, const Recall *recall, GError **error
     Choice choice = {memory, recall, NULL, {"", AFTER_ANY_DATE}, preferences, matching, recent};
     if (recall->wants_past)
         choice.period = period_of(recall->brief);
-    if ((memory->is_private && !gather(&choice, TRUE, error)) || !gather(&choice, FALSE, error))
-        return NULL;
+    for (int is_private = memory->is_private; is_private >= FALSE; is_private--)
+        if (!gather(&choice, is_private, NULL) && !gather(&choice, is_private, error))
+            return NULL;
     g_autoptr(json_t) topic = json_array_size(matching) ? topic_of(recall->brief) : NULL;
     choice.topic = topic;
     return compose(&choice);

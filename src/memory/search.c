@@ -159,7 +159,7 @@ json_t *search_run(const Search *search, const char *query, gsize most, GError *
     run.candidates = embedded ? MAX(most, CANDIDATES) : most;
     for (guint i = 0; i < search->mounts->len; i++) {
         const Mount *mount = search->mounts->pdata[i];
-        if (mount->is_searched && !search_folder(&run, mount, error))
+        if (mount->is_searched && !search_folder(&run, mount, NULL) && !search_folder(&run, mount, error))
             return NULL;
     }
     return json_pack("{so sO}", "hits", best_of(&run, most), "notes", notes);

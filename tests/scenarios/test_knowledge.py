@@ -55,7 +55,7 @@ def test_the_command_prints_limits_and_refuses(workspace, knowledge):
     assert workspace.cadre("search", "hotel", "allowance").stdout.startswith("knowledge/handbook.md:11  Travel\n")
     assert len(places(workspace, "leave travel 发票")) == 3
     assert len(places(workspace, "leave travel 发票", "--limit", 2)) == 2
-    assert places(workspace, "zebra") == places(workspace, "?!") == []
+    assert places(workspace, "What is the zebra?") == places(workspace, "出发") == places(workspace, "?!") == []
     assert "--limit" in workspace.cadre("search", "a", "--limit", "0", expect=BAD_INPUT).stderr
     workspace.cadre("search", " ", expect=BAD_INPUT)
 
