@@ -32,9 +32,9 @@ typedef struct {
     gint64 last_serial;
     double damping[LENGTH_CODES];
     const json_t *telling; /* whether each word of the query tells something */
-    GArray *postings; /* Posting: those of the word being read */
-    guint wanted;     /* how many of them */
-    double ideal;     /* the score of an average passage that has each word once */
+    GArray *postings;      /* Posting: those of the word being read */
+    guint wanted;          /* how many of them */
+    double ideal;          /* the score of an average passage that has each word once */
 } Scoring;
 
 static int take_posting(const Fts5ExtensionApi *api, Fts5Context *context, void *data)
@@ -157,8 +157,9 @@ static json_t *which_tell(const json_t *words, const char *query)
     json_each (item, words) {
         const char *word = json_string_value(item);
         gboolean is_half = grams_is_paired(g_utf8_get_char(word)) && !*g_utf8_next_char(word);
-        json_array_append_new(telling, json_boolean(!json_object_size(topic) || json_object_get(topic, word) ||
-                                                    (!is_half && !terms_is_stop_word(word))));
+        json_array_append_new(telling,
+                              json_boolean(!json_object_size(topic) || json_object_get(topic, word) ||
+                                           (!is_half && !terms_is_stop_word(word))));
     }
     return telling;
 }

@@ -65,6 +65,9 @@ def test_files_are_read_as_users_save_them(workspace, knowledge):
     write(knowledge / "notepad.txt", "one\r\ntwo\r\nthe kettle is blue\r\n".encode("utf-16"))
     write(knowledge / "staff.csv", "name,phone\n" + "".join(f"person{n},555{n:04}\n" for n in range(900)))
     with zipfile.ZipFile(knowledge / "minutes.docx", "w") as document:
+        document.writestr("_rels/.rels", '<Relationships><Relationship Id="a" Target="word/document.xml" '
+                          'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/'
+                          'officeDocument"/></Relationships>')
         document.writestr("word/document.xml", '<w:document xmlns:w="http://schemas.openxmlformats.org/'
                           'wordprocessingml/2006/main"><w:body><w:p><w:r><w:t>The roof leaks.</w:t></w:r></w:p>'
                           "</w:body></w:document>")
