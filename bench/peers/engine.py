@@ -15,6 +15,8 @@ from watch import stop
 
 WINDOW = 8192
 PATIENCE_SECONDS = 900
+# The engine notices that a caller has left only after a second in which it answers nobody.
+QUIET_SECONDS = 2.5
 # These flags of Cadre's, each with one value, name its own files and are not settings.
 PLACES = {"-m", "--model", "--host", "--port", "--slot-save-path"}
 
@@ -35,9 +37,9 @@ def wait_until_idle(url: str) -> None:
     """So that the next task is not charged for the end of a call that was cut short."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
+        time.sleep(QUIET_SECONDS)
         if not any(slot.get("is_processing") for slot in fetch(url.removesuffix("/v1") + "/slots") or []):
             return
-        time.sleep(0.5)
 
 
 def free_port() -> int:

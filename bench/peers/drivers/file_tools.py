@@ -5,7 +5,7 @@ from pathlib import Path
 import job
 
 PAGE = 20_000  # characters: a long document fits
-TABLE_PAGE = 1_500  # of a table, whose rows are for code to read
+TABLE_PAGE = 400  # of a table, whose rows are slow for a model to read
 PRINTED = 3_000
 
 
