@@ -3,6 +3,7 @@
   <gresource prefix="/cadre/prompts">
     <file>en/aggregate.txt</file>
     <file>en/board.txt</file>
+    <file>en/calculate.txt</file>
     <file>en/clean.txt</file>
     <file>en/describe.txt</file>
     <file>en/gate.txt</file>
@@ -18,6 +19,7 @@
     <file>en/workspace.txt</file>
     <file>zh/aggregate.txt</file>
     <file>zh/board.txt</file>
+    <file>zh/calculate.txt</file>
     <file>zh/clean.txt</file>
     <file>zh/describe.txt</file>
     <file>zh/gate.txt</file>

@@ -1,5 +1,6 @@
 #include "agent/context.h"
 
+#include "agent/dictation.h"
 #include "base/error.h"
 #include "base/phrases.h"
 #include "tools/registry.h"
@@ -55,9 +56,14 @@ static json_t *ask(const Turn *turn, Chat *chat, GError **error)
     gint64 budget = port->budget_ms(port);
     chat->time_limit_ms = budget == BUDGET_UNLIMITED ? 0 : MAX(budget, 1);
     chat->temperature = turn->temperature;
+    chat->stop = turn->traits.small ? reply_is_looping : NULL;
     chat->progress = pass_progress;
     chat->progress_data = port;
-    return models_chat(turn->models, &turn->route, chat, error);
+    json_t *reply = models_chat(turn->models, &turn->route, chat, error);
+    /* A server that does not stream could not be stopped. */
+    if (reply && chat->stop && chat->stop(json_text(reply, "content"), NULL))
+        json_object_set_new(reply, "cut", json_true());
+    return reply;
 }
 
 static gboolean record_as(const Turn *turn, const char *type, json_t *body, GError **error)
@@ -162,16 +168,32 @@ static gboolean compact(const Turn *turn, const Transcript *transcript, const js
     return compaction && record_as(turn, "compacted", compaction, error);
 }
 
+/* Where the server goes on from the assistant's words, the reply is begun for the model. Returns those words.
+ */
+static const char *begin_reply(const Turn *turn, const json_t *dictation, json_t *messages, Chat *chat)
+{
+    const char *opening = turn->traits.continues ? json_text_or_empty(dictation, "opening") : "";
+    if (*opening) {
+        json_array_append_new(messages, json_pack("{ss ss}", "role", "assistant", "content", opening));
+        chat->stop_strings = json_object_get(dictation, "stops");
+    }
+    return opening;
+}
+
 gboolean context_ask(const Turn *turn, const Transcript *transcript, GError **error)
 {
     g_autoptr(json_t) messages =
         transcript_messages(transcript, turn, transcript_last(transcript, "compacted"), G_MAXINT64);
-    g_autoptr(json_t) tools = turn->sheet || transcript->last_words ? NULL : describe_tools(turn, transcript);
-    g_autoptr(json_t) schema = turn->sheet ? json_loads(turn->sheet->tool.schema, 0, NULL) : NULL;
+    const json_t *dictation = transcript->last_words ? NULL : transcript->dictation;
+    g_autoptr(json_t) tools =
+        turn->sheet || dictation || transcript->last_words ? NULL : describe_tools(turn, transcript);
+    g_autoptr(json_t) schema =
+        turn->sheet && !dictation ? json_loads(turn->sheet->tool.schema, 0, NULL) : NULL;
     Chat chat = {.messages = messages,
                  .tools = tools,
                  .schema = schema,
                  .max_tokens = reply_tokens(turn) << MIN(transcript->cuts, 3)};
+    const char *opening = begin_reply(turn, dictation, messages, &chat);
     gsize prompt;
     if (!bound_prompt(turn, &chat, &prompt, error))
         return FALSE;
@@ -180,8 +202,10 @@ gboolean context_ask(const Turn *turn, const Transcript *transcript, GError **er
     chat.max_tokens = MIN(chat.max_tokens, turn->traits.window - prompt);
     g_autoptr(GError) failure = NULL;
     g_autoptr(json_t) reply = ask(turn, &chat, &failure);
-    if (reply)
+    if (reply) {
+        json_object_set_new(reply, "content", json_sprintf("%s%s", opening, json_text(reply, "content")));
         return record_as(turn, "reply", reply, error);
+    }
     /* A server that cannot count for us may know better than our estimate. */
     if (g_error_matches(failure, CADRE_ERROR, CADRE_ERROR_OVERFLOW))
         return compact(turn, transcript, tools, error);

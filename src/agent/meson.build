@@ -1,6 +1,7 @@
 sources += files(
   'brief.c',
   'context.c',
+  'dictation.c',
   'transcript.c',
   'turn.c',
 )

@@ -1,5 +1,6 @@
 #include "agent/transcript.h"
 
+#include "agent/dictation.h"
 #include "base/hash.h"
 #include "base/phrases.h"
 #include "journal/store.h"
@@ -33,6 +34,16 @@ static gboolean can_finish(const Turn *turn)
     return FALSE;
 }
 
+/* A form judges a reply that was cut short itself, as it does one in JSON. */
+static json_t *dictated_calls(const Turn *turn, const json_t *dictation, const json_t *reply)
+{
+    json_t *calls = json_object_get(reply, "calls");
+    if (!turn->sheet && (json_array_size(calls) || json_flag(reply, "cut")))
+        return json_incref(calls);
+    g_autofree char *arguments = dictation_arguments(dictation, json_text_or_empty(reply, "content"));
+    return arguments ? one_call(json_text(dictation, "tool"), arguments) : NULL;
+}
+
 /* A form's reply is its call's arguments, and a plain answer is a way to finish. */
 static json_t *calls_of(const Turn *turn, const json_t *reply)
 {
@@ -50,7 +61,8 @@ static json_t *calls_of(const Turn *turn, const json_t *reply)
 static void take_reply(Transcript *transcript, const Turn *turn, const json_t *reply)
 {
     json_decref(transcript->calls);
-    transcript->calls = calls_of(turn, reply);
+    transcript->calls =
+        transcript->dictation ? dictated_calls(turn, transcript->dictation, reply) : calls_of(turn, reply);
     transcript->answered = 0;
     transcript->is_blind = FALSE;
     transcript->reply_seq = json_int(reply, "seq");
@@ -91,7 +103,9 @@ void transcript_read(Transcript *transcript, const Turn *turn)
         .events = turn->gate.port->events(turn->gate.port), .files = json_object(), .problem = ""};
     g_autoptr(json_t) counts = json_object(); /* an outcome's hash, to how often it came about */
     json_each (event, transcript->events) {
-        if (json_text_is(event, "type", "reply"))
+        if (json_text_is(event, "type", "prompt"))
+            transcript->dictation = json_object_get(event, "dictation");
+        else if (json_text_is(event, "type", "reply"))
             take_reply(transcript, turn, event);
         else if (json_text_is(event, "type", "result"))
             take_result(transcript, turn, counts, event);

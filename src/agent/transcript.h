@@ -1,4 +1,4 @@
-/* What a turn's events add up to. The events are "prompt" {messages}, "reply" (a model's, as in
+/* What a turn's events add up to. The events are "prompt" {messages, dictation?}, "reply" (a model's, as in
  * model/models.h), the gate's "result", "notice" {text, last_words?} and "compacted" {summary, from, clip,
  * clip_until}, which replaces the events before `from` and shortens the results up to `clip_until`.
  *
@@ -9,10 +9,11 @@
 
 typedef struct {
     json_t *events;
-    json_t *calls;     /* the last reply's: [{"id", "name", "arguments"}] */
-    gsize answered;    /* how many of them have a result */
-    gint64 reply_seq;  /* the last reply's */
-    gboolean unheeded; /* it made no call, and nothing has been said to that yet */
+    const json_t *dictation; /* that of the "prompt" event, borrowed; may be NULL */
+    json_t *calls;           /* the last reply's: [{"id", "name", "arguments"}] */
+    gsize answered;          /* how many of them have a result */
+    gint64 reply_seq;        /* the last reply's */
+    gboolean unheeded;       /* it made no call, and nothing has been said to that yet */
     gboolean is_blind; /* one of its calls so far had a result that the model must see before it finishes */
     json_t *report;    /* NULL until the turn has ended */
     json_t *files;     /* the manifest of what it has written */

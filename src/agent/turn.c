@@ -48,7 +48,8 @@ gboolean turn_ends_by_writing(const json_t *outputs)
 
 static json_t *all_written(const Turn *turn, const Transcript *transcript)
 {
-    if (!turn->traits.small || !turn_ends_by_writing(turn->outputs))
+    gboolean is_dictated = json_text_is(transcript->dictation, "tool", "write");
+    if (!is_dictated && (!turn->traits.small || !turn_ends_by_writing(turn->outputs)))
         return NULL;
     json_each (output, turn->outputs)
         if (!json_object_get(transcript->files, strchr(json_string_value(output), '/') + 1))
@@ -107,8 +108,8 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
         return TRUE;
     if (!transcript_last(&transcript, "prompt"))
         return record(turn,
-                      json_pack("{ss sO ss*}", "type", "prompt", "messages", turn->opening, "form",
-                                turn->sheet ? turn->sheet->tool.name : NULL),
+                      json_pack("{ss sO ss* sO*}", "type", "prompt", "messages", turn->opening, "form",
+                                turn->sheet ? turn->sheet->tool.name : NULL, "dictation", turn->dictation),
                       error);
     if (transcript.answered < json_array_size(transcript.calls))
         return run_next_call(turn, &transcript, waiting, error);

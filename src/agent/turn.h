@@ -12,10 +12,11 @@ typedef struct {
     Models *models;
     Route route;
     ModelTraits traits;
-    const json_t *opening; /* the first messages, which are never compacted */
-    const Sheet *sheet;    /* not NULL: the turn is this form's one call */
-    const json_t *outputs; /* the paths that it must write; may be NULL */
-    int max_steps;         /* model calls */
+    const json_t *opening;   /* the first messages, which are never compacted */
+    const Sheet *sheet;      /* not NULL: the turn is this form's one call */
+    const json_t *dictation; /* not NULL: each reply is plain text for one call; see dictation.h */
+    const json_t *outputs;   /* the paths that it must write; may be NULL */
+    int max_steps;           /* model calls */
     double temperature;
 } Turn;
 

@@ -52,11 +52,16 @@ static const char *value_at(const char *brace, va_list pairs)
     return NULL;
 }
 
-static void append_filled(GString *out, Language language, const char *name, va_list pairs)
+static const char *required(Language language, const char *name)
 {
     const char *text = phrase_lookup(language, name);
     if (!text)
         g_error("no phrase is named %s", name);
+    return text;
+}
+
+static void append_filled(GString *out, const char *text, va_list pairs)
+{
     for (const char *at = text; *at; at++) {
         va_list unread;
         va_copy(unread, pairs);
@@ -75,7 +80,7 @@ void phrase_append(GString *out, Language language, const char *name, ...)
 {
     va_list pairs;
     va_start(pairs, name);
-    append_filled(out, language, name, pairs);
+    append_filled(out, required(language, name), pairs);
     va_end(pairs);
 }
 
@@ -84,16 +89,41 @@ char *phrase(Language language, const char *name, ...)
     GString *out = g_string_new(NULL);
     va_list pairs;
     va_start(pairs, name);
-    append_filled(out, language, name, pairs);
+    append_filled(out, required(language, name), pairs);
+    va_end(pairs);
+    return g_string_free(out, FALSE);
+}
+
+char *phrase_fill(const char *text, ...)
+{
+    GString *out = g_string_new(NULL);
+    va_list pairs;
+    va_start(pairs, text);
+    append_filled(out, text, pairs);
     va_end(pairs);
     return g_string_free(out, FALSE);
 }
 
 GRegex *phrase_pattern(const char *name)
 {
-    g_autofree char *pattern =
-        g_strjoin("|", phrase_lookup(LANGUAGE_EN, name), phrase_lookup(LANGUAGE_ZH, name), NULL);
-    return g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    static GMutex lock;
+    static GHashTable *compiled;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!compiled)
+        compiled = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(compiled, name)) {
+        g_autofree char *pattern =
+            g_strdup_printf("(?|%s|%s)", required(LANGUAGE_EN, name), required(LANGUAGE_ZH, name));
+        g_hash_table_insert(compiled, g_strdup(name), g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL));
+    }
+    return g_regex_ref(g_hash_table_lookup(compiled, name));
+}
+
+GStrv phrase_search(const char *name, const char *text)
+{
+    g_autoptr(GRegex) pattern = phrase_pattern(name);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(pattern, text, 0, &match) ? g_match_info_fetch_all(match) : NULL;
 }
 
 gboolean phrase_matches(const char *name, const char *text)

@@ -13,10 +13,16 @@ const char *phrase_lookup(Language language, const char *name);
 char *phrase(Language language, const char *name, ...) G_GNUC_NULL_TERMINATED;
 void phrase_append(GString *out, Language language, const char *name, ...) G_GNUC_NULL_TERMINATED;
 
-/* A phrase that is a regular expression, matching any language's version and ignoring case. The caller owns
- * it. */
+/* The same for a text that is no phrase. */
+char *phrase_fill(const char *text, ...) G_GNUC_NULL_TERMINATED;
+
+/* A phrase that is a regular expression, matching any language's version and ignoring case. Each alternative
+ * numbers its groups from 1. The caller owns it. */
 GRegex *phrase_pattern(const char *name);
 gboolean phrase_matches(const char *name, const char *text);
+
+/* Its first match in `text` and then the groups, owned by the caller; NULL if there is none. */
+GStrv phrase_search(const char *name, const char *text);
 
 /* A number as a value for the calls above. It lasts until the end of the enclosing block. */
 #define NUMBER_TEXT(number) number_text((char[24]){0}, (gint64)(number))

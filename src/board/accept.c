@@ -132,26 +132,31 @@ static gboolean ground(Job *job, json_t *report, char **problem, GError **error)
 }
 
 /* The next attempt starts from nothing, and is told nothing of this one. */
-static gboolean work_out_again(Job *job, json_t *report, const char *figures, GError **error)
+static gboolean work_out_again(Job *job, json_t *report, const char *figures, gboolean is_from_form,
+                               GError **error)
 {
-    gboolean differs = json_text(job->step->again, "figures") != NULL;
+    const char *earlier = json_text(job->step->again, "figures");
     json_set_text(report, "status", REPORT_FAILED);
     json_set_text(
         report, "failed",
-        phrase_lookup(job->desk.language, differs ? "board.attempts_differ" : "board.attempt_unconfirmed"));
-    return job_again(job, report, json_pack("{ss sb sb}", "figures", figures, "open", TRUE, "discard", TRUE),
-                     differs, error);
+        phrase_lookup(job->desk.language, earlier ? "board.attempts_differ" : "board.attempt_unconfirmed"));
+    /* A form's attempts are short, and may agree with any before them. */
+    g_autofree char *all = g_strjoin(" ", figures, is_from_form ? earlier : NULL, NULL);
+    return job_again(job, report,
+                     json_pack("{ss sb sb}", "figures", all, "open", !is_from_form, "discard", TRUE),
+                     earlier != NULL, error);
 }
 
 static gboolean pass(Job *job, json_t *report, gboolean is_from_form, GError **error)
 {
     list_files(job, report);
-    g_autofree char *figures =
-        !is_from_form && agreement_is_needed(job) ? agreement_figures(job, report) : NULL;
-    if (figures && !agreement_has_computed(job))
+    g_autofree char *figures = !is_from_form && agreement_is_needed(job)
+                                   ? agreement_figures(job, report)
+                                   : g_strdup(json_text(report, "figures"));
+    if (figures && !is_from_form && !agreement_has_computed(job))
         return send_back(job, report, phrase_lookup(job->desk.language, "board.not_computed"), FALSE, error);
-    if (figures && !json_text_is(job->step->again, "figures", figures))
-        return work_out_again(job, report, figures, error);
+    if (figures && !strstr(json_text_or_empty(job->step->again, "figures"), figures))
+        return work_out_again(job, report, figures, is_from_form, error);
     if (job->coverage && !is_from_form && !state_coverage(job, report, error))
         return FALSE;
     if (json_text(job->step->spec, "part_of"))
@@ -198,5 +203,7 @@ gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **er
     if (!save_answer(job, report, error))
         return FALSE;
     problem = check_outputs_of(job, job->step);
+    if (!problem && !check_tests(job, report, &problem, error))
+        return FALSE;
     return problem ? send_back(job, report, problem, FALSE, error) : pass(job, report, is_from_form, error);
 }

@@ -8,7 +8,11 @@
  * the request's language and owned by the caller, or NULL. */
 char *check_outputs_of(const Job *job, const Step *step);
 
-/* The same for a report that speaks of files which nobody wrote. */
+/* Where the brief speaks of tests, runs those in the inbox that import a module which the step wrote. Sets
+ * *problem, owned by the caller, or else adds "tested" to the report. */
+gboolean check_tests(const Job *job, json_t *report, char **problem, GError **error);
+
+/* What is wrong with a report that speaks of files which nobody wrote. */
 char *check_claims(const Job *job, const json_t *report);
 
 /* The report's result, as a place where claims are made. */

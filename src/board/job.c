@@ -21,6 +21,7 @@ static void job_clear(Job *job)
     json_decref(job->inputs);
     json_decref(job->reports);
     json_decref(job->coverage);
+    json_decref(job->dictation);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 
@@ -264,6 +265,8 @@ gboolean job_fill_form(Job *job, const Sheet *sheet, json_t **report, GError **e
     g_ptr_array_add(tools, (gpointer)&sheet->tool);
     Turn turn = turn_of(job, sheet->messages, tools);
     turn.sheet = sheet;
+    turn.dictation = sheet->dictation;
+    turn.temperature = sheet->dictation && job->step->attempt > 1 ? 0.6 : 0;
     return turn_run(&turn, report, error);
 }
 
@@ -274,6 +277,7 @@ gboolean job_open_loop(Job *job, const json_t *messages, const GPtrArray *tools,
     briefing_add(job, briefed);
     g_autoptr(GPtrArray) useful = briefing_tools(job, tools);
     Turn turn = turn_of(job, briefed, useful);
+    turn.dictation = job->dictation;
     turn.outputs = json_object_get(job->step->spec, "outputs");
     /* A later attempt is there to do something different. */
     turn.temperature = job->step->attempt > 1 ? 0.6 : 0.2;

@@ -26,6 +26,7 @@ typedef struct {
     GPtrArray *earlier;       /* Step *: the work that it comes after, earliest first */
     json_t *inputs;           /* the files that its plan names, or else all that it can see */
     json_t *reports;          /* those of `earlier` */
+    json_t *dictation;        /* for its open loop, as in agent/dictation.h; else NULL */
     json_t *coverage;         /* of its parts, once they have ended; else NULL */
     gboolean earlier_version; /* its inputs include what it delivered before a change */
 } Job;

@@ -5,6 +5,7 @@ sources += files(
   'blackboard.c',
   'board.c',
   'check_grounding.c',
+  'check_tests.c',
   'checks.c',
   'diff.c',
   'guests.c',

@@ -97,7 +97,8 @@ static gboolean check_role(json_t *step, const Config *config, GError **error)
 
 static gboolean check_outputs(const json_t *step, GError **error)
 {
-    if (json_text(step, "form") && !json_array_size(json_object_get(step, "outputs")))
+    if (json_text(step, "form") && !json_text_is(step, "form", "calculate") &&
+        !json_array_size(json_object_get(step, "outputs")))
         return fail(error, CADRE_ERROR_INPUT, _("a form needs an output file"));
     json_each (output, json_object_get(step, "outputs")) {
         const char *path = json_string_value(output);

@@ -1,6 +1,8 @@
 #include "board/review.h"
 
 #include "agent/brief.h"
+#include "base/files.h"
+#include "base/hash.h"
 #include "base/phrases.h"
 #include "tools/desk.h"
 #include "tools/forms/filling.h"
@@ -22,13 +24,26 @@ static gboolean says_met(const ToolCall *call, gsize index)
     return json_text_is(call->arguments, NUMBER_TEXT(index + 1), "yes");
 }
 
-static ToolStatus mark_quiz(ToolCall *call, G_GNUC_UNUSED GError **error)
+static char *failure_mark(const Job *job)
+{
+    g_autofree char *name = hash_text(job->traits.identity);
+    return g_build_filename(job->desk.config->workspace, ".cadre", "unfit-reviewers", name, NULL);
+}
+
+gboolean review_is_beyond(const Job *job)
+{
+    g_autofree char *mark = failure_mark(job);
+    return g_file_test(mark, G_FILE_TEST_EXISTS);
+}
+
+static ToolStatus mark_quiz(ToolCall *call, GError **error)
 {
     const Job *job = call->tool->data;
+    g_autofree char *mark = failure_mark(job);
     call->report = report_new(REPORT_DONE, "");
     for (gsize i = 0; i < G_N_ELEMENTS(controls); i++)
         if (says_met(call, i) != controls[i].is_met)
-            return TOOL_DONE;
+            return files_write(mark, job->traits.identity, -1, error) ? TOOL_DONE : TOOL_FAILED;
     json_t *findings = json_array();
     for (guint i = 0; i < job->earlier->len; i++) {
         const Step *step = job->earlier->pdata[i];

@@ -26,13 +26,25 @@ static gboolean block(Job *job, json_t *send_back, GError **error)
     return job_send_back(job, report, json_incref(send_back), TRUE, error);
 }
 
-/* Code vouches for what a form made. For the rest, the user must know that nobody has. */
+/* Code vouches for what a form made, and for code that passes the user's tests. */
+static gboolean is_vouched_for(const Job *job)
+{
+    for (guint i = 0; i < job->earlier->len; i++)
+        if (!step_used_form(job->earlier->pdata[i]) &&
+            !json_text(step_report(job->earlier->pdata[i]), "tested"))
+            return FALSE;
+    return TRUE;
+}
+
+/* Where code cannot vouch for the work either, the user must know that nobody has. */
 static gboolean pass_unjudged(Job *job, GError **error)
 {
-    g_autoptr(json_t) report = report_new(REPORT_DONE, phrase_lookup(job->desk.language, "board.unjudged"));
-    for (guint i = 0; i < job->earlier->len; i++)
-        if (!step_used_form(job->earlier->pdata[i]))
-            json_set_text(report, "uncertainty", phrase_lookup(job->desk.language, "board.unreviewed"));
+    Language language = job->desk.language;
+    g_autoptr(json_t) report =
+        report_new(REPORT_DONE,
+                   phrase_lookup(language, is_vouched_for(job) ? "board.checked_by_code" : "board.unjudged"));
+    if (!is_vouched_for(job))
+        json_set_text(report, "uncertainty", phrase_lookup(language, "board.unreviewed"));
     return job_end(job, report, error);
 }
 
@@ -75,8 +87,11 @@ gboolean step_review(Job *job, GError **error)
     if (json_object_size(spoilt))
         return block(job, spoilt, error);
     g_autoptr(json_t) report = NULL;
-    if (!job_meet_model(job, error) ||
-        !(job->traits.small ? review_by_quiz : review_in_full)(job, &report, error))
+    if (!job_meet_model(job, error))
+        return FALSE;
+    if (job->traits.small && (is_vouched_for(job) || review_is_beyond(job)))
+        return pass_unjudged(job, error);
+    if (!(job->traits.small ? review_by_quiz : review_in_full)(job, &report, error))
         return FALSE;
     if (json_text_is(report, "status", REPORT_DONE) || (report && job->traits.small))
         return conclude(job, json_object_get(report, "data"), error);

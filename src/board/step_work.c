@@ -8,6 +8,8 @@
 #include "board/parts.h"
 #include "board/reuse.h"
 #include "board/toolbox.h"
+#include "tools/questions/calculate.h"
+#include "tools/questions/notebook.h"
 #include "tools/reading/notes.h"
 #include "tools/report.h"
 
@@ -80,6 +82,7 @@ static gboolean run_open_loop(Job *job, json_t **report, GError **error)
     gboolean shows_all = FALSE;
     g_autoptr(json_t) messages = brief_messages(job->role, request, &brief, tokens, &shows_all);
     g_autoptr(GPtrArray) tools = toolbox_for(job, shows_all);
+    job->dictation = toolbox_dictation(job, tools);
     return job_open_loop(job, messages, tools, report, error);
 }
 
@@ -93,16 +96,31 @@ static gboolean escalate(Job *job, const json_t *report, GError **error)
     return job_again(job, report, again, FALSE, error);
 }
 
+/* A small model does better with the table loaded than with tools. Nothing may build on such an answer, since
+ * the forms after it would not know which rows it took. */
+static json_t *after_unfit(const Job *job, const char *form)
+{
+    const json_t *spec = job->step->spec;
+    gboolean calculates = job->traits.small && g_str_equal(form, "aggregate") && json_text(spec, "answer") &&
+                          calculate_can_write(json_object_get(spec, "outputs")) &&
+                          notebook_is_available(job->role);
+    return calculates ? json_pack("{ss sb}", "form", "calculate", "discard", TRUE)
+                      : json_pack("{sb sb}", "open", TRUE, "discard", TRUE);
+}
+
 static gboolean run_turn(Job *job, GError **error)
 {
-    const char *form = step_used_form(job->step) ? json_text(job->step->spec, "form") : NULL;
+    const json_t *chooser = json_text(job->step->again, "form") ? job->step->again : job->step->spec;
+    const char *form = step_used_form(job->step) ? json_text(chooser, "form") : NULL;
     g_autoptr(json_t) report = NULL;
     if (!(form ? run_form(job, form_named(form), &report, error) : run_open_loop(job, &report, error)))
         return FALSE;
     if (!report)
         return TRUE;
-    if (json_text_is(report, "status", REPORT_UNFIT) && !json_text(job->step->spec, "part_of"))
-        return job_again(job, report, json_pack("{sb sb}", "open", TRUE, "discard", TRUE), FALSE, error);
+    if (form && json_text_is(report, "status", REPORT_UNFIT) && !json_text(job->step->spec, "part_of"))
+        return job_again(job, report, after_unfit(job, form), FALSE, error);
+    if (json_text_is(report, "status", REPORT_AFRESH))
+        return job_again(job, report, json_pack("{sb}", "discard", TRUE), TRUE, error);
     if (json_text_is(report, "status", REPORT_STUCK))
         return escalate(job, report, error);
     return json_text_is(report, "status", REPORT_DONE) ? job_accept(job, report, form != NULL, error)

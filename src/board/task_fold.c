@@ -123,7 +123,7 @@ static void drop_parts(Task *task, Step *step)
 /* A step that has left its form, or changed hands, stays that way. */
 static void try_again(Task *task, Step *step, const json_t *how)
 {
-    static const char *const lasting[] = {"open", "role", "replanned", "challenged", "figures"};
+    static const char *const lasting[] = {"open", "form", "role", "replanned", "challenged", "figures"};
     g_autoptr(json_t) again = how ? json_deep_copy(how) : json_object();
     for (gsize i = 0; i < G_N_ELEMENTS(lasting); i++)
         if (!json_object_get(again, lasting[i]))

@@ -1,5 +1,7 @@
 #include "board/toolbox.h"
 
+#include "base/phrases.h"
+#include "board/briefing.h"
 #include "documents/tables.h"
 #include "tools/registry.h"
 
@@ -35,4 +37,38 @@ GPtrArray *toolbox_for(const Job *job, gboolean shows_all)
         if (!can_help(job, ((const Tool *)tools->pdata[i - 1])->name, shows_all))
             g_ptr_array_remove_index(tools, i - 1);
     return tools;
+}
+
+/* Code is run by the checks, so the model needs no tool for that. */
+static gboolean can_only_write(const Job *job, const GPtrArray *tools, gboolean is_code)
+{
+    g_autoptr(GPtrArray) useful = briefing_tools(job, tools);
+    for (guint i = 0; i < useful->len; i++) {
+        const char *name = ((const Tool *)useful->pdata[i])->name;
+        if (!g_str_equal(name, "write") && !g_str_equal(name, "finish") &&
+            !(is_code && g_str_equal(name, "run_python")))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+json_t *toolbox_dictation(const Job *job, const GPtrArray *tools)
+{
+    const json_t *outputs = json_object_get(job->step->spec, "outputs");
+    const char *path = json_string_value(json_array_get(outputs, 0));
+    gboolean is_code = path && g_str_has_suffix(path, ".py");
+    if (!job->traits.small || json_array_size(outputs) > 1 || !can_only_write(job, tools, is_code))
+        return NULL;
+    if (!path)
+        return json_pack(
+            "{ss ss ss}", "tool", "finish", "into", "result", "opening",
+            json_array_size(job->inputs) ? phrase_lookup(job->desk.language, "turn.answer_opening") : "");
+    if (!role_has_tool(job->role, "write"))
+        return NULL;
+    g_autofree char *opening = phrase(job->desk.language, is_code ? "turn.code_opening" : "turn.file_opening",
+                                      "name", path + strlen(OUTBOX), NULL);
+    return json_pack("{ss s{ss} ss ss+ so}", "tool", "write", "arguments", "path", path, "into", "content",
+                     "opening", opening, "\n", "stops",
+                     is_code ? json_pack("[ssss]", "```", "\ndef test_", "\n# test", "\n# Test")
+                             : json_pack("[s]", "```"));
 }

@@ -36,5 +36,7 @@ gsize page_room(const Desk *desk);
 /* Adds a line to the call's text, unless that would overfill the page. */
 gboolean page_add_line(ToolCall *call, const char *line);
 
+#define PYTHON "/usr/bin/python3"
+
 /* The Python libraries that are installed, such as "numpy, pandas", owned by the caller. */
 char *python_libraries(void);

@@ -35,3 +35,4 @@ sources += files(
 )
 subdir('forms')
 subdir('memory')
+subdir('questions')

@@ -2,8 +2,6 @@
 #include "tools/builtin.h"
 #include "tools/script.h"
 
-#define PYTHON "/usr/bin/python3"
-
 static gboolean is_installed(const char *version, const char *module)
 {
     static const char *const places[] = {
@@ -21,8 +19,8 @@ static gboolean is_installed(const char *version, const char *module)
 
 char *python_libraries(void)
 {
-    static const char *const modules[] = {"pandas",  "numpy",       "matplotlib", "scipy",
-                                          "sklearn", "statsmodels", "openpyxl",   "docx"};
+    static const char *const modules[] = {"pandas",      "numpy",    "matplotlib", "scipy", "sklearn",
+                                          "statsmodels", "openpyxl", "docx",       "pytest"};
     g_autofree char *program = realpath(PYTHON, NULL);
     g_autoptr(json_t) found = json_array();
     for (gsize i = 0; program && i < G_N_ELEMENTS(modules); i++)

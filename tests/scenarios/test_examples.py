@@ -1,14 +1,11 @@
-"""The examples that ship, on a small model that can only say no."""
-
-import json
+"""The examples that ship, on a small model, which code does not need for them."""
 
 import pytest
 from sales import run_and_check
-from scripted import SMALL, say
+from scripted import SMALL
 
 
 @pytest.mark.parametrize("example", ["sales-zh", "sales-en"])
 def test_a_sales_example_matches_an_independent_calculation(workspace, example):
-    workspace.model(lambda body: say(json.dumps({str(item): "no" for item in range(1, 7)})),
-                    llama=True, n_params=SMALL)
+    workspace.model(llama=True, n_params=SMALL)
     run_and_check(workspace, example)

@@ -30,8 +30,49 @@ def offered(body):
 
 def test_tools_that_cannot_help_are_not_offered(workspace):
     model = small_model(workspace, [say("7319")])
-    workspace.task("What is the code?", {"note.txt": "The code is 7319."}).run("--role", "researcher")
-    assert offered(model.chats[0]) == ["write", "finish"]
+    workspace.task("What is the code?", {"note.txt": "The code is 7319."}).run("--role", "executor")
+    assert offered(model.chats[0]) == ["write", "run_python", "finish"]
+
+
+def test_with_nothing_to_do_but_answer_no_tool_is_offered(workspace):
+    model = small_model(workspace, [say(" 7319")])
+    task = workspace.task("What is the code?", {"note.txt": "The code is 7319."})
+    task.run("--role", "researcher")
+    assert task.outbox() == {"answer.md": "7319\n"} and "tools" not in model.chats[0]
+    assert model.chats[0]["messages"][-1] == {"role": "assistant", "content": "Answer:"}
+
+
+def test_a_lone_file_is_dictated_and_still_checked(workspace):
+    small_model(workspace, [say("The code is 4821.\n"), say("The code is 7319.\n```\nAnything else?")])
+    task = workspace.task("Copy the code to code.txt.", {"note.txt": "The code is 7319."})
+    task.run()
+    assert task.outbox() == {"code.txt": "The code is 7319.\n"}
+
+
+def test_a_reply_that_loops_is_stopped_and_not_delivered(workspace):
+    small_model(workspace, [say("Leaves fall. " * 60), say("Leaves fall.")])
+    task = workspace.task("Write a poem in poem.md.")
+    task.run()
+    assert task.outbox() == {"poem.md": "Leaves fall.\n"} and task.events("reply", cut=True)
+
+
+DOUBLING = {"test_double.py": "from double import double\n\n\ndef test_it():\n    assert double(4) == 8\n"}
+
+
+def test_code_is_sent_back_until_the_given_tests_pass(workspace):
+    model = small_model(workspace, [say(f"def double(n):\n    return {body}") for body in ("n + 2", "2 * n")])
+    task = workspace.task("Write double.py so that the tests pass.", DOUBLING)
+    task.run()
+    assert task.outbox() == {"double.py": "def double(n):\n    return 2 * n\n"}
+    assert len(model.chats) == 2 and "assert 6 == 8" in model.chats[1]["messages"][1]["content"]
+
+
+def test_rewriting_the_given_tests_does_not_pass_them(workspace):
+    cheat = [call("write", path="double.py", content="def double(n):\n    return n\n"),
+             call("write", path="test_double.py", content="import double\n"), say("Done.")]
+    workspace.model(cheat * 3)
+    task = workspace.task("Make the tests pass.", DOUBLING)
+    assert "assert 4 == 8" in task.run("--role", "executor", expect=FAILED).stderr
 
 
 def test_a_tool_that_repeats_itself_is_withheld(workspace):
@@ -44,7 +85,7 @@ def test_a_tool_that_repeats_itself_is_withheld(workspace):
 def test_the_turn_ends_with_its_last_document(workspace):
     model = small_model(workspace, [call("write", path="poem.md", content="Leaves fall.")])
     task = workspace.task("Write a poem in poem.md.")
-    task.run("--role", "writer")
+    task.run("--role", "executor")
     assert task.outbox() == {"poem.md": "Leaves fall."} and "finish" not in offered(model.chats[0])
 
 
@@ -53,9 +94,15 @@ def test_a_reviewer_that_passes_the_controls_can_block(workspace):
     assert "does not do what was asked" in workspace.task("A poem, please.").run(expect=FAILED).stderr
 
 
-def test_a_reviewer_that_fails_a_control_is_not_believed(workspace):
-    small_model(workspace, [say("Leaves fall.")], controls=("no", "no", "no"), steps="no")
-    assert "too weak to review" in workspace.task("A poem, please.").run().stdout
+def test_a_reviewer_that_fails_a_control_is_neither_believed_nor_asked_again(workspace):
+    model = small_model(workspace, [say("Leaves fall.")] * 2, controls=("no", "no", "no"), steps="no")
+    for request in ("A poem, please.", "Another poem, please."):
+        assert "too weak to review" in workspace.task(request).run().stdout
+    assert sum(map(is_quiz, model.chats)) == 1
+
+
+def without_python(workspace):
+    workspace.configure("role.executor", tools=["read", "write", "sql"])
 
 
 def attempt(query, figure):
@@ -66,6 +113,7 @@ TOTAL, LARGEST = attempt("SELECT sum(amount) FROM sales", 387), attempt("SELECT 
 
 
 def test_figures_count_once_two_attempts_agree(workspace):
+    without_python(workspace)
     model = small_model(workspace, LARGEST + TOTAL + TOTAL)
     task = workspace.task(BEYOND_THE_FORMS + " Save it as out.md.", SALES)
     task.run()
@@ -74,12 +122,14 @@ def test_figures_count_once_two_attempts_agree(workspace):
 
 
 def test_attempts_that_keep_differing_fail(workspace):
+    without_python(workspace)
     small_model(workspace, (LARGEST + TOTAL) * 2)
     task = workspace.task(BEYOND_THE_FORMS + " Save it as out.md.", SALES)
     assert "different figures" in task.run(expect=FAILED).stderr
 
 
 def test_a_guess_from_a_cell_fails_however_often_it_is_made(workspace):
+    without_python(workspace)
     small_model(workspace, LARGEST[1:] * 3)
     task = workspace.task(BEYOND_THE_FORMS + " Save it as out.md.", SALES)
     assert "not computed" in task.run(expect=FAILED).stderr

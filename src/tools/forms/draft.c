@@ -3,6 +3,8 @@
 #include "tools/desk.h"
 #include "tools/forms/dataset.h"
 #include "tools/forms/requirements.h"
+#include "tools/questions/calculate.h"
+#include "tools/questions/notebook.h"
 #include "tools/reading/choice.h"
 
 enum {
@@ -193,6 +195,12 @@ static const char *open_role(const Draft *draft, const json_t *step)
     return able ? able : draft->job->desk->config->default_role;
 }
 
+static gboolean can_calculate(const Draft *draft)
+{
+    return json_array_size(draft->tables) == 1 && json_array_size(draft->job->inputs) == 1 &&
+           notebook_is_available(config_role(draft->job->desk->config, "executor", NULL));
+}
+
 static void add_open_step(const Draft *draft)
 {
     json_t *step =
@@ -207,6 +215,8 @@ static void add_open_step(const Draft *draft)
     json_array_extend(json_object_get(step, "inputs"), (json_t *)draft->job->inputs);
     json_set_text(step, "role", open_role(draft, step));
     reading_choose(step, draft->job);
+    if (can_calculate(draft) && calculate_can_write(json_object_get(step, "outputs")))
+        json_object_update_new(step, json_pack("{ss ss}", "form", "calculate", "role", "executor"));
 }
 
 /* With other material beside the tables, a bare "summarise this" is not about them. */
@@ -233,7 +243,8 @@ json_t *draft_by_code(const FormJob *job, const json_t *requirements, GError **e
     json_each (input, job->inputs)
         if (tables_can_read(json_string_value(input)))
             json_array_append(tables, input);
-    Work last = last_work(&draft);
+    gboolean is_calculation = can_calculate(&draft) && calculate_is_asked(job->instruction);
+    Work last = is_calculation ? WORK_ANY : last_work(&draft);
     g_autoptr(Dataset) dataset = last ? dataset_open(job, error) : NULL;
     if (last && !dataset)
         return NULL;

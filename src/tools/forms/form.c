@@ -3,11 +3,13 @@
 #include "tools/forms/aggregate.h"
 #include "tools/forms/clean.h"
 #include "tools/forms/describe.h"
+#include "tools/questions/calculate.h"
 
 static const Form FORMS[] = {
     {"clean", clean_prepare},
     {"aggregate", aggregate_prepare},
     {"describe", describe_prepare},
+    {"calculate", calculate_prepare},
 };
 
 const Form *form_find(const char *name)
@@ -43,5 +45,6 @@ void sheet_free(Sheet *sheet)
     g_free((char *)sheet->tool.schema);
     json_decref(sheet->messages);
     json_decref(sheet->answer);
+    json_decref(sheet->dictation);
     g_free(sheet);
 }

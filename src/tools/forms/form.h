@@ -19,9 +19,10 @@ typedef struct {
 
 /* A prepared form, which owns all its members. Preparing twice from the same job gives the same sheet. */
 typedef struct {
-    Tool tool;        /* its run sets call->report */
-    json_t *messages; /* the prompt, as in model/models.h, with what never changes first */
-    json_t *answer;   /* not NULL: code left the model nothing to choose, so these are the arguments */
+    Tool tool;         /* its run sets call->report */
+    json_t *messages;  /* the prompt, as in model/models.h, with what never changes first */
+    json_t *answer;    /* not NULL: code left the model nothing to choose, so these are the arguments */
+    json_t *dictation; /* not NULL: the reply is plain text; see agent/dictation.h */
     gsize max_tokens;
     GDestroyNotify free_data; /* for tool.data */
 } Sheet;
@@ -31,7 +32,7 @@ typedef struct {
     Sheet *(*prepare)(const FormJob *job, GError **error);
 } Form;
 
-/* "clean", "aggregate" or "describe"; NULL for any other name. */
+/* "clean", "aggregate", "describe" or "calculate"; NULL for any other name. */
 const Form *form_find(const char *name);
 
 /* `first` and then every form's name, owned by the caller. */

@@ -1,0 +1,9 @@
+sources += import('gnome').compile_resources('notebook_files', 'notebook.gresource.xml', c_name: 'notebook_files')
+sources += files(
+  'blanks.c',
+  'calculate.c',
+  'inquiry.c',
+  'notebook.c',
+  'statistics.c',
+  'verdicts.c',
+)

@@ -1,0 +1,81 @@
+"""Questions about one table: what code answers alone, and when a small model's pandas is believed."""
+
+import statistics
+
+import pytest
+from harness import FAILED
+from scripted import SMALL, say
+
+RENTS = [500, 620, 580, 710, 690, 640, 555, 605, 9000, 660]
+ROOMS = [1, 2, 2, 3, 3, 2, 1, 2, 8, 3]
+CITIES = ["Oslo", "Bergen"] * 5
+ROWS = "".join(f'F{number},{city},"{rent:,}",{rooms}\n'
+               for number, (city, rent, rooms) in enumerate(zip(CITIES, RENTS, ROOMS)))
+FLATS = {"flats.csv": "Flat,City,Monthly Rent,Rooms\n" + ROWS}
+R = statistics.correlation(RENTS, ROOMS)
+
+
+def answer(workspace, request, replies=(), files=FLATS, **options):
+    model = workspace.model([say(reply) for reply in replies], llama=True, n_params=SMALL)
+    task = workspace.task(request, files)
+    result = task.run(**options)
+    assert len(model.chats) == len(replies)
+    return result.stderr if options else task.outbox()["answer.md"]
+
+
+@pytest.mark.parametrize("request_text, expected", [
+    ("Find the mean and population standard deviation of the monthly rents.\n\nRound to one decimal place.\n"
+     "Mean: ___\nStd dev: <number>",
+     f"Mean: {statistics.mean(RENTS):.1f}\nStd dev: {statistics.pstdev(RENTS):.1f}\n"),
+    ("What is the variance of the monthly rent in Bergen? Two decimals.",
+     f"Variance: {statistics.variance(RENTS[1::2]):.2f}\n"),
+    ("Which flats are outliers in monthly rent?\n\n@outlier_flats[names] @outlier_count[n]",
+     "@outlier_flats[F8]\n@outlier_count[1]\n"),
+    ('Is monthly rent correlated with rooms?\n\nCall it strong if r is at least 0.99. Call it fair if r > 0.5.\n'
+     '@correlation[r] @strength[s], where r has three decimal places. "s" is either "strong", "fair" or "weak".',
+     f"@correlation[{R:.3f}]\n@strength[fair]\n"),
+    ("Is monthly rent normally distributed?\n\n@is_normal[yes/no]", "@is_normal[no]\n"),
+])
+def test_code_answers_the_usual_statistics(workspace, request_text, expected):
+    assert answer(workspace, request_text) == expected
+
+
+def test_in_chinese(workspace):
+    files = {"房源.csv": "编号,城市,月租,房间数\n" + ROWS}
+    assert answer(workspace, "月租和房间数的相关系数是多少？保留两位小数。", files=files).startswith(f"相关系数：{R:.2f}\n")
+
+
+MEAN = "mean_rent = df['monthly_rent']{}.mean()"
+
+
+@pytest.mark.parametrize("condition", ["of cheap flats", "after removing the dearest"])
+def test_a_word_that_code_cannot_place_goes_to_the_model(workspace, condition):
+    cheap = MEAN.format("[df.Rooms < 8]")
+    request = f"What is the mean monthly rent {condition}?\n\n@mean_rent[value]"
+    assert answer(workspace, request, [cheap, cheap]) == "@mean_rent[617.7778]\n"
+
+
+def test_one_attempt_is_enough_where_it_agrees_with_code(workspace):
+    request = "Kindly compute the mean monthly rent.\n\n@mean_rent[value]"
+    assert answer(workspace, request, [MEAN.format("")]) == "@mean_rent[1456]\n"
+
+
+HARD = "What is the mean monthly rent after removing the dearest?\n\n@mean_rent[value]"
+
+
+def test_attempts_that_never_agree_fail(workspace):
+    attempts = [MEAN.format(f".head({rows})") for rows in (1, 2, 4, 5)]
+    assert "different figures" in answer(workspace, HARD, attempts, expect=FAILED)
+
+
+@pytest.mark.parametrize("code, cause", [("mean_rent = 617.78", "from df"), (MEAN.format("[99]"), "KeyError")])
+def test_code_that_computes_nothing_fails(workspace, code, cause):
+    assert cause in answer(workspace, HARD, [code] * 3, expect=FAILED)
+
+
+def test_a_question_beyond_the_totals_form_is_calculated(workspace):
+    code = "answer = df[df.Rooms % 2 == 0].groupby('City')['Monthly Rent'].sum()"
+    model = workspace.model([say(code)] * 2, llama=True, n_params=SMALL)
+    task = workspace.task("Total the monthly rent by city for flats whose rooms are even.", FLATS)
+    task.run()
+    assert "| Bergen | 1865 |" in task.outbox()["report.md"] and len(model.chats) == 2
