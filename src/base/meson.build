@@ -14,6 +14,7 @@ sources += files(
   'http_address.c',
   'json.c',
   'json5.c',
+  'json_path.c',
   'mounts.c',
   'phrases.c',
   'process.c',

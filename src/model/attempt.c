@@ -4,19 +4,22 @@
 #include "model/body.h"
 #include "model/refusal.h"
 #include "model/stream.h"
+#include "model/usage.h"
+#include "model/window.h"
 
 enum {
     FIRST_TOKEN_SECONDS = 300, /* time to load a model; reading the prompt comes on top */
     SLOWEST_READING = 4,       /* tokens a second */
+    SLOWEST_WRITING = 2,
     SILENCE_SECONDS = 180,
-    SHORTEST_REPLY = 16,
-    THINKING_TOKENS = 4096,
     SMALLEST_WINDOW = 1024,
+    MOST_OVERESTIMATE = 5,
 };
 
 typedef struct {
     Attempt *attempt;
     const json_t *body;
+    gsize max_tokens;
     Stream *stream;
     HttpResponse response;
     gint64 started_ms;
@@ -49,6 +52,25 @@ static gboolean on_bytes(G_GNUC_UNUSED long status, const char *bytes, gsize siz
     return !stream->has_ended;
 }
 
+/* How long the server may be silent now, and the setting that says so. */
+static double patience(const Exchange *exchange, const char **setting)
+{
+    const Attempt *attempt = exchange->attempt;
+    gboolean has_begun = exchange->stream->written > 0;
+    *setting = has_begun ? "CADRE_SILENCE_TIMEOUT" : "CADRE_FIRST_TOKEN_TIMEOUT";
+    double seconds = g_getenv(*setting) ? g_ascii_strtod(g_getenv(*setting), NULL) : 0;
+    if (!(seconds > 0) && !attempt->server->engine) {
+        *setting = has_begun ? "silence_timeout" : "first_token_timeout";
+        seconds = json_number_value(json_object_get(attempt->server->settings->settings, *setting));
+    }
+    if (seconds > 0)
+        return seconds;
+    gboolean may_hold = attempt->facts.quirks & QUIRK_HOLDS_CALLS && json_object_get(exchange->body, "tools");
+    return (has_begun ? SILENCE_SECONDS
+                      : FIRST_TOKEN_SECONDS + (double)attempt->prompt_tokens / SLOWEST_READING) +
+           (may_hold ? (double)exchange->max_tokens / SLOWEST_WRITING : 0);
+}
+
 static gboolean check_time(gpointer data, GError **error)
 {
     Exchange *exchange = data;
@@ -56,30 +78,28 @@ static gboolean check_time(gpointer data, GError **error)
     gint64 limit_ms = attempt->chat->time_limit_ms;
     if (limit_ms && attempt->spent_ms + now_ms() - exchange->started_ms > limit_ms)
         return fail(error, CADRE_ERROR_TIMEOUT, _("The time limit ran out while the model was answering."));
-    gboolean has_begun = exchange->stream->written > 0;
-    const char *variable = has_begun ? "CADRE_SILENCE_TIMEOUT" : "CADRE_FIRST_TOKEN_TIMEOUT";
-    double seconds = g_getenv(variable) ? g_ascii_strtod(g_getenv(variable), NULL) : 0;
-    if (!(seconds > 0))
-        seconds = has_begun
-                      ? SILENCE_SECONDS
-                      : FIRST_TOKEN_SECONDS + (double)exchange->attempt->prompt_tokens / SLOWEST_READING;
+    const char *setting;
+    double seconds = patience(exchange, &setting);
     exchange->has_stalled = (double)(now_ms() - exchange->advanced_ms) / 1000 > seconds;
     return !exchange->has_stalled ||
            fail(error, CADRE_ERROR_FAILED, _("It was silent for %.0f seconds; %s sets that limit."), seconds,
-                variable);
+                setting);
 }
 
 static gboolean send_request(Exchange *exchange, GError **error)
 {
     Attempt *attempt = exchange->attempt;
-    g_autofree char *json = json_to_text(exchange->body);
+    const Wire *wire = attempt->facts.provider->wire;
+    g_autoptr(json_t) written = wire->write(exchange->body);
+    g_autofree char *json = json_to_text(written);
     HttpRequest request = {
-        .url = "chat/completions", .json = json, .receive = on_bytes, .watch = check_time, .data = exchange};
+        .url = wire->path, .json = json, .receive = on_bytes, .watch = check_time, .data = exchange};
     g_autoptr(GError) cause = NULL;
     exchange->started_ms = exchange->advanced_ms = now_ms();
     gboolean answered = server_send(attempt->server, attempt->route, request, &exchange->response, &cause);
     attempt->spent_ms += now_ms() - exchange->started_ms;
     attempt->retry_after = exchange->response.retry_after;
+    attempt->is_unreachable = !exchange->response.connected && !attempt->server->engine;
     /* A whole reply stands, however the connection ended after it. */
     if (exchange->stream->is_over && !exchange->stream->refusal)
         return TRUE;
@@ -94,12 +114,12 @@ static void judge_refusal(const Exchange *exchange, const char *refusal, GError 
     Attempt *attempt = exchange->attempt;
     long status = exchange->response.status;
     refusal_fail(error, attempt->server->settings->name, status, refusal);
-    if (refusal_is_overflow(refusal))
+    if (window_learn(attempt, exchange->body, refusal))
+        attempt->remedy = REMEDY_RESHAPE;
+    if (attempt->remedy == REMEDY_RESHAPE || (status != 429 && refusal_is_overflow(refusal)))
         return;
-    gboolean is_about_request =
-        status == 400 || status == 422 ||
-        (status != 429 && refusal_mentions(refusal, "response_format|json_schema|--jinja"));
-    guint quirk = is_about_request ? body_blame(exchange->body, refusal) & ~attempt->facts.quirks : 0;
+    gboolean is_about_request = refusal_is_about_request(status, refusal);
+    guint quirk = is_about_request ? body_blame(attempt, exchange->body, refusal) : 0;
     if (quirk)
         attempt->remedy = REMEDY_RESHAPE;
     else if (!is_about_request)
@@ -112,6 +132,7 @@ static void judge_failure(const Exchange *exchange, guint life, const GError *ca
     Attempt *attempt = exchange->attempt;
     const HttpResponse *response = &exchange->response;
     if (cause->code != CADRE_ERROR_FAILED) {
+        attempt->remedy = cause->code == CADRE_ERROR_INPUT ? REMEDY_FALLBACK : REMEDY_NONE;
         g_propagate_error(error, g_error_copy(cause));
     } else if (exchange->stream->refusal || (response->status && !http_status_is_success(response->status))) {
         g_autofree char *refusal = exchange->stream->refusal ? json_to_text(exchange->stream->refusal)
@@ -125,19 +146,6 @@ static void judge_failure(const Exchange *exchange, guint life, const GError *ca
         fail(error, CADRE_ERROR_FAILED, _("The model %s gave no whole reply. %s"),
              attempt->server->settings->name, cause->message);
     }
-}
-
-static json_t *read_usage(const Exchange *exchange)
-{
-    const json_t *usage = exchange->stream->usage;
-    gint64 prompt = json_int(usage, "prompt_tokens");
-    gint64 generated = json_int(usage, "completion_tokens");
-    gint64 cached = MAX(json_int(json_object_get(usage, "prompt_tokens_details"), "cached_tokens"),
-                        json_int(usage, "prompt_cache_hit_tokens"));
-    return json_pack("{sI sI sI}", "prompt",
-                     (json_int_t)(prompt > 0 ? prompt : (gint64)exchange->attempt->prompt_tokens), "cached",
-                     (json_int_t)MAX(cached, 0), "generated",
-                     (json_int_t)(generated > 0 ? generated : (gint64)exchange->stream->written));
 }
 
 /* Some servers drop what does not fit and answer anyway. No tokenizer packs two words into a token. */
@@ -154,74 +162,79 @@ static gboolean check_whole_prompt_read(const Exchange *exchange, const json_t *
                 exchange->attempt->server->settings->name, (int)read);
 }
 
-static gboolean check_answered(Attempt *attempt, const json_t *reply, GError **error)
+static gboolean check_answered(const Exchange *exchange, const json_t *reply, GError **error)
 {
-    if (!json_flag(reply, "cut") || !json_text(reply, "reasoning") ||
+    Attempt *attempt = exchange->attempt;
+    if (!json_flag(reply, "cut") || !stream_has_thought(exchange->stream) ||
         !text_is_blank(json_text(reply, "content")) || json_array_size(json_object_get(reply, "calls")))
         return TRUE;
     attempt->remedy = attempt->facts.quirks & QUIRK_THINKS ? REMEDY_NONE : REMEDY_RESHAPE;
     attempt->facts.quirks |= QUIRK_THINKS;
-    return fail(error, CADRE_ERROR_FAILED,
-                _("The model %s spent all its tokens on thinking. Turn thinking off on its server."),
-                attempt->server->settings->name);
+    usage_merge(attempt->wasted, json_object_get(reply, "usage"));
+    return fail(
+        error, CADRE_ERROR_FAILED,
+        _("The model %s spent all its tokens on thinking. Set thinking = false for it, or raise max_tokens."),
+        attempt->server->settings->name);
+}
+
+static void note_answer(const Exchange *exchange, const json_t *usage)
+{
+    const Attempt *attempt = exchange->attempt;
+    gsize estimate = window_estimate(&attempt->facts, exchange->body);
+    gsize tokens = (gsize)json_int(usage, "prompt");
+    /* Some servers leave out what they had cached. */
+    gboolean is_credible = !json_flag(usage, "estimated") && tokens * MOST_OVERESTIMATE >= estimate;
+    pool_note_answer(attempt->server, attempt->chat->messages, is_credible ? tokens : 0, estimate);
+}
+
+static json_t *finish_reply(const Exchange *exchange, GError **error)
+{
+    const Attempt *attempt = exchange->attempt;
+    const char *name = attempt->server->settings->name;
+    gsize generated = stream_tokens(exchange->stream);
+    g_autoptr(json_t) reply = stream_reply(exchange->stream, attempt->chat);
+    json_t *usage = usage_read(attempt->server, exchange->stream->usage, attempt->prompt_tokens, generated);
+    json_object_set_new(reply, "usage", usage);
+    json_set_text(reply, "model", name);
+    json_set_text(json_object_get(reply, "replay"), "model", name);
+    json_object_set_new(reply, "ms", json_integer(attempt->spent_ms));
+    if (!check_whole_prompt_read(exchange, usage, error) || !check_answered(exchange, reply, error))
+        return NULL;
+    note_answer(exchange, usage);
+    usage_merge(usage, attempt->wasted);
+    return g_steal_pointer(&reply);
 }
 
 static json_t *exchange_reply(Exchange *exchange, GError **error)
 {
-    Attempt *attempt = exchange->attempt;
-    Server *server = attempt->server;
-    guint life = server->engine ? engine_ensure(server->engine, attempt->route->cancel, error) : 0;
-    if (server->engine && !life)
+    Engine *engine = exchange->attempt->server->engine;
+    guint life = engine ? engine_ensure(engine, exchange->attempt->route->cancel, error) : 0;
+    if (engine && !life)
         return NULL;
     g_autoptr(GError) cause = NULL;
-    if (!send_request(exchange, &cause)) {
-        judge_failure(exchange, life, cause, error);
-        return NULL;
-    }
-    g_autoptr(json_t) reply = stream_reply(exchange->stream, attempt->chat);
-    json_t *usage = read_usage(exchange);
-    json_object_set_new(reply, "usage", usage);
-    json_set_text(reply, "model", server->settings->name);
-    json_object_set_new(reply, "ms", json_integer(attempt->spent_ms));
-    gboolean is_sound =
-        check_whole_prompt_read(exchange, usage, error) && check_answered(attempt, reply, error);
-    return is_sound ? g_steal_pointer(&reply) : NULL;
-}
-
-/* The reply's limit, shortened to what the window leaves; 0 if that is too little. */
-static gsize room_for_reply(const Attempt *attempt, gsize prompt_tokens, GError **error)
-{
-    gsize window = attempt->facts.traits.window;
-    gsize wanted = attempt->chat->max_tokens ? attempt->chat->max_tokens : window;
-    gboolean thinks = attempt->facts.quirks & QUIRK_THINKS || json_flag(attempt->sampling, "thinking");
-    gsize allowed = attempt->facts.traits.max_tokens ? attempt->facts.traits.max_tokens : window;
-    if (prompt_tokens + MIN(wanted, SHORTEST_REPLY) <= window)
-        return MIN(MIN(wanted + (thinks ? THINKING_TOKENS : 0), allowed), window - prompt_tokens);
-    fail(error, CADRE_ERROR_OVERFLOW, _("A prompt of %zu tokens does not fit the model's window of %zu."),
-         prompt_tokens, window);
-    return 0;
+    if (send_request(exchange, &cause))
+        return finish_reply(exchange, error);
+    judge_failure(exchange, life, cause, error);
+    return NULL;
 }
 
 json_t *attempt_chat(Attempt *attempt, GError **error)
 {
-    Server *server = attempt->server;
     gboolean is_retry = attempt->remedy == REMEDY_RETRY;
     attempt->remedy = REMEDY_NONE;
     g_autoptr(json_t) body = body_build(attempt);
     /* A server that has just failed may be unable to count. */
     if (!is_retry)
-        attempt->prompt_tokens = server_count(server, attempt->route, &attempt->facts, body);
-    gsize prompt_tokens = attempt->prompt_tokens;
-    gsize max_tokens = room_for_reply(attempt, prompt_tokens, error);
+        attempt->prompt_tokens = window_count(attempt, body);
+    gsize max_tokens = window_fit(attempt, body, error);
     if (!max_tokens)
         return NULL;
-    body_limit(body, &attempt->facts, max_tokens);
-    g_autoptr(Seat) seat =
-        queue_enter(server->queue, prompt_tokens + max_tokens, attempt->route->cancel, error);
+    g_autoptr(Seat) seat = queue_enter(attempt->server->queue, attempt->prompt_tokens + max_tokens,
+                                       attempt->route->cancel, error);
     if (!seat)
         return NULL;
-    g_autoptr(Stream) stream = stream_new();
-    Exchange exchange = {.attempt = attempt, .body = body, .stream = stream};
+    g_autoptr(Stream) stream = stream_new(attempt->facts.provider->wire);
+    Exchange exchange = {.attempt = attempt, .body = body, .max_tokens = max_tokens, .stream = stream};
     json_t *reply = exchange_reply(&exchange, error);
     http_response_clear(&exchange.response);
     return reply;

@@ -2,29 +2,48 @@
 
 #include "base/json5.h"
 
-/* Each try may read to the end of the text. */
 enum {
-    MOST_TRIES = 32
+    MOST_TRIES = 32, /* each may read to the end of the text */
+    LONGEST_OPENING = 400,
 };
 
 #define JSON_CALL "\\{\\s*[\"']?(?:name|tool|function|type|id|arguments|parameters)[\"']?\\s*:"
-#define TAG_CALL "<(?:function|invoke)(?:=|\\s+name=)[\"']?([\\w.-]+)[\"']?>"
-#define TAG_PARAMETER "\\s*<parameter(?:=|\\s+name=)[\"']?([\\w.-]+)[\"']?[^>]*>\\n?(.*?)\\n?</parameter>"
-#define TAG_END "\\s*</(?:function|invoke|tool_call)>"
+#define PREFIX "(?:｜DSML｜|\\w+:)?"
+#define TAG_CALL                                                                                             \
+    "<" PREFIX "(?:function|invoke)(?:=|\\s+name=)[\"']?([\\w.-]+)[\"']?>|<tool_call>\\s*([\\w.-]+)\\s*(?=<" \
+               ")"
+#define TAG_PARAMETER                                                                                        \
+    "\\s*(?|<" PREFIX "parameter(?:=|\\s+name=)[\"']?([\\w.-]+)[\"']?[^>]*>\\n?(.*?)\\n?</" PREFIX           \
+    "parameter>"                                                                                             \
+    "|<arg_key>([\\w.-]+)</arg_key>\\s*<arg_value>(.*?)</arg_value>)"
+#define TAG_END "\\s*</" PREFIX "(?:function|invoke|tool_call)>"
 
-void drift_take_thinking(GString *content, GString *reasoning)
+/* A marked name, and then the arguments alone: Mistral's, Kimi's, DeepSeek's, gpt-oss's and Llama's way. */
+#define NAMED_CALL                                                                                                  \
+    "(?:\\[TOOL_CALLS\\]|(?:to=|<\\|tool_call_begin\\|>\\s*)functions\\.|<function=|<tool_call>\\s*|"               \
+    "<｜tool▁call▁begin｜>(?:function<｜tool▁sep｜>)?)([\\w-]+)(?::\\d+|>|\\[ARGS\\]|<[|｜][^<>]*>|```|" \
+    "json|[\\s(])*(?=\\{)"
+
+#define MARKUP                                                                                               \
+    "<" PREFIX "(?:tool_call|function_calls)>|<" PREFIX "(?:function=|invoke\\s+name=)|\\[TOOL_CALLS\\]|"    \
+    "<[|｜](?:tool[_▁]call|python_tag|channel)"
+
+char *drift_take_thinking(GString *content, GString *reasoning)
 {
     const char *start = content->str + strspn(content->str, " \r\n");
     /* Where the template itself opened the block, only its end shows, on a line of its own. */
     gboolean opens = g_str_has_prefix(start, "<think>");
     const char *end = strstr(start, opens ? "</think>" : "\n</think>\n");
     if (!opens && (!end || g_strstr_len(start, end - start, "<think>")))
-        return;
+        return NULL;
     start += opens ? strlen("<think>") : 0;
     g_autofree char *thought = end ? g_strndup(start, (gsize)(end - start)) : g_strdup(start);
     g_string_append(reasoning, g_strstrip(thought));
     const char *rest = end ? strchr(end, '>') + 1 : content->str + content->len;
-    g_string_erase(content, 0, rest + strspn(rest, " \r\n") - content->str);
+    gssize length = rest + strspn(rest, " \r\n") - content->str;
+    char *block = opens && end ? g_strndup(content->str, (gsize)length) : NULL;
+    g_string_erase(content, 0, length);
+    return block;
 }
 
 static const json_t *find_tool(const json_t *tools, const char *name)
@@ -91,38 +110,33 @@ static json_t *read_call(const GMatchInfo *match, const json_t *tools, int *star
         return read_json_call(text + *start, tools);
     g_autofree char *name = g_match_info_fetch(match, 1);
     const json_t *tool = find_tool(tools, name);
-    return tool ? read_tag_call(text + end, tool) : NULL;
+    if (!tool || text[end] != '{')
+        return tool ? read_tag_call(text + end, tool) : NULL;
+    const char *rest = NULL;
+    g_autoptr(json_t) arguments = json5_parse(text + end, &rest, NULL);
+    return arguments ? new_call(name, arguments) : NULL;
 }
 
-static gboolean drop_opener(GString *content)
+/* Drops the marks, fences and space that led up to a call. */
+static void drop_opening(GString *content)
 {
-    static const char *const openers[] = {
-        " ",
-        "\n",
-        "\r",
-        "[",
-        "```json",
-        "```xml",
-        "```",
-        "<tool_call>",
-        "[TOOL_CALLS]",
-        "<function_calls>",
-        "<minimax:tool_call>",
-        "<|python_tag|>",
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(openers); i++) {
-        gsize length = strlen(openers[i]);
-        if (content->len >= length && g_str_equal(content->str + content->len - length, openers[i])) {
-            g_string_truncate(content, content->len - length);
-            return TRUE;
-        }
-    }
-    return FALSE;
+    g_autoptr(GRegex) opening =
+        g_regex_new("(?:\\s|\\[TOOL_CALLS\\]|\\[|```\\w*|<" PREFIX "(?:tool_calls?|function_calls)>|"
+                    "<[|｜][^<>\\s]*>(?:assistant|commentary)?)++\\z",
+                    0, 0, NULL);
+    const char *tail =
+        content->len > LONGEST_OPENING
+            ? g_utf8_find_prev_char(content->str, content->str + content->len - LONGEST_OPENING + 1)
+            : content->str;
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0;
+    if (g_regex_match(opening, tail, 0, &match) && g_match_info_fetch_pos(match, 0, &start, NULL))
+        g_string_truncate(content, (gsize)(tail - content->str + start));
 }
 
 json_t *drift_take_call(GString *content, const json_t *tools)
 {
-    g_autoptr(GRegex) opening = g_regex_new(TAG_CALL "|" JSON_CALL, 0, 0, NULL);
+    g_autoptr(GRegex) opening = g_regex_new("(?|" NAMED_CALL "|" TAG_CALL ")|" JSON_CALL, 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     json_t *call = NULL;
     int start = 0;
@@ -134,16 +148,20 @@ json_t *drift_take_call(GString *content, const json_t *tools)
     if (!call)
         return NULL;
     g_string_truncate(content, (gsize)start);
-    while (drop_opener(content))
-        continue;
+    drop_opening(content);
     return call;
+}
+
+gboolean drift_has_markup(const char *text)
+{
+    return g_regex_match_simple("(?:```(?s:.*?)```|`[^`\\n]*`)(*SKIP)(*FAIL)|" MARKUP, text, 0, 0);
 }
 
 static gpointer compile_markup(G_GNUC_UNUSED gpointer unused)
 {
-    return g_regex_new("</?think>|<tool_call>|<function|<invoke|<minimax:|<\\|python_tag|\\[TOOL_CALLS\\]|"
+    return g_regex_new("</?think>|" MARKUP "|"
                        "(?:```\\w*\\s*)?(?:<tool_call>|\\[?\\s*" JSON_CALL ")",
-                       G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
+                       G_REGEX_ANCHORED, 0, NULL);
 }
 
 gsize drift_plain_length(const char *text)

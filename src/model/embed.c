@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/secrets.h"
+#include "model/facts.h"
 
 #include <math.h>
 
@@ -95,7 +96,7 @@ static gboolean embed_batch(Embedding *embedding, const json_t *texts, GError **
 
 static gboolean embed_on(Embedding *embedding, const json_t *texts, GError **error)
 {
-    if (!server_facts(embedding->server, embedding->route, &embedding->facts, error))
+    if (!facts_of(embedding->server, embedding->route, &embedding->facts, error))
         return FALSE;
     g_autoptr(json_t) batch = json_array();
     json_each (text, texts) {

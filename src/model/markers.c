@@ -5,9 +5,12 @@
 static gpointer compile_candidates(G_GNUC_UNUSED gpointer unused)
 {
     /* The first group is what is a control token in the common model families. */
-    return g_regex_new("(<[|｜][^\\s<>]{1,60}[|｜]>|</?s>|<(?:start|end)_of_turn>|\\[/?INST\\])"
-                       "|<[^\\s<>]{1,60}>|\\[/?[A-Z_]{4,24}\\]",
-                       G_REGEX_OPTIMIZE, 0, NULL);
+    return g_regex_new(
+        "(<[|｜][^\\s<>]{1,60}>|<[^\\s<>]{1,60}[|｜]>|</?s>|<[be]os>|<(?:start|end)_of_\\w{1,20}>"
+        "|</?(?:think|(?:\\w+:)?tool_(?:call|response))>|</?｜DSML|\\]~!?b[][]|\\[e~\\[|\\[gMASK\\]"
+        "|\\[/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS)\\])"
+        "|<[^\\s<>]{1,60}>|\\[/?[A-Z_]{4,24}\\]",
+        G_REGEX_OPTIMIZE, 0, NULL);
 }
 
 static gboolean break_marker(const GMatchInfo *match, GString *out, gpointer known)
@@ -39,4 +42,5 @@ void markers_mend(GString *text)
 {
     g_string_replace(text, "<" BREAK, "<", 0);
     g_string_replace(text, "[" BREAK, "[", 0);
+    g_string_replace(text, "]" BREAK, "]", 0);
 }

@@ -3,15 +3,20 @@
 
 #include "base/error.h"
 #include "model/body.h"
+#include "model/facts.h"
 #include "model/route.h"
+#include "model/window.h"
 
 enum {
     MOST_RETRIES = 4,
     FIRST_PAUSE_MS = 500,
     LONGEST_PAUSE_SECONDS = 60,
-    OUTAGE_SECONDS = 60,
+    BRIEF_PAUSE_SECONDS = 5, /* any longer, and a fallback is quicker */
     REMOTE_STEPS = 4,
 };
+
+/* These are refused for their own content, so the next request gets its chance. */
+#define PASSING_QUIRKS (QUIRK_NO_GRAMMAR | QUIRK_NO_PICTURES | QUIRK_PLAIN_TOOLS)
 
 /* One thing to ask of a server whose facts are in `attempt`. */
 typedef gboolean (*Question)(Attempt *attempt, gpointer answer, GError **error);
@@ -34,7 +39,10 @@ Models *models_new(const Config *config)
         add_server(models, server_for_engine(config, ENGINE_EMBEDS));
     for (guint i = 0; i < config->models->len; i++) {
         const ModelConfig *settings = config->models->pdata[i];
-        add_server(models, server_new(config, settings, settings->base_url));
+        if (settings->base_url)
+            add_server(models, server_new(config, settings, settings->base_url));
+        json_each (url, json_object_get(settings->settings, "base_url"))
+            add_server(models, server_new(config, settings, json_string_value(url)));
     }
     return models;
 }
@@ -50,59 +58,55 @@ guint models_parallel_steps(const Models *models)
     const Config *config = models->config;
     if (config->parallel_tasks)
         return (guint)config->parallel_tasks;
-    for (guint i = 0; i < config->roles->len; i++)
-        if (!g_str_equal(((const Role *)config->roles->pdata[i])->model, ENGINE_MODEL))
-            return REMOTE_STEPS;
-    /* One step more than the engine serves, so that it works while another step runs a tool. */
-    return engine_slots(config) + 1;
-}
-
-/* The model and its fallbacks that the route may use, with those that were just down last. */
-static GPtrArray *list_candidates(const Models *models, const Route *route, GError **error)
-{
-    g_autoptr(GPtrArray) servers = route_servers(models, route, TRUE, error);
-    if (!servers)
-        return NULL;
-    gint64 now = g_get_monotonic_time() / G_TIME_SPAN_SECOND;
-    for (guint left = servers->len, i = 0; left--;) {
-        if (g_atomic_int_get(&((Server *)servers->pdata[i])->down_until) > now)
-            g_ptr_array_add(servers, g_ptr_array_steal_index(servers, i));
-        else
-            i++;
+    guint remote = 0;
+    for (guint i = 0; i < config->roles->len; i++) {
+        const GPtrArray *pool = route_pool(models, ((const Role *)config->roles->pdata[i])->model, NULL);
+        if (pool && !((const Server *)pool->pdata[0])->engine)
+            remote = MAX(remote, pool->len);
     }
-    return g_steal_pointer(&servers);
+    /* One step more than the engine serves, so that it works while another step runs a tool. */
+    return remote ? remote * REMOTE_STEPS : engine_slots(config) + 1;
 }
 
-static gboolean ask(Models *models, Attempt start, Question question, gpointer answer, GError **error)
+static gboolean ask_server(Attempt *attempt, Question question, gpointer answer, GError **error)
 {
-    g_autoptr(GPtrArray) servers = list_candidates(models, start.route, error);
-    if (!servers)
+    g_autoptr(json_t) sampling = route_sampling(attempt->route, attempt->server);
+    attempt->sampling = sampling;
+    attempt->remedy = REMEDY_FALLBACK;
+    attempt->retry_after = 0;
+    if (!facts_of(attempt->server, attempt->route, &attempt->facts, error))
         return FALSE;
-    g_autoptr(GError) outage = NULL;
-    for (guint i = 0; i < servers->len; i++) {
-        Attempt attempt = start;
-        attempt.server = servers->pdata[i];
-        attempt.remedy = REMEDY_FALLBACK;
+    attempt->facts.traits.max_tokens = (gsize)json_int(sampling, "max_tokens");
+    /* That another request had to stop thinking is no reason to ignore the user's wish for this one. */
+    if (json_flag(sampling, "thinking"))
+        attempt->facts.quirks &= ~(guint)QUIRK_THINKS;
+    return question(attempt, answer, error);
+}
+
+/* Adds to `outages` why each server that was passed over failed. Leaves the last one asked in `attempt`. */
+static gboolean ask(Models *models, Attempt *attempt, Question question, gpointer answer, json_t *outages,
+                    GError **error)
+{
+    g_autoptr(GPtrArray) servers = route_servers(models, attempt->route, TRUE, error);
+    while (servers && servers->len) {
+        attempt->pick = pool_take(servers, attempt->chat ? attempt->chat->messages : NULL);
+        attempt->server = attempt->pick.server;
         g_autoptr(GError) cause = NULL;
-        g_autoptr(json_t) sampling = route_sampling(start.route, attempt.server);
-        attempt.sampling = sampling;
-        gboolean is_met = server_facts(attempt.server, start.route, &attempt.facts, &cause);
-        attempt.facts.traits.max_tokens = (gsize)json_int(sampling, "max_tokens");
-        if (is_met && question(&attempt, answer, &cause))
+        gboolean has_answered = ask_server(attempt, question, answer, &cause);
+        pool_release(attempt->server);
+        if (has_answered)
             return TRUE;
-        if (attempt.remedy == REMEDY_NONE || g_error_matches(cause, CADRE_ERROR, CADRE_ERROR_CANCELLED)) {
+        if (attempt->remedy == REMEDY_NONE || cause->code == CADRE_ERROR_CANCELLED) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
         }
-        gint64 now = g_get_monotonic_time() / G_TIME_SPAN_SECOND;
-        g_atomic_int_set(&attempt.server->down_until, (gint)(now + OUTAGE_SECONDS));
-        start.spent_ms = attempt.spent_ms;
-        if (outage)
-            g_prefix_error(&cause, "%s\n", outage->message);
-        g_clear_error(&outage);
-        outage = g_steal_pointer(&cause);
+        pool_note_outage(attempt->server, attempt->retry_after);
+        facts_forget(attempt->server);
+        json_append_text(outages, cause->message);
+        g_autofree char *all = json_join(outages, "\n");
+        if (!servers->len)
+            g_set_error_literal(error, cause->domain, cause->code, all);
     }
-    g_propagate_error(error, g_steal_pointer(&outage));
     return FALSE;
 }
 
@@ -114,19 +118,21 @@ static gboolean ask_traits(Attempt *attempt, gpointer traits, G_GNUC_UNUSED GErr
 
 gboolean models_traits(Models *models, const Route *route, ModelTraits *traits, GError **error)
 {
-    return ask(models, (Attempt){.route = route}, ask_traits, traits, error);
+    g_autoptr(json_t) outages = json_array();
+    return ask(models, &(Attempt){.route = route}, ask_traits, traits, outages, error);
 }
 
 static gboolean ask_count(Attempt *attempt, gpointer tokens, GError **error)
 {
     g_autoptr(json_t) body = body_build(attempt);
-    *(gsize *)tokens = server_count(attempt->server, attempt->route, &attempt->facts, body);
+    *(gsize *)tokens = window_count(attempt, body);
     return not_cancelled(attempt->route->cancel, error);
 }
 
 gboolean models_count(Models *models, const Route *route, const Chat *chat, gsize *tokens, GError **error)
 {
-    return ask(models, (Attempt){.route = route, .chat = chat}, ask_count, tokens, error);
+    g_autoptr(json_t) outages = json_array();
+    return ask(models, &(Attempt){.route = route, .chat = chat}, ask_count, tokens, outages, error);
 }
 
 /* A cancellation ends the pause early, and the next try reports it. */
@@ -140,27 +146,44 @@ static void back_off(const Attempt *attempt, guint retries)
         g_cancellable_release_fd(attempt->route->cancel);
 }
 
-/* Ends, because each reshaping adds a quirk and retries are counted. */
+/* Waiting for a server is for when nothing better is at hand, or the trouble looks brief. */
+static gboolean is_worth_waiting_for(const Attempt *attempt)
+{
+    const Pick *pick = &attempt->pick;
+    return !pick->has_relief || !(pick->has_twin || pick->is_on_trial || attempt->is_unreachable ||
+                                  attempt->retry_after > BRIEF_PAUSE_SECONDS);
+}
+
+/* Ends, because each reshaping adds a quirk or moves the window towards a bound, and retries are counted. */
 static gboolean ask_chat(Attempt *attempt, gpointer answer, GError **error)
 {
     json_t **reply = answer;
     g_autoptr(GError) cause = NULL;
     for (guint retries = 0; !(*reply = attempt_chat(attempt, &cause)); g_clear_error(&cause)) {
-        if (attempt->remedy == REMEDY_RETRY && retries < MOST_RETRIES) {
+        if (attempt->remedy == REMEDY_RETRY && retries < MOST_RETRIES && is_worth_waiting_for(attempt)) {
             back_off(attempt, retries++);
         } else if (attempt->remedy != REMEDY_RESHAPE) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
         }
     }
-    /* A grammar is refused for its own content, so the next one gets its chance. */
-    g_atomic_int_or(&attempt->server->learnt_quirks, attempt->facts.quirks & ~(guint)QUIRK_NO_GRAMMAR);
+    g_atomic_int_or(&attempt->server->learnt_quirks, attempt->facts.quirks & ~(guint)PASSING_QUIRKS);
     return TRUE;
 }
 
 json_t *models_chat(Models *models, const Route *route, const Chat *chat, GError **error)
 {
+    g_autoptr(json_t) outages = json_array();
+    g_autoptr(json_t) wasted = json_object();
+    Attempt attempt = {.route = route, .chat = chat, .wasted = wasted};
     json_t *reply = NULL;
-    ask(models, (Attempt){.route = route, .chat = chat}, ask_chat, &reply, error);
+    if (!ask(models, &attempt, ask_chat, &reply, outages, error))
+        return NULL;
+    if (json_array_size(outages))
+        json_object_set(reply, "outages", outages);
+    const GPtrArray *pool = route_pool(models, attempt.server->settings->name, NULL);
+    guint place = 0;
+    if (pool->len > 1 && g_ptr_array_find((GPtrArray *)pool, attempt.server, &place))
+        json_object_set_new(reply, "server", json_integer(place + 1));
     return reply;
 }

@@ -42,8 +42,9 @@ guint models_parallel_steps(const Models *models);
 /* All members are borrowed. */
 typedef struct {
     /* {"role": "system" | "user", "content"}, {"role": "assistant", "content", "reasoning"?, "calls"?}
-     * with calls as in a reply, and {"role": "tool", "id", "content"}. llama-server continues a last
-     * message of the assistant's, and the reply then holds only what it added. */
+     * with calls and "replay" as in a reply, and {"role": "tool", "id", "content"}. The user's and tools' may
+     * have "pictures", the real paths of files. A last message of the assistant's is left out unless the
+     * model `continues`, and the reply then holds only what it added. */
     const json_t *messages;
     const json_t *tools;  /* [{"name", "description", "parameters"}]; NULL for none */
     const json_t *schema; /* instead of tools: the reply's content must be JSON that fits this */
@@ -67,7 +68,9 @@ gboolean models_count(Models *models, const Route *route, const Chat *chat, gsiz
 
 /* Returns a whole reply, owned by the caller, after retrying what was interrupted:
  *   {"content", "reasoning"?, "calls": [{"id", "name", "arguments": unparsed text}], "cut": bool, "model",
- *    "usage": {"prompt", "cached", "generated"}, "ms"}
+ *    "usage": see model/usage.h, "ms", "replay"?, "garbled"?, "outages"?, "server"?}
+ * "replay" is what the server needs back with its reasoning. "garbled" is content that was a broken call.
+ * "outages" says why other servers were passed over, and "server" numbers the one of a pool that answered.
  * "cut" means that max_tokens, or the end of the window, ended it; a call that was cut is left out.
  * "prompt" includes "cached". "ms" leaves out time in the queue. Ids are unique in the conversation.
  * Calls come back the same way when the model's template has no tools, or when it wrote them as text. */

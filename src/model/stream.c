@@ -2,21 +2,17 @@
 
 #include "base/error.h"
 #include "base/json5.h"
-#include "model/drift.h"
-#include "model/markers.h"
+#include "model/refusal.h"
 
 enum {
     LARGEST_REPLY = 4 << 20,
     MOST_CALLS = 128,
-    ID_LENGTH = 9, /* the only length that Mistral's templates take */
+    MOST_FIGURES = 64,
+    BYTES_PER_TOKEN = 4,
 };
 
-typedef struct {
-    gint64 index;
-    char *id;
-    char *name;
-    GString *arguments;
-} PartialCall;
+/* A server that gives up on a reply may say so in place of a reason to stop. */
+static const char *const failed_ends[] = {"error", "abort", "insufficient_system_resource", NULL};
 
 static void partial_call_free(gpointer data)
 {
@@ -33,9 +29,9 @@ static void keep(Stream *stream, GString *text, const char *piece)
     stream->kept_bytes += strlen(piece);
 }
 
-static gboolean is_whole_json(const char *text)
+gboolean call_is_whole(const PartialCall *call)
 {
-    g_autoptr(json_t) value = json5_parse(text, NULL, NULL);
+    g_autoptr(json_t) value = json5_parse(call->arguments->str, NULL, NULL);
     return value != NULL;
 }
 
@@ -49,7 +45,7 @@ static PartialCall *continued_call(const Stream *stream, const json_t *delta, co
         if ((has_index && call->index != json_int(delta, "index")) ||
             (*id && *call->id && !g_str_equal(id, call->id)))
             continue;
-        return *name && !*id && is_whole_json(call->arguments->str) ? NULL : call;
+        return *name && !*id && call_is_whole(call) ? NULL : call;
     }
     return NULL;
 }
@@ -72,11 +68,21 @@ static void add_call_delta(Stream *stream, const json_t *delta)
     keep(stream, call->arguments, parsed ? parsed : json_text_or_empty(function, "arguments"));
 }
 
+static void add_part(Stream *stream, const json_t *piece)
+{
+    stream->kept_bytes += json_dumpb(piece, NULL, 0, JSON_COMPACT | JSON_ENCODE_ANY) / BYTES_PER_TOKEN;
+    json_array_append(stream->parts, (json_t *)piece);
+}
+
 static void add_delta(Stream *stream, const json_t *delta)
 {
     gsize size_before = stream->kept_bytes + stream->calls->len;
     const char *reasoning = json_text(delta, "reasoning_content");
     keep(stream, stream->reasoning, reasoning ? reasoning : json_text_or_empty(delta, "reasoning"));
+    if (!reasoning && *json_text_or_empty(delta, "reasoning"))
+        stream->reasoning_name = "reasoning";
+    json_each (piece, json_object_get(delta, "reasoning_details"))
+        add_part(stream, piece);
     /* Words after a call can only pretend to know its result. */
     if (!stream->calls->len)
         keep(stream, stream->content, json_text_or_empty(delta, "content"));
@@ -90,13 +96,37 @@ static void add_delta(Stream *stream, const json_t *delta)
 
 static void add_usage(Stream *stream, const json_t *holder)
 {
-    json_object_update(stream->usage, json_object_get(holder, "usage"));
+    const char *key;
+    json_t *figure;
+    json_object_foreach (json_object_get(holder, "usage"), key, figure)
+        if (!json_is_null(figure) && json_object_size(stream->usage) < MOST_FIGURES)
+            json_object_set(stream->usage, key, figure);
 }
 
 static gboolean check_size(const Stream *stream, GError **error)
 {
     return (stream->kept_bytes + stream->plain->len <= LARGEST_REPLY && stream->calls->len <= MOST_CALLS) ||
            fail(error, CADRE_ERROR_FAILED, _("The answer is too large."));
+}
+
+static gboolean add_chunk(Stream *stream, json_t *chunk, GError **error)
+{
+    const json_t *choice = json_at(chunk, "choices/0");
+    const char *end = json_text_or_empty(choice, "finish_reason");
+    if (refusal_is_in(chunk))
+        stream->refusal = json_incref(chunk);
+    if (stream->refusal || g_strv_contains(failed_ends, end))
+        return fail(error, CADRE_ERROR_FAILED, _("The reply was interrupted."));
+    const json_t *delta = json_object_get(choice, "delta");
+    add_delta(stream, delta ? delta : json_object_get(choice, "message"));
+    add_usage(stream, choice);
+    add_usage(stream, chunk);
+    gint64 read = json_integer_value(json_at(chunk, "prompt_progress/processed"));
+    stream->read = read > 0 ? (gsize)read : stream->read;
+    stream->is_over |= *end || (choice && !stream->is_streamed);
+    stream->has_ended |= stream->is_over && json_flag(chunk, "ended");
+    stream->is_cut |= g_str_equal(end, "length");
+    return check_size(stream, error);
 }
 
 static gboolean add_event(const char *event, gpointer data, GError **error)
@@ -108,29 +138,18 @@ static gboolean add_event(const char *event, gpointer data, GError **error)
         return TRUE;
     }
     g_autofree char *valid = g_utf8_make_valid(event, -1);
-    g_autoptr(json_t) chunk = json_loads(valid, JSON_ALLOW_NUL, NULL);
-    if (!chunk)
-        return fail(error, CADRE_ERROR_FAILED, _("The answer is not valid JSON."));
-    const json_t *refusal = json_object_get(chunk, "error");
-    if ((refusal && !json_is_null(refusal)) || json_int(json_object_get(chunk, "base_resp"), "status_code")) {
-        stream->refusal = g_steal_pointer(&chunk);
-        return fail(error, CADRE_ERROR_FAILED, _("The reply was interrupted."));
-    }
-    const json_t *choice = json_array_get(json_object_get(chunk, "choices"), 0);
-    const json_t *delta = json_object_get(choice, "delta");
-    add_delta(stream, delta ? delta : json_object_get(choice, "message"));
-    add_usage(stream, choice);
-    add_usage(stream, chunk);
-    gint64 read = json_int(json_object_get(chunk, "prompt_progress"), "processed");
-    stream->read = read > 0 ? (gsize)read : stream->read;
-    stream->is_over |= *json_text_or_empty(choice, "finish_reason") || (choice && !stream->is_streamed);
-    stream->is_cut |= json_text_is(choice, "finish_reason", "length");
-    return check_size(stream, error);
+    g_autoptr(json_t) parsed = json_loads(valid, JSON_ALLOW_NUL, NULL);
+    g_autoptr(json_t) chunk = parsed ? stream->wire->read(parsed) : NULL;
+    return chunk ? add_chunk(stream, chunk, error)
+                 : fail(error, CADRE_ERROR_FAILED, _("The answer is not valid JSON."));
 }
 
-Stream *stream_new(void)
+Stream *stream_new(const Wire *wire)
 {
     Stream *stream = g_new0(Stream, 1);
+    stream->wire = wire;
+    stream->is_streamed = wire->sends_lines;
+    stream->parts = json_array();
     stream->usage = json_object();
     stream->content = g_string_new(NULL);
     stream->reasoning = g_string_new(NULL);
@@ -145,6 +164,7 @@ void stream_free(Stream *stream)
 {
     json_decref(stream->refusal);
     json_decref(stream->usage);
+    json_decref(stream->parts);
     g_string_free(stream->content, TRUE);
     g_string_free(stream->reasoning, TRUE);
     g_ptr_array_unref(stream->calls);
@@ -154,8 +174,24 @@ void stream_free(Stream *stream)
     g_free(stream);
 }
 
+static gboolean feed_lines(Stream *stream, const char *bytes, gsize size, GError **error)
+{
+    for (const char *at = bytes; at < bytes + size; at++) {
+        if (*at != '\n') {
+            g_string_append_c(stream->plain, *at);
+            continue;
+        }
+        if (!add_event(g_strchomp(stream->plain->str), stream, error))
+            return FALSE;
+        g_string_truncate(stream->plain, 0);
+    }
+    return check_size(stream, error);
+}
+
 gboolean stream_feed(Stream *stream, const char *bytes, gsize size, GError **error)
 {
+    if (stream->wire->sends_lines)
+        return feed_lines(stream, bytes, size, error);
     /* The first byte that is not white space tells events from one JSON document. */
     for (; size && !stream->is_streamed && !stream->plain->len && g_ascii_isspace(*bytes); size--)
         bytes++;
@@ -166,99 +202,21 @@ gboolean stream_feed(Stream *stream, const char *bytes, gsize size, GError **err
     return check_size(stream, error);
 }
 
-static void show_more(Stream *stream, const Chat *chat)
-{
-    const char *fresh = stream->content->str + stream->shown_upto;
-    if (!stream->shown->len) {
-        const char *thought_end = strstr(fresh, "</think>");
-        fresh = thought_end ? thought_end + strlen("</think>") : fresh;
-        fresh += strspn(fresh, " \r\n");
-    }
-    gsize length = drift_plain_length(fresh), from = stream->shown->len;
-    stream->shown_upto = (gsize)(fresh - stream->content->str) + length;
-    g_string_append_len(stream->shown, fresh, (gssize)length);
-    if (length)
-        chat->show(stream->shown->str, from, chat->show_data);
-}
-
-/* What was held back as a possible call may have turned out to be words. */
-static void show_rest(const Stream *stream, const Chat *chat)
-{
-    g_autofree char *shown = g_strchomp(g_strdup(stream->shown->str));
-    const char *whole = stream->content->str + strspn(stream->content->str, " \r\n");
-    if (!g_str_has_prefix(whole, shown))
-        chat->show(whole, 0, chat->show_data);
-    else if (strlen(whole) > stream->shown->len)
-        chat->show(whole, stream->shown->len, chat->show_data);
-}
-
-void stream_tell(Stream *stream, const Chat *chat)
-{
-    if (chat->show)
-        show_more(stream, chat);
-    if (chat->stop && !stream->is_over && stream->content->len &&
-        chat->stop(stream->content->str, chat->stop_data))
-        stream->is_over = stream->has_ended = stream->is_cut = TRUE;
-}
-
 gboolean stream_finish(Stream *stream, GError **error)
 {
-    if (stream->is_streamed ? !sse_finish(stream->events, error)
-                            : !add_event(stream->plain->str, stream, error))
+    if (stream->is_streamed && !stream->wire->sends_lines ? !sse_finish(stream->events, error)
+                                                          : !add_event(stream->plain->str, stream, error))
         return FALSE;
     return stream->is_over || fail(error, CADRE_ERROR_FAILED, _("The reply was interrupted."));
 }
 
-static gboolean has_id(const json_t *calls, const char *id)
+gboolean stream_has_thought(const Stream *stream)
 {
-    json_each (call, calls)
-        if (json_text_is(call, "id", id))
-            return TRUE;
-    return FALSE;
+    return stream->reasoning->len || json_array_size(stream->parts) ||
+           json_integer_value(json_at(stream->usage, "completion_tokens_details/reasoning_tokens"));
 }
 
-/* Gives the call an id that is unique in the whole conversation. */
-static void add_call(json_t *calls, json_t *call, const char *id, const Chat *chat)
+gsize stream_tokens(const Stream *stream)
 {
-    gboolean is_usable = *id && !has_id(calls, id);
-    json_each (message, chat->messages)
-        is_usable &= !has_id(json_object_get(message, "calls"), id);
-    g_autofree char *fresh = g_strdup_printf("%0*" G_GINT32_MODIFIER "x", ID_LENGTH, g_random_int());
-    json_set_text(call, "id", is_usable ? id : fresh);
-    json_array_append_new(calls, call);
-}
-
-static json_t *whole_calls(Stream *stream, const Chat *chat)
-{
-    json_t *calls = json_array();
-    for (guint i = 0; i < stream->calls->len; i++) {
-        const PartialCall *call = stream->calls->pdata[i];
-        markers_mend(call->arguments);
-        const char *arguments = call->arguments->str;
-        if (call->name && (!stream->is_cut || is_whole_json(arguments)))
-            add_call(calls,
-                     json_pack("{ss ss}", "name", call->name, "arguments", *arguments ? arguments : "{}"),
-                     call->id, chat);
-    }
-    gboolean may_be_in_text = !stream->calls->len && !chat->schema && json_array_size(chat->tools);
-    json_t *written = may_be_in_text ? drift_take_call(stream->content, chat->tools) : NULL;
-    if (written) {
-        add_call(calls, written, "", chat);
-        stream->is_cut = FALSE;
-    }
-    return calls;
-}
-
-json_t *stream_reply(Stream *stream, const Chat *chat)
-{
-    drift_take_thinking(stream->content, stream->reasoning);
-    markers_mend(stream->content);
-    if (chat->schema && !stream->is_cut)
-        drift_keep_json(stream->content);
-    json_t *calls = whole_calls(stream, chat);
-    if (chat->show)
-        show_rest(stream, chat);
-    return json_pack("{ss ss* so sb}", "content", stream->content->str, "reasoning",
-                     stream->reasoning->len ? stream->reasoning->str : NULL, "calls", calls, "cut",
-                     stream->is_cut);
+    return MAX(stream->written, stream->kept_bytes / BYTES_PER_TOKEN);
 }

@@ -1,0 +1,14 @@
+/* What a call used, in one form whatever the server's, and what that costs at the user's prices:
+ *   {"prompt", "cached", "generated", "cost"?, "estimated"?: true} */
+#pragma once
+
+#include "model/server.h"
+
+/* From the server's own figures. The two estimates stand in for any that it left out. Owned by the caller. */
+json_t *usage_read(const Server *server, const json_t *reported, gsize prompt, gsize generated);
+
+/* Adds the usage of a try that was thrown away. `other` may be NULL. */
+void usage_merge(json_t *usage, const json_t *other);
+
+/* Fails where a budget of money would overlook a cloud model, for want of its prices. */
+gboolean usage_check_priced(const Server *server, GError **error);
