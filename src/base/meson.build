@@ -21,6 +21,8 @@ sources += files(
   'schema.c',
   'schema_members.c',
   'schema_normalise.c',
+  'schema_pattern.c',
+  'schema_references.c',
   'schema_simplify.c',
   'schema_values.c',
   'secrets.c',

@@ -93,14 +93,9 @@ static void kill_and_reap(Child *child)
     child->pid = 0;
 }
 
-static Child *start(const Process *process, int output, int errors, GError **error)
+static Child *launch_on(const Process *process, int input, int output, int errors, GError **error)
 {
     static GOnce spawner = G_ONCE_INIT;
-    g_auto(Fd) input = open_input(process->input);
-    if (input < 0) {
-        fail_errno(error, process->argv[0]);
-        return NULL;
-    }
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
     Launch launch = {process, input, output, errors, getpid(), 0, error, finished};
     g_thread_pool_push(g_once(&spawner, new_spawner, NULL), &launch, NULL);
@@ -113,6 +108,21 @@ static Child *start(const Process *process, int output, int errors, GError **err
     fail_errno(error, "pidfd_open");
     kill_and_reap(&child);
     return NULL;
+}
+
+static Child *start(const Process *process, int output, int errors, GError **error)
+{
+    g_auto(Fd) input = open_input(process->input);
+    if (input < 0) {
+        fail_errno(error, process->argv[0]);
+        return NULL;
+    }
+    return launch_on(process, input, output, errors, error);
+}
+
+Child *child_start_on(const Process *process, int socket, int errors, GError **error)
+{
+    return launch_on(process, socket, socket, errors, error);
 }
 
 Child *child_start(const Process *process, int output, GError **error)

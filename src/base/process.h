@@ -56,6 +56,9 @@ typedef struct Child Child;
 /* Both of its output streams go to `output`, a descriptor that the caller still owns. */
 Child *child_start(const Process *process, int output, GError **error);
 
+/* The same for a child to talk to, whose standard input and output are both `socket`. */
+Child *child_start_on(const Process *process, int socket, int errors, GError **error);
+
 /* Waits at most `milliseconds`, which may be 0, for the child to end. Once it has, returns TRUE and sets
  * *status, if given, as waitpid does. */
 gboolean child_ended(Child *child, int milliseconds, int *status);

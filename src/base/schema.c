@@ -32,10 +32,16 @@ static void describe(const Place *place, GString *name, GString *pointer)
     }
 }
 
-void check_clear(Check *check)
+static void forget_failure(Check *check)
 {
     g_clear_pointer(&check->message, g_free);
     g_clear_pointer(&check->where, g_free);
+}
+
+void check_clear(Check *check)
+{
+    forget_failure(check);
+    g_clear_pointer(&check->targets, targets_free);
 }
 
 gboolean check_refuse(Check *check, const Place *place, const char *sentence, const char *a, const char *b)
@@ -45,7 +51,7 @@ gboolean check_refuse(Check *check, const Place *place, const char *sentence, co
     g_autoptr(GString) name = g_string_new(NULL);
     GString *pointer = g_string_new(NULL);
     describe(place, name, pointer);
-    check_clear(check);
+    forget_failure(check);
     check->message = g_strdup_printf(sentence, name->len ? name->str : _("The value"), a, b);
     check->where = g_string_free(pointer, FALSE);
     return FALSE;
@@ -68,30 +74,6 @@ gboolean check_descend(Check *check)
     return !check->broken;
 }
 
-const json_t *check_resolve(const Check *check, const char *reference)
-{
-    g_autofree char *pointer = reference ? g_uri_unescape_string(reference, NULL) : NULL;
-    if (!pointer || pointer[0] != '#' || (pointer[1] && pointer[1] != '/'))
-        return NULL;
-    g_auto(GStrv) steps = g_strsplit(pointer, "/", -1);
-    const json_t *target = check->root;
-    for (char **step = steps + 1; *step; step++) {
-        g_autoptr(GString) key = g_string_new(*step);
-        g_string_replace(key, "~1", "/", 0);
-        g_string_replace(key, "~0", "~", 0);
-        target = json_is_array(target) ? json_array_get(target, g_ascii_strtoull(key->str, NULL, 10))
-                                       : json_object_get(target, key->str);
-    }
-    return target;
-}
-
-static gboolean check_reference(const Clause *clause)
-{
-    const json_t *target = check_resolve(clause->check, json_string_value(clause->rule));
-    return target ? check_place(clause->check, target, clause->place)
-                  : check_unsupported(clause->check, "$ref");
-}
-
 static gboolean check_all(const Clause *clause)
 {
     json_each (branch, clause->rule)
@@ -104,7 +86,7 @@ static gboolean check_all(const Clause *clause)
 static void keep_furthest(Check *best, Check *check, gint64 steps)
 {
     if (steps > best->steps) {
-        check_clear(best);
+        forget_failure(best);
         *best = (Check){.steps = steps,
                         .message = g_steal_pointer(&check->message),
                         .where = g_steal_pointer(&check->where)};
@@ -119,6 +101,7 @@ static gboolean check_branches(const Clause *clause)
 {
     Check *check = clause->check;
     g_auto(Check) best = {0};
+    gboolean is_any = g_str_equal(clause->keyword, "anyOf");
     int fitting = 0;
     json_each (branch, clause->rule) {
         gint64 before = check->steps;
@@ -126,13 +109,13 @@ static gboolean check_branches(const Clause *clause)
             fitting++;
         else if (!check->broken)
             keep_furthest(&best, check, check->steps - before);
-        if (check->broken || (fitting && g_str_equal(clause->keyword, "anyOf")))
+        if (check->broken || (fitting && is_any && !check->scope->evaluated))
             return !check->broken;
     }
     if (fitting || !best.message)
-        return fitting == 1 ||
+        return fitting == 1 || (fitting && is_any) ||
                check_refuse(check, clause->place, _("%s must fit exactly one of its forms."), NULL, NULL);
-    check_clear(check);
+    forget_failure(check);
     check->message = g_steal_pointer(&best.message);
     check->where = g_steal_pointer(&best.where);
     return FALSE;
@@ -153,8 +136,7 @@ static gboolean check_condition(const Clause *clause)
 
 static gboolean check_out_of_scope(const Clause *clause)
 {
-    gboolean names_the_root = g_str_equal(clause->keyword, "$id") && clause->schema == clause->check->root;
-    return names_the_root || check_unsupported(clause->check, clause->keyword);
+    return check_unsupported(clause->check, clause->keyword);
 }
 
 static gboolean check_dialect(const Clause *clause)
@@ -169,11 +151,9 @@ static const struct {
     gboolean (*check)(const Clause *clause);
 } keywords[] = {
     {"$schema", check_dialect},
-    {"$id", check_out_of_scope},
-    {"$dynamicRef", check_out_of_scope},
-    {"unevaluatedItems", check_out_of_scope},
-    {"unevaluatedProperties", check_out_of_scope},
+    {"$recursiveRef", check_out_of_scope},
     {"$ref", check_reference},
+    {"$dynamicRef", check_reference},
     {"const", check_choice},
     {"enum", check_choice},
     {"type", check_type},
@@ -187,16 +167,26 @@ static const struct {
     {"required", check_required},
     {"dependentRequired", check_dependents},
     {"dependentSchemas", check_dependents},
+    {"dependencies", check_dependents},
     {"allOf", check_all},
     {"anyOf", check_branches},
     {"oneOf", check_branches},
     {"not", check_not},
     {"if", check_condition},
+    {"unevaluatedItems", check_unevaluated},
+    {"unevaluatedProperties", check_unevaluated},
 };
 
 gboolean check_place(Check *check, const json_t *schema, const Place *place)
 {
     gboolean fits = check_descend(check);
+    json_t *outer_evaluated = check->scope && check->scope->place == place ? check->scope->evaluated : NULL;
+    g_autoptr(json_t) evaluated = outer_evaluated || json_object_get(schema, "unevaluatedItems") ||
+                                          json_object_get(schema, "unevaluatedProperties")
+                                      ? json_object()
+                                      : NULL;
+    Scope scope = {schema, place, check->scope, evaluated};
+    check->scope = &scope;
     if (json_is_false(schema))
         fits = check_refuse(check, place, _("%s is not allowed."), NULL, NULL);
     for (gsize i = 0; fits && json_is_object(schema) && i < G_N_ELEMENTS(keywords); i++) {
@@ -204,6 +194,9 @@ gboolean check_place(Check *check, const json_t *schema, const Place *place)
         if (clause.rule || !clause.keyword)
             fits = keywords[i].check(&clause) && !check->broken;
     }
+    if (fits)
+        json_object_update(outer_evaluated, evaluated);
+    check->scope = scope.outer;
     check->depth--;
     return fits;
 }

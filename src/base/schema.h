@@ -1,6 +1,6 @@
 /* JSON Schema (2020-12): the one validator for settings, plans, forms and tool calls. A schema that needs
- * what is not here (references other than "#/...", an inner $id, a custom $schema, $dynamicRef, unevaluated*)
- * refuses every value that reaches that part. As the standard says, `format` is not checked. Arguments are
+ * what is not here (a reference to another document, a custom $schema, $recursiveRef) refuses every value
+ * that reaches that part, and names the keyword. As the standard says, `format` is not checked. Arguments are
  * borrowed, and the caller owns each result. */
 #pragma once
 

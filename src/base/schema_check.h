@@ -4,6 +4,17 @@
 #include "base/error.h"
 #include "base/schema.h"
 
+typedef struct Targets Targets;
+typedef struct Place Place;
+
+/* A schema that is being applied, inside the one that applied it. */
+typedef struct Scope {
+    const json_t *schema;
+    const Place *place;
+    struct Scope *outer;
+    json_t *evaluated; /* the set of keys or indexes that it has judged; NULL where no unevaluated* asks */
+} Scope;
+
 /* One validation. Whoever starts it clears it with g_auto. */
 typedef struct {
     const json_t *root;
@@ -11,18 +22,20 @@ typedef struct {
     int depth;
     char *message, *where; /* of the latest failure */
     gboolean broken;       /* the schema is at fault, which no `not` or `anyOf` can excuse */
+    Scope *scope;
+    Targets *targets; /* of references; made for the first one */
 } Check;
 
 void check_clear(Check *check);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Check, check_clear)
 
 /* A value and the way to it. */
-typedef struct Place {
+struct Place {
     const json_t *value;
-    const struct Place *parent;
+    const Place *parent;
     const char *key; /* NULL for an item, which has an index */
     gsize index;
-} Place;
+};
 
 /* One keyword being applied: `rule` is its value in `schema`. */
 typedef struct {
@@ -42,8 +55,9 @@ gboolean check_descend(Check *check);
 gboolean check_refuse(Check *check, const Place *place, const char *sentence, const char *a, const char *b);
 gboolean check_unsupported(Check *check, const char *what);
 
-/* Follows a "$ref"; NULL if it is not a pointer into this schema. */
-const json_t *check_resolve(const Check *check, const char *reference);
+/* Follows the reference under `keyword`; NULL if there is none, or it leads out of the root schema. */
+const json_t *check_resolve(Check *check, const json_t *schema, const char *keyword);
+void targets_free(Targets *targets);
 
 /* The part of `schema` for the item at `index`; NULL allows anything. */
 const json_t *item_schema(const json_t *schema, gsize index);
@@ -56,7 +70,8 @@ gboolean schema_names_type(const json_t *schema, const char *type);
 /* Lists the valid names, and the one nearest to `word`, in a sentence that the caller owns. */
 char *choices_sentence(const json_t *choices, const char *word);
 
-/* The keywords of schema_values.c and schema_members.c. */
+/* The keywords of schema_references.c, schema_values.c and schema_members.c. */
+gboolean check_reference(const Clause *clause);
 gboolean check_type(const Clause *clause);
 gboolean check_choice(const Clause *clause);
 gboolean check_bounds(const Clause *clause);
@@ -68,3 +83,4 @@ gboolean check_contains(const Clause *clause);
 gboolean check_members(const Clause *clause);
 gboolean check_required(const Clause *clause);
 gboolean check_dependents(const Clause *clause);
+gboolean check_unevaluated(const Clause *clause);

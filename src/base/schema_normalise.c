@@ -121,7 +121,7 @@ static json_t *normalise_again(Check *check, const json_t *schema, json_t *value
 static json_t *repair(Check *check, const json_t *schema, const json_t *value)
 {
     json_t *copy = normalise_inside(check, schema, value);
-    const json_t *target = check_resolve(check, json_text(schema, "$ref"));
+    const json_t *target = check_resolve(check, schema, "$ref");
     if (target)
         copy = normalise_again(check, target, copy);
     json_each (part, json_object_get(schema, "allOf"))

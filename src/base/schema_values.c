@@ -178,13 +178,6 @@ gboolean check_multiple(const Clause *clause)
            check_refuse(clause->check, clause->place, _("%s must be a multiple of %s."), text, NULL);
 }
 
-gboolean pattern_matches(Check *check, const char *pattern, const char *text)
-{
-    g_autoptr(GRegex) regex = pattern ? g_regex_new(pattern, G_REGEX_DOLLAR_ENDONLY, 0, NULL) : NULL;
-    return regex ? g_regex_match(regex, text, 0, NULL)
-                 : check_unsupported(check, pattern ? pattern : "pattern");
-}
-
 /* The value is not repeated, since what fails a pattern may be a key pasted in the wrong place. */
 gboolean check_pattern(const Clause *clause)
 {

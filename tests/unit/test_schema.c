@@ -27,7 +27,16 @@ static void test_messages(void)
         {"{maxLength: 2}", "'销售额'", "", "The value must have at most 2 characters, not 3."},
         {"{anyOf: [" OBJECT("op: {const: 'a'}") "," OBJECT("op: {const: 'b'}, n: {type: 'integer'}") "]}",
          "{op: 'b', n: 'x'}", "/n", "n must be a whole number, not \"x\"."},
-        {"{not: {unevaluatedProperties: false}}", "{}", "", "The value cannot be checked"},
+        {"{not: {$recursiveRef: '#'}}", "{}", "",
+         "The value cannot be checked: its schema uses $recursiveRef,"},
+        {"{$ref: 'other.json'}", "{}", "",
+         "The value cannot be checked: its schema uses $ref \"other.json\","},
+        {"{allOf: [{properties: {a: {}}}], unevaluatedProperties: false}", "{a: 1, b: 2}", "/b",
+         "b is not allowed."},
+        {"{items: [{}], additionalItems: false}", "[1, 2]", "/1", "[1] is not allowed."},
+        {"{dependencies: {a: ['b']}}", "{a: 1}", "/b", "b is missing."},
+        {LIST("{pattern: '^[\\\\d-]\\\\d\\\\u4e00$'}"), "['12一', '1２一']", "/1",
+         "[1] must match the pattern"},
         {"{anyOf: [{$ref: '#'}, {$ref: '#'}]}", "1", "", "The value is too large or too deeply nested"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -92,9 +101,9 @@ static json_t *random_schema(GRand *random, int depth)
                    "{type: ['object', 'boolean']}", "{enum: ['a', 1, [true]]}", "{required: ['a']}",
                    "{pattern: '\\\\w'}", "{minimum: 1, uniqueItems: true}", "{$ref: '#'}", "false"));
     for (int i = 0; depth && json_is_object(schema) && i < 2; i++) {
-        const char *keyword =
-            PICK(random, "items", "not", "additionalProperties", "contains", "if", "else", "allOf", "anyOf",
-                 "oneOf", "prefixItems", "properties", "patternProperties");
+        const char *keyword = PICK(random, "items", "not", "additionalProperties", "contains", "if", "else",
+                                   "allOf", "anyOf", "oneOf", "unevaluatedItems", "unevaluatedProperties",
+                                   "prefixItems", "properties", "patternProperties");
         json_t *inner = random_schema(random, depth - 1);
         if (g_str_has_suffix(keyword, "Of") || g_str_equal(keyword, "prefixItems"))
             inner = json_pack("[oo]", inner, random_schema(random, depth - 1));
@@ -137,6 +146,14 @@ typedef struct {
     int right, refused;
 } Score;
 
+/* Cadre fetches no schema, and these are the documents that the suite would have it fetch. */
+static gboolean is_refused_as_remote(const json_t *schema, const GError *error)
+{
+    g_autofree char *text = json_to_text(schema);
+    return g_regex_match_simple("uses \\$(ref|dynamicRef|schema)\\b.*not supported", error->message, 0, 0) &&
+           (strstr(text, "//localhost:1234/") || strstr(text, "\"$ref\":\"https://json-schema.org/"));
+}
+
 /* Every verdict is right, or else the schema is openly refused. */
 static void score_group(Score *score, const char *file, const json_t *group)
 {
@@ -144,7 +161,7 @@ static void score_group(Score *score, const char *file, const json_t *group)
         g_autoptr(GError) error = NULL;
         gboolean valid =
             schema_validate(json_object_get(group, "schema"), json_object_get(test, "data"), NULL, &error);
-        if (!valid && strstr(error->message, "not supported"))
+        if (!valid && is_refused_as_remote(json_object_get(group, "schema"), error))
             score->refused++;
         else if (valid == json_flag(test, "valid"))
             score->right++;
@@ -172,7 +189,7 @@ static void test_official_suite(void)
             score_group(&score, files->pdata[i], group);
     }
     g_test_message("%d right, %d refused as unsupported", score.right, score.refused);
-    g_assert_cmpint(score.right, >=, 967);
+    g_assert_cmpint(score.right, >=, 1246);
 }
 
 int main(int argc, char **argv)
