@@ -12,6 +12,7 @@ add_project_arguments('-Wmissing-prototypes', language: 'c')
 sources = []
 libraries = [cc.find_library('m')]
 subdir('prompts')
+subdir('teams')
 foreach folder : ['base', 'config', 'journal', 'documents', 'model', 'memory', 'tools', 'agent', 'board']
   subdir('src' / folder)
 endforeach

@@ -13,6 +13,7 @@
     <file>en/profile.txt</file>
     <file>en/reading.txt</file>
     <file>en/roles.txt</file>
+    <file>en/team.txt</file>
     <file>en/tools.txt</file>
     <file>en/turn.txt</file>
     <file>en/words.txt</file>
@@ -29,6 +30,7 @@
     <file>zh/profile.txt</file>
     <file>zh/reading.txt</file>
     <file>zh/roles.txt</file>
+    <file>zh/team.txt</file>
     <file>zh/tools.txt</file>
     <file>zh/turn.txt</file>
     <file>zh/words.txt</file>

@@ -159,3 +159,20 @@ char *files_identity(const char *path)
     return g_strdup_printf("%lld@%lld.%ld", (long long)status.st_size, (long long)status.st_mtim.tv_sec,
                            status.st_mtim.tv_nsec);
 }
+
+char *files_real_path(const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real)
+        return real;
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *real_parent = files_real_path(parent);
+    g_autofree char *name = g_path_get_basename(path);
+    return g_canonicalize_filename(name, real_parent);
+}
+
+gboolean files_within(const char *path, const char *folder)
+{
+    gsize length = g_str_equal(folder, "/") ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+}

@@ -38,3 +38,9 @@ char *files_own_program(void);
 
 /* The size and time of a file too large to hash, as text that the caller owns. */
 char *files_identity(const char *path);
+
+/* An absolute path with the links resolved in as much of it as exists, owned by the caller. */
+char *files_real_path(const char *path);
+
+/* Whether `path` is `folder` or under it, as both are spelled. */
+gboolean files_within(const char *path, const char *folder);

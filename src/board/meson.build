@@ -42,6 +42,7 @@ sources += files(
   'task.c',
   'task_fold.c',
   'task_view.c',
+  'team_advice.c',
   'toolbox.c',
   'watch.c',
   'ways.c',

@@ -3,6 +3,7 @@
 #include "config/keys.h"
 #include "config/roles.h"
 #include "config/settings.h"
+#include "config/team.h"
 
 static Setting setting_from(const json_t *table, const char *key)
 {
@@ -84,7 +85,6 @@ static Config *config_from(const char *workspace, const char *const *tools, json
         .engine = engine_from(json_object_get(settings, "engine"), workspace),
         .sandbox = sandbox_from(json_object_get(settings, "sandbox")),
         .models = models_from(json_object_get(settings, "model"), keys),
-        .roles = roles_from_settings(settings),
         .default_role = g_strdup(default_role ? default_role : built_in_roles[0]),
         .task_timeout = setting_int(team, "task_timeout", 0),
         .parallel_tasks = setting_int(team, "parallel_tasks", 0),
@@ -100,14 +100,40 @@ static Config *config_from(const char *workspace, const char *const *tools, json
     return g_memdup2(&config, sizeof config);
 }
 
+static gboolean add_roles(Config *config, const Origin *origin, const char *team, GError **error)
+{
+    g_autofree char *path = g_build_filename(config->workspace, TEAM_FILE, NULL);
+    if (!text_is_blank(team) && !(config->team = team_parse(config, team, path, error)))
+        return FALSE;
+    config->roles = roles_from_config(config);
+    return roles_check(config, origin, error);
+}
+
+Config *config_parse(const char *workspace, const char *text, const char *team, const char *const *tools,
+                     GError **error)
+{
+    g_autofree char *path = g_build_filename(workspace, "config.toml", NULL);
+    g_autoptr(json_t) lines = json_object();
+    Origin origin = {path, lines};
+    g_autoptr(json_t) members = team_role_names(team);
+    g_autoptr(json_t) settings = settings_load(&origin, text, tools, members, error);
+    g_autoptr(json_t) keys = settings ? keys_load(workspace, error) : NULL;
+    g_autoptr(Config) config = keys ? config_from(workspace, tools, settings, keys) : NULL;
+    return config && add_roles(config, &origin, team, error) ? g_steal_pointer(&config) : NULL;
+}
+
+static char *text_of(const char *workspace, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(workspace, name, NULL);
+    return typed_file(path, error);
+}
+
 Config *config_load(const char *workspace, const char *const *tools, GError **error)
 {
     g_autofree char *folder = g_canonicalize_filename(workspace, NULL);
-    g_autofree char *path = g_build_filename(folder, "config.toml", NULL);
-    g_autoptr(json_t) lines = json_object();
-    g_autoptr(json_t) settings = settings_load(&(Origin){path, lines}, tools, error);
-    g_autoptr(json_t) keys = settings ? keys_load(folder, error) : NULL;
-    return keys ? config_from(folder, tools, settings, keys) : NULL;
+    g_autofree char *text = text_of(folder, "config.toml", error);
+    g_autofree char *team = text ? text_of(folder, TEAM_FILE, error) : NULL;
+    return team ? config_parse(folder, text, team, tools, error) : NULL;
 }
 
 void config_free(Config *config)
@@ -118,7 +144,8 @@ void config_free(Config *config)
     g_free(config->engine.model_path);
     g_free(config->engine.server_path);
     g_ptr_array_unref(config->models);
-    g_ptr_array_unref(config->roles);
+    g_clear_pointer(&config->roles, g_ptr_array_unref);
+    team_free(config->team);
     g_free(config->default_role);
     json_decref(config->reading);
     g_strfreev(config->tools);

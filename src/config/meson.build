@@ -8,6 +8,7 @@ sources += files(
   'config.c',
   'keys.c',
   'origin.c',
+  'parcel.c',
   'policy.c',
   'request.c',
   'roles.c',
@@ -16,3 +17,4 @@ sources += files(
   'toml.cpp',
   'yaml.c',
 )
+subdir('team')

@@ -1,8 +1,11 @@
 #include "config/roles.h"
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/phrases.h"
+#include "base/schema.h"
 #include "config/schemas.h"
+#include "config/team.h"
 
 enum {
     DEFAULT_MAX_STEPS = 20
@@ -13,13 +16,13 @@ const char *const built_in_roles[] = {"project_owner", "executor",     "reviewer
 
 /* In the same order, and then for a new role. */
 static const char *const default_tools[G_N_ELEMENTS(built_in_roles)] = {
-    "read write find grep search remember skill finish",
-    "read write edit sql chart run_python search remember skill skill_script finish",
-    "read find grep search skill finish",
-    "read write find grep sql search remember skill finish",
-    "read write edit grep sql chart search remember skill finish",
-    "read write edit find run_python exec search remember skill skill_script finish",
-    "read write finish",
+    "read write find grep group:memory group:web skill",
+    "read write edit sql chart run_python group:memory skill skill_script",
+    "read find grep search skill",
+    "read write find grep sql group:memory group:web skill",
+    "read write edit grep sql chart group:memory skill",
+    "read write edit find run_python exec group:memory skill skill_script",
+    "read write",
 };
 
 int setting_int(const json_t *table, const char *key, int otherwise)
@@ -27,30 +30,68 @@ int setting_int(const json_t *table, const char *key, int otherwise)
     return json_object_get(table, key) ? (int)json_int(table, key) : otherwise;
 }
 
-static GStrv granted_tools(const json_t *listed, const char *defaults)
+gboolean role_names_equal(const char *a, const char *b)
 {
-    if (!listed)
-        return g_strsplit(defaults, " ", -1);
-    g_autoptr(json_t) tools = json_deep_copy(listed);
-    if (!json_has_text(tools, "finish"))
-        json_append_text(tools, "finish");
-    return json_to_strv(tools);
+    g_autofree char *first = g_strdelimit(g_utf8_casefold(a, -1), " ", '_');
+    g_autofree char *second = g_strdelimit(g_utf8_casefold(b, -1), " ", '_');
+    return g_str_equal(first, second);
 }
 
-static Role *role_new(const char *name, const json_t *table, const json_t *team, const char *tools,
-                      const json_t *schema)
+static gsize built_in_place(const char *name)
 {
+    gsize i = 0;
+    while (built_in_roles[i] && !role_names_equal(name, built_in_roles[i]))
+        i++;
+    return i;
+}
+
+static json_t *with_defaults(const char *name, const json_t *table)
+{
+    json_t *settings = table ? json_deep_copy(table) : json_object();
+    gboolean lists_tools = json_object_get(table, "tools") || json_object_get(table, "allow");
+    gboolean is_safe = role_names_equal(name, SAFE_ROLE) && !lists_tools;
+    if (is_safe && !json_object_get(table, "profile"))
+        json_set_text(settings, "profile", "safe");
+    if (json_text_is(settings, "profile", "safe"))
+        json_object_update_missing_new(settings, json_pack("{sb}", "folder_only", TRUE));
+    if (json_flag(settings, "folder_only"))
+        json_object_update_missing_new(settings, json_pack("{ss+}", "folder", "folders/", name));
+    g_autoptr(json_t) whole = schemas_merged();
+    const json_t *tables = json_object_get(json_object_get(whole, "properties"), "role");
+    schemas_fill_defaults(json_object_get(tables, "additionalProperties"), settings);
+    return settings;
+}
+
+static char *folder_from(const Config *config, const json_t *settings)
+{
+    g_autofree char *path = config_path(config->workspace, json_text(settings, "folder"));
+    return path ? files_real_path(path) : NULL;
+}
+
+static char *default_tools_of(const Role *role, gsize place)
+{
+    gboolean writes = strstr(default_tools[place], "write") != NULL;
+    gboolean is_member = json_flag(role->settings, "is_member") && !built_in_roles[place];
+    return g_strconcat(default_tools[place], is_member ? " edit find grep group:memory skill" : "",
+                       role->folder && writes ? " group:fs" : "", NULL);
+}
+
+Role *role_from_table(const Config *config, const char *name, const json_t *table)
+{
+    const json_t *team = json_object_get(config->settings, "team");
     const char *model = json_text(json_text(table, "model") ? table : team, "model");
+    gsize place = built_in_place(name);
     Role role = {
-        .name = g_strdup(name),
+        .name = g_strdup(built_in_roles[place] ? built_in_roles[place] : name),
         .system_prompt = g_strdup(json_text(table, "system_prompt")),
         .contract = g_strdup(json_text(table, "contract")),
-        .tools = granted_tools(json_object_get(table, "tools"), tools),
         .model = g_strdup(model ? model : ENGINE_MODEL),
         .max_steps = setting_int(table, "max_steps", setting_int(team, "max_steps", DEFAULT_MAX_STEPS)),
-        .settings = table ? json_deep_copy(table) : json_object(),
+        .settings = with_defaults(name, table),
     };
-    schemas_fill_defaults(schema, role.settings);
+    role.folder = folder_from(config, role.settings);
+    g_autofree char *defaults = default_tools_of(&role, place);
+    policy_apply(&role, config, defaults);
     return g_memdup2(&role, sizeof role);
 }
 
@@ -69,42 +110,106 @@ void role_free(Role *role)
     g_free(role);
 }
 
-GPtrArray *roles_from_settings(const json_t *settings)
+json_t *role_table(const Config *config, const char *name)
 {
-    const json_t *team = json_object_get(settings, "team");
-    g_autoptr(json_t) whole = schemas_merged();
-    const json_t *schema = json_object_get(json_object_get(json_object_get(whole, "properties"), "role"),
-                                           "additionalProperties");
+    const char *key;
+    json_t *table;
+    json_object_foreach (json_object_get(config->settings, "role"), key, table)
+        if (role_names_equal(key, name))
+            return table;
+    return NULL;
+}
+
+static gboolean is_named(gconstpointer role, gconstpointer name)
+{
+    return role_names_equal(((const Role *)role)->name, name);
+}
+
+static void add_role(GPtrArray *roles, const Config *config, const char *name)
+{
+    if (g_ptr_array_find_with_equal_func(roles, name, is_named, NULL))
+        return;
+    const Member *member = config->team ? team_member(config->team, name, NULL) : NULL;
+    const json_t *table = member && member->role ? member->role->settings : role_table(config, name);
+    g_ptr_array_add(roles, role_from_table(config, member && member->role ? member->id : name, table));
+}
+
+GPtrArray *roles_from_config(const Config *config)
+{
     GPtrArray *roles = g_ptr_array_new_with_free_func((GDestroyNotify)role_free);
     for (gsize i = 0; built_in_roles[i]; i++)
-        g_ptr_array_add(roles, role_new(built_in_roles[i], NULL, team, default_tools[i], schema));
+        add_role(roles, config, built_in_roles[i]);
     const char *name;
     json_t *table;
-    json_object_foreach (json_object_get(settings, "role"), name, table) {
-        gsize i = 0;
-        while (built_in_roles[i] && g_ascii_strcasecmp(name, built_in_roles[i]) != 0)
-            i++;
-        Role *role =
-            role_new(built_in_roles[i] ? built_in_roles[i] : name, table, team, default_tools[i], schema);
-        if (built_in_roles[i])
-            g_ptr_array_remove_index(roles, i);
-        g_ptr_array_insert(roles, built_in_roles[i] ? (int)i : -1, role);
+    json_object_foreach (json_object_get(config->settings, "role"), name, table)
+        add_role(roles, config, name);
+    for (guint i = 0; config->team && i < config->team->members->len; i++) {
+        const Member *member = config->team->members->pdata[i];
+        if (member->role)
+            add_role(roles, config, member->id);
     }
     return roles;
 }
 
+/* With those a role could read the keys and other tasks, or rewrite its own rights. */
+static gboolean reaches_own_files(const Config *config, const char *folder)
+{
+    static const char *const own[] = {"private", "tasks",  "logs",  ".cadre",   "memory",
+                                      "skills",  "models", "teams", "workflows"};
+    for (gsize i = 0; i < G_N_ELEMENTS(own); i++) {
+        g_autofree char *path = g_build_filename(config->workspace, own[i], NULL);
+        g_autofree char *real = files_real_path(path);
+        if (files_within(real, folder) || files_within(folder, real))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean refuse_key(const Origin *origin, const char *name, const char *key, const char *why,
+                           GError **error)
+{
+    g_autoptr(GString) pointer = g_string_new("/role");
+    pointer_append(pointer, name);
+    pointer_append(pointer, key);
+    return fail_at(error, origin->path, origin_line(origin, pointer->str), "%s", why);
+}
+
+gboolean roles_check(const Config *config, const Origin *origin, GError **error)
+{
+    const char *name;
+    json_t *table;
+    json_object_foreach (json_object_get(config->settings, "role"), name, table) {
+        const Role *role = config_role(config, name, NULL);
+        if (json_object_get(table, "tools") && json_object_get(table, "allow"))
+            return refuse_key(origin, name, "allow",
+                              _("`tools` and `allow` mean the same. Keep one of them."), error);
+        if (role->folder && reaches_own_files(config, role->folder))
+            return refuse_key(origin, name, "folder",
+                              _("This folder holds Cadre's own files. Grant a narrower one."), error);
+        if (json_array_size(json_object_get(table, "commands")) && !role_has_tool(role, HOST_TOOL) &&
+            !role_is_denied(role, HOST_TOOL))
+            return refuse_key(origin, name, "commands",
+                              _("To run these commands the role needs: also_allow = [\"host_exec\"]"), error);
+    }
+    return TRUE;
+}
+
 const Role *config_role(const Config *config, const char *name, GError **error)
 {
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < config->roles->len; i++) {
         const Role *role = config->roles->pdata[i];
-        if (g_ascii_strcasecmp(role->name, name) == 0)
+        if (is_named(role, valid))
             return role;
         g_ptr_array_add(names, role->name);
     }
     g_ptr_array_add(names, NULL);
-    fail(error, CADRE_ERROR_INPUT, _("There is no role \"%s\". Did you mean \"%s\"?"), name,
-         text_nearest(name, (const char *const *)names->pdata));
+    if (role_names_equal(valid, SAFE_ROLE))
+        fail(error, CADRE_ERROR_INPUT, _("To use the safe role, add the line [role.safe] to config.toml."));
+    else
+        fail(error, CADRE_ERROR_INPUT, _("There is no role \"%s\". Did you mean \"%s\"?"), valid,
+             text_nearest(valid, (const char *const *)names->pdata));
     return NULL;
 }
 
@@ -112,7 +217,9 @@ static char *own_or_built_in(const Role *role, const char *own, const char *part
 {
     if (own)
         return g_strstrip(g_strdup(own));
-    const char *kind = g_strv_contains(built_in_roles, role->name) ? role->name : "other";
+    const char *kind = g_strv_contains(built_in_roles, role->name)       ? role->name
+                       : json_text_is(role->settings, "profile", "safe") ? SAFE_ROLE
+                                                                         : "other";
     g_autofree char *name = g_strdup_printf("roles.%s.%s", kind, part);
     return phrase(language, name, "name", role->name, NULL);
 }
@@ -121,10 +228,6 @@ char *role_prompt(const Role *role, Language language)
 {
     g_autofree char *prompt = own_or_built_in(role, role->system_prompt, "prompt", language);
     g_autofree char *contract = own_or_built_in(role, role->contract, "contract", language);
-    return phrase(language, "roles.whole", "prompt", prompt, "contract", contract, NULL);
-}
-
-gboolean role_has_tool(const Role *role, const char *tool)
-{
-    return g_strv_contains((const char *const *)role->tools, tool);
+    g_autofree char *whole = phrase(language, "roles.whole", "prompt", prompt, "contract", contract, NULL);
+    return g_strjoin("\n", whole, role->folder ? phrase_lookup(language, "roles.folder") : NULL, NULL);
 }

@@ -18,6 +18,28 @@ json_t *settings_schema(json_t *tools, json_t *roles, json_t *models)
     return schema;
 }
 
+static void add_keys(json_t *names, json_t *table)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach (table, key, member)
+        json_append_text(names, key);
+}
+
+json_t *settings_role_schema(const Config *config, json_t *table)
+{
+    json_t *tools = json_from_strv((const char *const *)config->tools);
+    policy_add_names(tools, table, json_object_get(config->settings, "mcp"));
+    json_t *models = json_pack("[s]", ENGINE_MODEL);
+    add_keys(models, json_object_get(config->settings, "model"));
+    add_keys(models, json_object_get(config->settings, "alias"));
+    g_autoptr(json_t) whole = settings_schema(tools, json_array(), models);
+    json_t *schema = json_object_get(json_object_get(json_object_get(whole, "properties"), "role"),
+                                     "additionalProperties");
+    json_object_set(schema, "$defs", json_object_get(whole, "$defs"));
+    return json_incref(schema);
+}
+
 /* The first that matches a bad line, with its strings emptied and its comment gone, says what is wrong. */
 static const struct {
     const char *pattern, *advice;
@@ -56,10 +78,9 @@ static gboolean is_shallow(const char *text, const char *path, GError **error)
     return TRUE;
 }
 
-static json_t *parse(const Origin *origin, GError **error)
+static json_t *parse(const Origin *origin, const char *text, GError **error)
 {
-    g_autofree char *text = typed_file(origin->path, error);
-    if (!text || !is_shallow(text, origin->path, error))
+    if (!is_shallow(text, origin->path, error))
         return NULL;
     int line;
     g_autofree char *problem = NULL;
@@ -91,6 +112,15 @@ static int line_of_table(const Origin *origin, const char *group, const char *na
     return origin_line(origin, pointer->str);
 }
 
+/* Two spellings of one name would keep schema_normalise from choosing either. */
+static void add_role_name(json_t *names, const char *name)
+{
+    json_each (known, names)
+        if (role_names_equal(json_string_value(known), name))
+            return;
+    json_append_text(names, name);
+}
+
 /* Adds the new roles to `names`. A misspelt one would otherwise leave the real role silently unchanged. */
 static gboolean add_role_names(const Origin *origin, json_t *tables, json_t *names, GError **error)
 {
@@ -99,7 +129,7 @@ static gboolean add_role_names(const Origin *origin, json_t *tables, json_t *nam
     json_t *table;
     json_object_foreach (tables, name, table) {
         const char *nearest = text_nearest(name, built_in_roles);
-        g_autofree char *lower = g_ascii_strdown(name, -1);
+        g_autofree char *lower = g_utf8_casefold(name, -1);
         int line = line_of_table(origin, "/role", name);
         if (is_slip_of(name, nearest))
             return fail_at(error, origin->path, line,
@@ -108,8 +138,7 @@ static gboolean add_role_names(const Origin *origin, json_t *tables, json_t *nam
         if (json_has_text(seen, lower))
             return fail_at(error, origin->path, line, _("The role \"%s\" is given twice."), lower);
         json_append_text(seen, lower);
-        if (!g_str_equal(lower, nearest))
-            json_append_text(names, name);
+        add_role_name(names, name);
     }
     return TRUE;
 }
@@ -143,12 +172,17 @@ static gboolean add_alias_names(const Origin *origin, json_t *aliases, json_t *n
     return TRUE;
 }
 
-json_t *settings_load(const Origin *origin, const char *const *tools, GError **error)
+json_t *settings_load(const Origin *origin, const char *text, const char *const *tools, const json_t *members,
+                      GError **error)
 {
-    g_autoptr(json_t) document = parse(origin, error);
+    g_autoptr(json_t) document = parse(origin, text, error);
     json_t *roles = json_from_strv(built_in_roles);
     json_t *models = json_pack("[s]", ENGINE_MODEL);
-    g_autoptr(json_t) schema = settings_schema(json_from_strv(tools), roles, models);
+    json_t *names = json_from_strv(tools);
+    policy_add_names(names, document, json_object_get(document, "mcp"));
+    json_each (member, members)
+        add_role_name(roles, json_string_value(member));
+    g_autoptr(json_t) schema = settings_schema(names, roles, models);
     if (!document || !add_role_names(origin, json_object_get(document, "role"), roles, error) ||
         !add_model_names(origin, json_object_get(document, "model"), models, error) ||
         !add_alias_names(origin, json_object_get(document, "alias"), models, error))

@@ -4,6 +4,8 @@
 
 #include "config/config.h"
 
+#define TEAM_FILE "team.md"
+
 typedef struct {
     char *id;   /* the role's name, which is also safe as a folder's: "Chen_Mo" */
     char *name; /* as written: "Chen Mo" */
@@ -16,6 +18,7 @@ typedef struct {
     char *standards;    /* by which the member reviews the work of others */
     char *prohibitions; /* the member's own, beside the common rules */
     Role *role;         /* its prompt holds the name, post and the four texts; NULL for a human */
+    json_t *lines;      /* see member_line */
 } Member;
 
 struct Team {
@@ -39,3 +42,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Team, team_free)
 
 /* By id or name, ignoring case and spaces. The error names the nearest member. */
 const Member *team_member(const Team *team, const char *name, GError **error);
+
+/* Whether it is not human, and reports to nobody but humans. */
+gboolean member_is_at_top(const Team *team, const Member *member);
+
+/* Where the file gives that field, or else the member's name. */
+int member_line(const Member *member, const char *field);
+
+/* The names of the roles that a team file defines, whatever else is wrong with it. Owned by the caller. */
+json_t *team_role_names(const char *text);

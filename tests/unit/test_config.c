@@ -209,7 +209,29 @@ static void add_keys(GHashTable *keys, const char *prefix, const json_t *schema)
         add_keys(keys, name, inner);
     }
     if (!properties)
-        g_hash_table_add(keys, g_strdup(prefix));
+        g_hash_table_add(keys, g_strconcat(prefix, json_is_object(named) ? ".NAME" : "", NULL));
+}
+
+static char *all_pages(void)
+{
+    g_autofree char *docs = g_test_build_filename(G_TEST_DIST, "../../docs", NULL);
+    g_autoptr(GPtrArray) names = files_list(docs);
+    GString *pages = g_string_new(NULL);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(docs, names->pdata[i], NULL);
+        g_autofree char *page = NULL;
+        g_assert_true(g_file_get_contents(path, &page, NULL, NULL));
+        g_string_append(pages, g_str_has_suffix(path, ".md") ? page : "");
+    }
+    return g_string_free(pages, FALSE);
+}
+
+/* Other tables in the docs start with the names of files, such as team.md. */
+static gboolean is_in_a_table(const json_t *schema, const char *name)
+{
+    g_autofree char *table = g_strndup(name, strcspn(name, "."));
+    return json_object_get(json_object_get(schema, "properties"), table) &&
+           !g_regex_match_simple("\\.(md|json|toml)$", name, 0, 0);
 }
 
 static void test_docs_list_every_key(void)
@@ -217,13 +239,13 @@ static void test_docs_list_every_key(void)
     g_autoptr(json_t) schema = settings_schema(json_array(), json_array(), json_array());
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     add_keys(keys, "", schema);
-    g_autofree char *path = g_test_build_filename(G_TEST_DIST, "../../docs/configuration.md", NULL);
-    g_autofree char *page = NULL;
-    g_assert_true(g_file_get_contents(path, &page, NULL, NULL));
+    g_autofree char *page = all_pages();
     g_auto(GStrv) parts = g_regex_split_simple("^\\| `(\\w+\\.[\\w.]+)`", page, G_REGEX_MULTILINE, 0);
     for (guint i = 1; i < g_strv_length(parts); i += 2)
-        if (!g_hash_table_remove(keys, parts[i]))
+        if (!g_hash_table_contains(keys, parts[i]) && is_in_a_table(schema, parts[i]))
             g_error("%s is documented but is no key", parts[i]);
+    for (guint i = 1; i < g_strv_length(parts); i += 2)
+        g_hash_table_remove(keys, parts[i]);
     g_autofree char **missing = (char **)g_hash_table_get_keys_as_array(keys, NULL);
     g_assert_cmpstr(missing[0], ==, NULL);
 }

@@ -4,5 +4,7 @@
     <file>core.json5</file>
     <file>models.json5</file>
     <file>skills.json5</file>
+    <file>policy.json5</file>
+    <file>project.json5</file>
   </gresource>
 </gresources>
