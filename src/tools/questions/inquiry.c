@@ -107,14 +107,15 @@ static json_t *numeric_names(const Dataset *dataset, const char *text, gboolean 
     return names;
 }
 
-/* The nearest place that names just enough columns decides, leaving out those that pick the rows. */
+/* The nearest place that names just enough columns decides, leaving out those that pick the rows. In the end
+ * the shortest name is taken for an everyday word, which then leaves the reading unsure. */
 GStrv inquiry_columns(Inquiry *inquiry, const char *label, guint count)
 {
     const struct {
         const char *text;
         gboolean are_exact;
     } places[] = {
-        {label, FALSE}, {inquiry->question, FALSE}, {inquiry->question, TRUE}, {inquiry->request, TRUE}};
+        {label, FALSE}, {inquiry->question, FALSE}, {inquiry->question, TRUE}, {inquiry->request, TRUE}, {inquiry->question, FALSE}};
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
         g_autoptr(json_t) names = numeric_names(inquiry->dataset, places[i].text, places[i].are_exact);
         for (gsize at = json_array_size(names); at > 0; at--) {
@@ -123,6 +124,8 @@ GStrv inquiry_columns(Inquiry *inquiry, const char *label, guint count)
             if (json_has_text(inquiry->used, picker))
                 json_array_remove(names, at - 1);
         }
+        if (i == G_N_ELEMENTS(places) - 1 && json_array_size(names) == count + 1)
+            json_array_remove(names, count);
         if (json_array_size(names) != count)
             continue;
         json_array_extend(inquiry->used, names);
@@ -200,16 +203,24 @@ char *inquiry_rows(Inquiry *inquiry, const char *label)
     return *all ? g_strdup_printf("df[%s]", all) : g_strdup("df");
 }
 
-gboolean inquiry_goes_further(const Inquiry *inquiry, gboolean is_split)
+/* The words of `text` without the names that the reading has placed. Chinese is not spaced out. */
+static char *other_words(const Inquiry *inquiry, const char *text)
 {
     g_autoptr(GRegex) harmless = phrase_pattern("calculate.harmless");
-    g_autofree char *orders = g_regex_replace_literal(harmless, inquiry->request, -1, 0, " | ", 0, NULL);
+    g_autofree char *orders = g_regex_replace_literal(harmless, text, -1, 0, " ", 0, NULL);
     g_autoptr(GString) words = words_of(orders);
     json_each (name, inquiry->used)
         take_name(words, json_string_value(name));
-    g_autofree char *text = replaced("(?<=\\p{Han}) (?=\\p{Han})", words->str, "");
-    return phrase_matches("calculate.further", text) ||
-           (!is_split && phrase_matches("calculate.split", text));
+    return replaced("(?<=\\p{Han}) (?=\\p{Han})", words->str, "");
+}
+
+/* Past the question, "each" and "first" are about the method: "for each value", "first sort them". */
+gboolean inquiry_goes_further(const Inquiry *inquiry, gboolean is_split)
+{
+    g_autofree char *request = other_words(inquiry, inquiry->request);
+    g_autofree char *question = other_words(inquiry, inquiry->question);
+    return phrase_matches("calculate.further", request) ||
+           (!is_split && (phrase_matches("calculate.split", question) || phrase_matches("calculate.apart", request)));
 }
 
 /* A word of a file's name says what all the rows are. */
@@ -231,10 +242,7 @@ gboolean inquiry_is_plain(const Inquiry *inquiry, const json_t *blanks)
     g_autoptr(GString) text = g_string_new(inquiry->question);
     json_each (blank, blanks)
         g_string_append_printf(text, ". %s", json_text(blank, "label"));
-    g_autoptr(GString) words = words_of(text->str);
-    json_each (name, inquiry->used)
-        take_name(words, json_string_value(name));
-    g_autofree char *rest = replaced("(?<=\\p{Han}) (?=\\p{Han})", words->str, "");
+    g_autofree char *rest = other_words(inquiry, text->str);
     g_autoptr(GRegex) jargon = phrase_pattern("calculate.jargon");
     g_autofree char *left = g_regex_replace_literal(jargon, rest, -1, 0, " ", 0, NULL);
     g_autofree char *known = known_names(inquiry);
