@@ -55,9 +55,9 @@ static char *check_model(Cli *cli, GError **error)
         fail(error, CADRE_ERROR_INPUT, _("It cannot be checked without a workspace and its settings."));
         return NULL;
     }
-    guint32 window = 0;
+    GgufFacts facts;
     g_autofree char *path = installed_model(cli->config, error);
-    return path && gguf_inspect(path, &window, error) ? g_steal_pointer(&path) : NULL;
+    return path && gguf_inspect(path, &facts, error) ? g_steal_pointer(&path) : NULL;
 }
 
 static char *check_memory(Cli *cli, GError **error)

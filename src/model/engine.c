@@ -19,7 +19,7 @@ enum {
     LOAD_SECONDS = 900,
     HEALTH_SECONDS = 5,
     HEALTH_INTERVAL_MS = 10,
-    LARGEST_CACHE_MIB = 4096,
+    CACHE_SHARE = 6, /* saved prompts may add one part in this many to the engine's memory */
     EMBEDDING_WINDOW = 2048,
 };
 
@@ -95,11 +95,16 @@ static GStrv build_embedding_command(const Engine *engine, const char *server, c
     return g_strv_builder_end(command);
 }
 
+guint32 engine_window(const Config *config, guint32 trained_window)
+{
+    return MIN((guint32)config->engine.context_length, trained_window ? trained_window : G_MAXUINT32);
+}
+
 static GStrv build_command(const Engine *engine, const char *server, const char *model,
                            guint32 trained_window)
 {
     const EngineConfig *settings = &engine->config->engine;
-    guint32 window = MIN((guint32)settings->context_length, trained_window ? trained_window : G_MAXUINT32);
+    guint32 window = engine_window(engine->config, trained_window);
     guint slots = engine_slots(engine->config);
     g_autofree char *socket = g_path_get_basename(engine->socket);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
@@ -122,7 +127,7 @@ static GStrv build_command(const Engine *engine, const char *server, const char 
 }
 
 /* Only what finds libraries and chooses devices: no keys, proxies or LLAMA_ARG_* of the user's. */
-static GStrv build_environment(void)
+static GStrv build_environment(guint64 memory)
 {
     const char *kept =
         "^(PATH=|HOME=|LD_LIBRARY_PATH=|XDG_CACHE_HOME=|(CUDA|GGML|HIP|HSA|ROCR|VK|ONEAPI|OMP)_)";
@@ -132,7 +137,7 @@ static GStrv build_environment(void)
         if (g_utf8_validate(*variable, -1, NULL) && g_regex_match_simple(kept, *variable, 0, 0))
             g_strv_builder_add(builder, *variable);
     /* As a variable, because older builds refuse the flag. */
-    guint64 cache_mib = MIN(hardware_memory() / 8 >> 20, LARGEST_CACHE_MIB);
+    guint64 cache_mib = MIN(memory / CACHE_SHARE, hardware_memory() / 8) >> 20;
     return g_environ_setenv(g_strv_builder_end(builder), "LLAMA_ARG_CACHE_RAM", NUMBER_TEXT(cache_mib), TRUE);
 }
 
@@ -151,8 +156,8 @@ static void remove_dead_sockets(const char *run_folder)
 
 static gboolean spawn(Engine *engine, const char *model, GError **error)
 {
-    guint32 trained_window = 0;
-    if (!gguf_inspect(model, &trained_window, error))
+    GgufFacts facts;
+    if (!gguf_inspect(model, &facts, error))
         return FALSE;
     g_autofree char *server = installed_server(engine->config, error);
     if (!server || !files_make_folder(engine->run_folder, 0700, error))
@@ -166,8 +171,9 @@ static gboolean spawn(Engine *engine, const char *model, GError **error)
     if (log < 0)
         return fail_errno(error, engine->log);
     g_auto(GStrv) command = (engine->job == ENGINE_EMBEDS ? build_embedding_command : build_command)(
-        engine, server, model, trained_window);
-    g_auto(GStrv) environment = build_environment();
+        engine, server, model, facts.window);
+    g_auto(GStrv) environment =
+        build_environment(gguf_memory(&facts, engine_window(engine->config, facts.window)));
     Process process = {.argv = (const char *const *)command,
                        .environment = (const char *const *)environment,
                        .folder = engine->run_folder};

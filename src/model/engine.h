@@ -31,5 +31,8 @@ guint engine_ensure(Engine *engine, GCancellable *cancel, GError **error);
 /* Stops a life that failed a request, unless another thread already has. */
 void engine_discard(Engine *engine, guint life);
 
+/* The window that it is started with, for a model whose header gives that one, or 0. */
+guint32 engine_window(const Config *config, guint32 trained_window);
+
 /* How many requests the engine serves at once. */
 guint engine_slots(const Config *config);

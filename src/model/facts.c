@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "model/describe.h"
+#include "model/gguf.h"
 
 enum {
     DEFAULT_WINDOW = 8192,
@@ -12,7 +13,7 @@ enum {
     FIRST_ASKED_WINDOW = 8192,
 };
 
-#define SMALL_PARAMETERS 2.9e9
+#define SMALL_PARAMETERS 3.5e9
 
 typedef struct {
     Prober prober; /* first, so that its function can find the rest */
@@ -102,24 +103,47 @@ static const char *identity_of(const Server *server, const char *model)
 {
     g_autofree char *path = server->engine ? engine_model(server->engine, NULL) : NULL;
     g_autofree char *file = path ? files_identity(path) : NULL;
+    g_autofree char *name = path ? g_path_get_basename(path) : NULL;
     const ModelConfig *settings = server->settings;
-    g_autofree char *identity =
-        g_strjoin(" ", settings->base_url ? settings->base_url : settings->name, model, file, NULL);
+    g_autofree char *identity = g_strjoin(" ", settings->base_url ? settings->base_url : settings->name,
+                                          name ? name : model, file, NULL);
     return g_intern_string(identity);
+}
+
+static ModelTraits traits_from(const Server *server, const Provider *provider, const Description *found)
+{
+    Setting small = server->engine ? server->config->engine.small : server->settings->small;
+    const json_t *vision = json_object_get(server->settings->settings, "vision");
+    gboolean is_small = found->parameters > 0 && found->parameters < SMALL_PARAMETERS;
+    return (ModelTraits){
+        .identity = identity_of(server, found->model ? found->model : server->settings->model),
+        .window = choose_window(server, provider, found->window),
+        .small = small == SETTING_AUTO ? is_small : small == SETTING_ON,
+        .vision = vision ? json_is_true(vision) : found->vision,
+        .continues = server->engine || provider->family == FAMILY_LLAMA,
+    };
+}
+
+gboolean facts_foresee(const Server *server, ServerFacts *facts)
+{
+    g_autofree char *path =
+        server->engine && !g_atomic_int_get(&server->is_known) ? engine_model(server->engine, NULL) : NULL;
+    GgufFacts header;
+    if (!path || !gguf_inspect(path, &header, NULL) || !header.parameters)
+        return FALSE;
+    Description found = {
+        .parameters = header.parameters,
+        .window = engine_window(server->config, header.window),
+        .vision = json_text(json_object_get(server->config->settings, "engine"), "vision_path") != NULL};
+    facts->traits = traits_from(server, providers, &found);
+    return facts->traits.small;
 }
 
 static ServerFacts facts_from(const Server *server, const Provider *provider, const Description *found)
 {
     const char *wanted = server->settings->model;
-    Setting small = server->engine ? server->config->engine.small : server->settings->small;
-    const json_t *vision = json_object_get(server->settings->settings, "vision");
-    gboolean is_small = found->parameters > 0 && found->parameters < SMALL_PARAMETERS;
     return (ServerFacts){
-        .traits.identity = identity_of(server, found->model ? found->model : wanted),
-        .traits.window = choose_window(server, provider, found->window),
-        .traits.small = small == SETTING_AUTO ? is_small : small == SETTING_ON,
-        .traits.vision = vision ? json_is_true(vision) : found->vision,
-        .traits.continues = provider->family == FAMILY_LLAMA,
+        .traits = traits_from(server, provider, found),
         .provider = provider,
         .model = g_intern_string(wanted         ? wanted
                                  : found->model ? found->model

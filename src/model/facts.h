@@ -8,3 +8,7 @@ gboolean facts_of(Server *server, const Route *route, ServerFacts *facts, GError
 
 /* For a server that was down, and may come back with another model or window. */
 void facts_forget(Server *server);
+
+/* Code may do all of a small model's work, so its engine is not started just to ask about it. Sets only the
+ * traits, from the model's file, and returns FALSE for any other server. */
+gboolean facts_foresee(const Server *server, ServerFacts *facts);

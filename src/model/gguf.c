@@ -47,37 +47,50 @@ static void skip_value(Reader *reader, guint64 type)
         skip_scalar(reader, type);
 }
 
-static gboolean take_key_ending(Reader *reader, const char *ending)
+/* The member for the setting whose key comes next, or NULL. */
+static guint32 *take_key(Reader *reader, GgufFacts *facts)
 {
+    const struct {
+        const char *ending;
+        guint32 *member;
+    } known[] = {{".context_length", &facts->window},
+                 {".block_count", &facts->layers},
+                 {".embedding_length", &facts->width},
+                 {".head_count", &facts->heads},
+                 {".head_count_kv", &facts->cached_heads}};
     guint64 length = take_number(reader, sizeof(guint64));
     const char *key = take(reader, length);
-    gsize wanted = strlen(ending);
-    return key && length >= wanted && memcmp(key + length - wanted, ending, wanted) == 0;
+    for (gsize i = 0; key && i < G_N_ELEMENTS(known); i++) {
+        gsize wanted = strlen(known[i].ending);
+        if (length >= wanted && memcmp(key + length - wanted, known[i].ending, wanted) == 0)
+            return known[i].member;
+    }
+    return NULL;
 }
 
-/* Returns the trained window, or 0. */
-static guint32 take_settings(Reader *reader, guint64 count)
+static void take_settings(Reader *reader, guint64 count, GgufFacts *facts)
 {
-    guint32 window = 0;
     for (; count && !reader->broken; count--) {
-        gboolean is_window = take_key_ending(reader, ".context_length");
+        guint32 *member = take_key(reader, facts);
         guint64 type = take_number(reader, sizeof(guint32));
-        if (is_window && type == GGUF_U32)
-            window = (guint32)take_number(reader, sizeof(guint32));
+        if (member && type == GGUF_U32)
+            *member = (guint32)take_number(reader, sizeof(guint32));
         else
             skip_value(reader, type);
     }
-    return window;
 }
 
 /* Returns where the last tensor starts, counted from the end of the header. */
-static guint64 take_tensors(Reader *reader, guint64 count)
+static guint64 take_tensors(Reader *reader, guint64 count, GgufFacts *facts)
 {
     guint64 last = 0;
     for (; count && !reader->broken; count--) {
         skip_scalar(reader, GGUF_STRING);
-        take(reader,
-             take_number(reader, sizeof(guint32)) * sizeof(guint64) + sizeof(guint32)); /* shape, type */
+        double size = 1;
+        for (guint64 rank = take_number(reader, sizeof(guint32)); rank && !reader->broken; rank--)
+            size *= (double)take_number(reader, sizeof(guint64));
+        facts->parameters += size;
+        take(reader, sizeof(guint32)); /* its type */
         guint64 start = take_number(reader, sizeof(guint64));
         last = MAX(last, start);
     }
@@ -85,7 +98,7 @@ static guint64 take_tensors(Reader *reader, guint64 count)
 }
 
 /* Another version, or a cut within the last tensor, is left for the engine to judge. */
-static gboolean take_header(Reader *reader, guint32 *trained_window)
+static gboolean take_header(Reader *reader, GgufFacts *facts)
 {
     const char *magic = take(reader, strlen(GGUF_MAGIC));
     if (!magic || memcmp(magic, GGUF_MAGIC, strlen(GGUF_MAGIC)) != 0)
@@ -93,11 +106,20 @@ static gboolean take_header(Reader *reader, guint32 *trained_window)
     if (take_number(reader, sizeof(guint32)) != GGUF_VERSION)
         return TRUE;
     guint64 tensors = take_number(reader, sizeof(guint64));
-    *trained_window = take_settings(reader, take_number(reader, sizeof(guint64)));
-    return take(reader, take_tensors(reader, tensors)) != NULL;
+    take_settings(reader, take_number(reader, sizeof(guint64)), facts);
+    return take(reader, take_tensors(reader, tensors, facts)) != NULL;
 }
 
-gboolean gguf_inspect(const char *path, guint32 *trained_window, GError **error)
+guint64 gguf_memory(const GgufFacts *facts, guint32 window)
+{
+    enum {
+        KEY_AND_VALUE_BYTES = 4 /* a 16-bit float each */
+    };
+    guint64 cached_width = facts->heads ? (guint64)facts->width / facts->heads * facts->cached_heads : 0;
+    return facts->file_size + cached_width * facts->layers * window * KEY_AND_VALUE_BYTES;
+}
+
+gboolean gguf_inspect(const char *path, GgufFacts *facts, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return fail(error, CADRE_ERROR_INPUT,
@@ -109,8 +131,8 @@ gboolean gguf_inspect(const char *path, guint32 *trained_window, GError **error)
     if (!file)
         return fail(error, CADRE_ERROR_INPUT, "%s", cause->message);
     Reader reader = {.at = g_mapped_file_get_contents(file), .left = g_mapped_file_get_length(file)};
-    *trained_window = 0;
-    return take_header(&reader, trained_window) ||
+    *facts = (GgufFacts){.file_size = reader.left};
+    return take_header(&reader, facts) ||
            fail(error, CADRE_ERROR_INPUT,
                 _("%s is incomplete, corrupt or not a GGUF model. Delete it and run `cadre model pull`, or "
                   "correct model_path in config.toml."),

@@ -15,5 +15,16 @@ typedef enum {
     GGUF_ARRAY = 9,
 } GgufType;
 
-/* Fails if `path` is no model or is cut short. *trained_window is 0 where the header does not give it. */
-gboolean gguf_inspect(const char *path, guint32 *trained_window, GError **error);
+/* What a model's header says. A member is 0 where it does not. */
+typedef struct {
+    guint32 window; /* that it was trained with */
+    guint32 layers, width, heads, cached_heads;
+    double parameters;
+    guint64 file_size;
+} GgufFacts;
+
+/* Fails if `path` is no model or is cut short. */
+gboolean gguf_inspect(const char *path, GgufFacts *facts, GError **error);
+
+/* About how much memory the engine takes for the weights and for the keys and values of `window` tokens. */
+guint64 gguf_memory(const GgufFacts *facts, guint32 window);

@@ -74,7 +74,8 @@ static gboolean ask_server(Attempt *attempt, Question question, gpointer answer,
     attempt->sampling = sampling;
     attempt->remedy = REMEDY_FALLBACK;
     attempt->retry_after = 0;
-    if (!facts_of(attempt->server, attempt->route, &attempt->facts, error))
+    gboolean is_foreseen = !attempt->chat && facts_foresee(attempt->server, &attempt->facts);
+    if (!is_foreseen && !facts_of(attempt->server, attempt->route, &attempt->facts, error))
         return FALSE;
     attempt->facts.traits.max_tokens = (gsize)json_int(sampling, "max_tokens");
     /* That another request had to stop thinking is no reason to ignore the user's wish for this one. */

@@ -114,8 +114,11 @@ GStrv inquiry_columns(Inquiry *inquiry, const char *label, guint count)
     const struct {
         const char *text;
         gboolean are_exact;
-    } places[] = {
-        {label, FALSE}, {inquiry->question, FALSE}, {inquiry->question, TRUE}, {inquiry->request, TRUE}, {inquiry->question, FALSE}};
+    } places[] = {{label, FALSE},
+                  {inquiry->question, FALSE},
+                  {inquiry->question, TRUE},
+                  {inquiry->request, TRUE},
+                  {inquiry->question, FALSE}};
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
         g_autoptr(json_t) names = numeric_names(inquiry->dataset, places[i].text, places[i].are_exact);
         for (gsize at = json_array_size(names); at > 0; at--) {
@@ -220,7 +223,8 @@ gboolean inquiry_goes_further(const Inquiry *inquiry, gboolean is_split)
     g_autofree char *request = other_words(inquiry, inquiry->request);
     g_autofree char *question = other_words(inquiry, inquiry->question);
     return phrase_matches("calculate.further", request) ||
-           (!is_split && (phrase_matches("calculate.split", question) || phrase_matches("calculate.apart", request)));
+           (!is_split &&
+            (phrase_matches("calculate.split", question) || phrase_matches("calculate.apart", request)));
 }
 
 /* A word of a file's name says what all the rows are. */
