@@ -164,7 +164,7 @@ def test_a_small_model_is_handed_the_passage_and_code_cites_it(workspace, knowle
     [view] = workspace.cadre("ask", question, "--json").json["tasks"]
     assert view["result"] == f"{answer}\n\n{source}"
     [body] = asked(model, "work")
-    assert tools_of(body) == ["finish"] and "Annual leave" not in brief_of(body)
+    assert tools_of(body) == [] and "Annual leave" not in brief_of(body)
 
 
 def test_a_figure_that_no_passage_has_is_sent_back(workspace, knowledge):

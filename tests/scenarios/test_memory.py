@@ -46,11 +46,12 @@ def test_other_work_stays_out_of_a_brief_that_does_not_need_it(workspace):
 
 
 def test_yesterday_means_yesterday(workspace):
+    write(workspace.path / "knowledge" / "hours.md", "We work from nine.")
     for days, result in enumerate(["Amber", "Basalt", "Cobalt"]):
         write(workspace.path / f"memory/researcher/work/t{days}/work.md",
               f"{date.today() - timedelta(days)} 09:00:00, t{days}\nResult: {result}\n")
-    brief = brief_of(told(workspace, "What did you find yesterday?"))
-    assert [name in brief for name in ("Amber", "Basalt", "Cobalt")] == [False, True, False]
+    brief = brief_of(told(workspace, "What did you work on yesterday?"))
+    assert [word for word in ("Amber", "Basalt", "Cobalt", "nine") if word in brief] == ["Basalt"]
 
 
 @pytest.mark.parametrize("size", [SMALL, LARGE])

@@ -75,9 +75,7 @@ static gboolean is_of_use(const Job *job, const json_t *recalled, const Tool *to
     if (tool == &remember_tool)
         return json_flag(recalled, "may_remember");
     /* Code has searched for a small model already. */
-    return tool != &search_tool || !job->traits.small ||
-           (!json_text(recalled, "passages") && !json_text(recalled, "asks") &&
-            !json_array_size(job->inputs));
+    return tool != &search_tool || !job->traits.small;
 }
 
 /* A small model that has the answer before it, and no file to write, would only stray with other tools. */
