@@ -25,7 +25,7 @@ gboolean workspace_init(const char *folder, GError **error)
     static const struct {
         const char *name;
         int mode;
-    } folders[] = {{"models", 0777}, {"tasks", 0777}, {"logs", 0777}, {"private", 0700}};
+    } folders[] = {{"models", 0777}, {"knowledge", 0777}, {"tasks", 0777}, {"logs", 0777}, {"private", 0700}};
     for (gsize i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_autofree char *path = g_build_filename(folder, folders[i].name, NULL);
         if (!files_make_folder(path, folders[i].mode, error))

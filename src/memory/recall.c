@@ -178,7 +178,8 @@ static json_t *compose(const Choice *choice)
     g_autoptr(json_t) summaries = choice->recall->wants_work ? choose_work(choice) : NULL;
     json_t *recalled = json_object();
     gsize tokens = choice->recall->tokens;
-    set_notes(recalled, "preferences", preferences, &tokens, json_array_size(facts) || json_array_size(summaries) ? tokens / 2 : tokens);
+    set_notes(recalled, "preferences", preferences, &tokens,
+              json_array_size(facts) || json_array_size(summaries) ? tokens / 2 : tokens);
     set_notes(recalled, "facts", facts, &tokens, json_array_size(summaries) ? tokens / 2 : tokens);
     set_work(recalled, summaries, tokens);
     return recalled;

@@ -1,6 +1,7 @@
 foreach name : [
   'catalogue',
   'cells',
+  'chunks',
   'config',
   'documents',
   'forms',

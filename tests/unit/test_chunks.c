@@ -3,11 +3,13 @@
 
 static char *random_text(GRand *chance)
 {
-    static const char *const pieces[] = {"word ", "汉字", "。", "x", "\n", "\n\n", "# Title\n", "- ", " \t", "é"};
+    static const char *const pieces[] = {"word ", "汉字",      "。", "x",   "\n",
+                                         "\n\n",  "# Title\n", "- ", " \t", "é"};
     GString *text = g_string_new(NULL);
     for (int runs = g_rand_int_range(chance, 0, 40); runs > 0; runs--) {
         const char *piece = pieces[g_rand_int_range(chance, 0, G_N_ELEMENTS(pieces))];
-        for (int times = 1 << g_rand_int_range(chance, 0, 12) >> g_rand_int_range(chance, 0, 8); times >= 0; times--)
+        for (int times = 1 << g_rand_int_range(chance, 0, 12) >> g_rand_int_range(chance, 0, 8); times >= 0;
+             times--)
             g_string_append(text, piece);
     }
     return g_string_free(text, FALSE);

@@ -80,7 +80,8 @@ static gboolean add_memory(json_t *event, const Job *job, const Brief *brief, GE
     gboolean is_unsourced = !brief->has_material && !brief->is_keepsake && !json_text(event, "passages");
     Recall recall = {
         brief->text, brief->is_question || brief->looks_back ? BEARS_LOOSELY : BEARS_CLOSELY,
-        .wants_work = brief->looks_back || is_unsourced, .wants_past = brief->looks_back && !brief->has_material,
+        .wants_work = brief->looks_back || is_unsourced,
+        .wants_past = brief->looks_back && !brief->has_material,
         .tokens = MIN(job->traits.window / (brief->is_question && !job->traits.small ? 8 : 16), MOST_TOKENS)};
     json_t *recalled = memory_recall(&memory, &recall, error);
     return recalled && json_object_update_new(event, recalled) == 0;
