@@ -25,7 +25,7 @@ core = declare_dependency(
 
 subdir('po')
 subdir('src/cli')
-cadre = executable('cadre', cli_sources, dependencies: core, install: true)
+cadre = executable('cadre', cli_sources, dependencies: [core, dependency('libedit')], install: true)
 
 subdir('bench/tables')
 subdir('tests/unit')

@@ -4,6 +4,7 @@
     <file>en/aggregate.txt</file>
     <file>en/board.txt</file>
     <file>en/calculate.txt</file>
+    <file>en/chat.txt</file>
     <file>en/clean.txt</file>
     <file>en/describe.txt</file>
     <file>en/gate.txt</file>
@@ -21,6 +22,7 @@
     <file>zh/aggregate.txt</file>
     <file>zh/board.txt</file>
     <file>zh/calculate.txt</file>
+    <file>zh/chat.txt</file>
     <file>zh/clean.txt</file>
     <file>zh/describe.txt</file>
     <file>zh/gate.txt</file>

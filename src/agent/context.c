@@ -192,6 +192,8 @@ gboolean context_ask(const Turn *turn, const Transcript *transcript, GError **er
     Chat chat = {.messages = messages,
                  .tools = tools,
                  .schema = schema,
+                 .show = turn->talk.show,
+                 .show_data = turn->gate.port,
                  .max_tokens = reply_tokens(turn) << MIN(transcript->cuts, 3)};
     const char *opening = begin_reply(turn, dictation, messages, &chat);
     gsize prompt;

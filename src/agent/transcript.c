@@ -69,6 +69,10 @@ static void take_reply(Transcript *transcript, const Turn *turn, const json_t *r
     transcript->unheeded = json_array_size(transcript->calls) == 0;
     transcript->replies++;
     transcript->cuts += json_flag(reply, "cut");
+    if (turn->talk.show && transcript->unheeded && !text_is_blank(json_text(reply, "content")) &&
+        !transcript->report)
+        transcript->report =
+            json_pack("{ss ss}", "status", REPORT_DONE, "result", json_text(reply, "content"));
     if (transcript->last_words && !transcript->report)
         transcript->report = json_pack("{ss ss ss}", "status", REPORT_STUCK, "result",
                                        json_text_or_empty(reply, "content"), "failed", transcript->problem);
@@ -170,6 +174,8 @@ static json_t *opening_messages(const Transcript *transcript, const Turn *turn, 
                    "summary", json_text(compaction, "summary"), NULL);
         json_set_text(brief, "content", text);
     }
+    json_each (message, turn->talk.past)
+        json_array_insert(messages, 1 + message_index, message);
     return messages;
 }
 

@@ -57,6 +57,21 @@ static json_t *all_written(const Turn *turn, const Transcript *transcript)
     return json_pack("{ss ss}", "status", REPORT_DONE, "result", transcript->problem);
 }
 
+static json_t *failed_too_often(const Turn *turn, const Transcript *transcript)
+{
+    const char *tool = json_text(transcript_last(transcript, "result"), "tool");
+    int failures = 0;
+    json_each (event, turn->most_failures ? transcript->events : NULL)
+        if (json_text_is(event, "type", "result") && json_text_is(event, "tool", tool))
+            failures = json_text_is(event, "status", RESULT_DONE)
+                           ? 0
+                           : failures + json_text_is(event, "status", RESULT_FAILED);
+    if (!failures || failures < turn->most_failures)
+        return NULL;
+    g_autofree char *detail = g_strdup_printf("%s ×%d: %s", tool, failures, transcript->problem);
+    return give_up(turn, REPORT_FAILED, "chat.stop_rule", detail);
+}
+
 /* The report of a turn that may not ask the model again, or NULL. */
 static json_t *limit_reached(const Turn *turn, const Transcript *transcript)
 {
@@ -104,7 +119,7 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
 {
     g_auto(Transcript) transcript;
     transcript_read(&transcript, turn);
-    if ((*report = json_incref(transcript.report)))
+    if ((*report = transcript.report ? json_incref(transcript.report) : failed_too_often(turn, &transcript)))
         return TRUE;
     if (!transcript_last(&transcript, "prompt"))
         return record(turn,

@@ -6,6 +6,12 @@
 #include "tools/forms/form.h"
 #include "tools/gate.h"
 
+/* What makes a turn a part of a conversation, which a plain answer ends. All zero for any other. */
+typedef struct {
+    void (*show)(const char *text, gsize from, gpointer port); /* as in Chat */
+    const json_t *past; /* messages that follow the first; the journal has them already */
+} Talk;
+
 /* All members are borrowed. */
 typedef struct {
     Gate gate;
@@ -18,6 +24,8 @@ typedef struct {
     const json_t *outputs;   /* the paths that it must write; may be NULL */
     int max_steps;           /* model calls */
     double temperature;
+    int most_failures; /* of one tool in a row, which end it; 0: no limit */
+    Talk talk;
 } Turn;
 
 /* Sets *report (tools/report.h), which the caller owns, or leaves it NULL when the turn waits for a person.

@@ -12,6 +12,18 @@ gboolean files_make_folder(const char *path, int mode, GError **error)
     return g_mkdir_with_parents(path, mode) == 0 || fail_errno(error, path);
 }
 
+char *files_unused_name(const char *folder, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    int stem = (int)(dot && dot != name ? dot - name : (gssize)strlen(name));
+    char *path = g_build_filename(folder, name, NULL);
+    for (int number = 2; g_file_test(path, G_FILE_TEST_EXISTS); number++) {
+        g_free(path);
+        path = g_strdup_printf("%s/%.*s-%d%s", folder, stem, name, number, name + stem);
+    }
+    return path;
+}
+
 gboolean files_write_all(int fd, const char *data, gsize size)
 {
     while (size) {

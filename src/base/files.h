@@ -14,6 +14,9 @@ gboolean files_make_folder(const char *path, int mode, GError **error);
 gboolean files_write(const char *path, const char *data, gssize size, GError **error);
 gboolean files_copy(const char *from, const char *path, GError **error);
 
+/* The path of `name` in `folder`, numbered as in a-2.txt where that is taken. The caller owns it. */
+char *files_unused_name(const char *folder, const char *name);
+
 gboolean files_write_all(int fd, const char *data, gsize size);
 
 /* The regular files under `folder`, as sorted relative paths that the array owns. Links are neither

@@ -30,7 +30,10 @@ Board *board_new(const Config *config, GError **error)
                      .prompt_pool = scheduler_pool_new(PROMPT_THREADS),
                      .post = post_pool_new(),
                      .context = g_main_context_new(),
-                     .numbers = json_object()};
+                     .numbers = json_object(),
+                     .workers = json_object(),
+                     .troubled = json_object(),
+                     .alerts = json_array()};
     board->ledgers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ledger_close);
     board->pool = scheduler_pool_new(config->parallel_tasks ? config->parallel_tasks
                                                             : (int)models_parallel_steps(board->models));
@@ -63,7 +66,9 @@ void board_free(Board *board)
         g_thread_pool_free(pools[i], FALSE, TRUE);
     g_main_context_unref(board->context);
     g_hash_table_unref(board->ledgers);
-    json_decref(board->numbers);
+    json_t *values[] = {board->numbers, board->workers, board->troubled, board->alerts};
+    for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
+        json_decref(values[i]);
     models_free(board->models);
     spending_close(board->spending);
     g_cond_clear(&board->all_idle);
@@ -73,10 +78,8 @@ void board_free(Board *board)
 
 void board_keep_going(Board *board)
 {
-    if (!g_atomic_int_compare_and_exchange(&board->keeps_going, FALSE, TRUE))
-        return;
-    sweep_resume(board);
-    sweep_regularly(board);
+    if (g_atomic_int_compare_and_exchange(&board->keeps_going, FALSE, TRUE))
+        sweep_begin(board);
 }
 
 GMainContext *board_context(Board *board)

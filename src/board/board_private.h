@@ -19,7 +19,10 @@ struct Board {
     GHashTable *ledgers; /* a task's name, to its Ledger * */
     guint in_use;        /* how many of them have users */
     GCond all_idle;
-    json_t *numbers; /* a prefix of task names, to the last number given out */
+    json_t *workers;                   /* the set of delegated runs that have not ended */
+    json_t *troubled, *alerts;         /* see board/sweep.h */
+    void (*herald)(const char *alert); /* may be NULL */
+    json_t *numbers;                   /* a prefix of task names, to the last number given out */
 };
 
 /* ledgers.c. Opens the task if need be. The caller releases it: g_autoptr(Ledger), before LEDGER_LOCKED. */
@@ -92,6 +95,10 @@ json_t *opening_read_request(Board *board, const Ledger *ledger, GError **error)
 /* Gives `step` the "outputs" and "limits" that its "brief" plainly asks for. The keys of `material` are
  * inputs. */
 void opening_name_outputs(json_t *step, const json_t *material);
+
+/* The one step of a role that is given `brief` with no plan, and the manifest `material`. The caller owns it.
+ */
+json_t *opening_lone_step(const char *role, const char *brief, const json_t *material);
 
 typedef struct {
     const char *role; /* NULL: the whole team, or whoever already has the task */

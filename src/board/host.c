@@ -19,7 +19,8 @@ struct Host {
     const Config *config;
     char *socket;
     int lock;
-    Board *board; /* NULL while another process is the host */
+    GMutex taking; /* held while a thread tries to become the host */
+    Board *board;  /* NULL while another process is the host */
     Guests *guests;
 };
 
@@ -28,6 +29,7 @@ Host *host_new(const Config *config)
     Host *host = g_new(Host, 1);
     *host =
         (Host){config, g_build_filename(config->workspace, ".cadre", "run", "host.sock", NULL), .lock = -1};
+    g_mutex_init(&host->taking);
     return host;
 }
 
@@ -37,6 +39,7 @@ void host_free(Host *host)
     g_clear_pointer(&host->board, board_free);
     if (host->lock >= 0)
         close(host->lock);
+    g_mutex_clear(&host->taking);
     g_free(host->socket);
     g_free(host);
 }
@@ -52,6 +55,15 @@ static gboolean try_to_host(Host *host, GError **error)
     host->board = board_new(host->config, error);
     host->guests = host->board ? guests_new(host->board, host->socket, error) : NULL;
     return host->guests != NULL;
+}
+
+/* Leaves *board NULL where another process is the host. */
+static gboolean find_board(Host *host, Board **board, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&host->taking);
+    gboolean found = host->board || try_to_host(host, error);
+    *board = host->board;
+    return found;
 }
 
 /* Leaves *answer NULL where the host is not there, or went away before it answered. */
@@ -78,17 +90,18 @@ json_t *host_request(Host *host, json_t *request, const Listener *listener, GErr
     g_autofree char *id = g_uuid_string_random();
     json_set_text(owned, "id", id);
     for (json_t *answer = NULL;; g_usleep(RETRY_MICROSECONDS)) {
-        if (!host->board && !try_to_host(host, error))
+        Board *board;
+        if (!find_board(host, &board, error))
             return NULL;
-        if (host->board)
-            return board_request(host->board, owned, listener, error);
+        if (board)
+            return board_request(board, owned, listener, error);
         if (!ask_host(host, owned, listener, &answer, error) || answer ||
             !listener_hear(listener, NULL, error))
             return answer;
     }
 }
 
-Board *host_serve(Host *host, const Listener *listener, GError **error)
+Board *host_serve(Host *host, const Listener *listener, void (*herald)(const char *alert), GError **error)
 {
     for (;; g_usleep(SERVE_MICROSECONDS)) {
         g_autoptr(json_t) answer = host_request(host, json_pack("{ss}", "do", "greet"), listener, error);
@@ -99,6 +112,9 @@ Board *host_serve(Host *host, const Listener *listener, GError **error)
         if (!answer || json_flag(answer, "is_served") || !listener_hear(listener, NULL, error))
             return NULL;
     }
+    g_mutex_lock(&host->board->lock);
+    host->board->herald = herald;
+    g_mutex_unlock(&host->board->lock);
     g_atomic_int_set(&host->board->is_served, TRUE);
     board_keep_going(host->board);
     return host->board;

@@ -14,8 +14,9 @@ void host_free(Host *host);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
 
 /* Waits until this process is the host, and sets the board going by itself. Fails where another process does
- * that already. The board is borrowed. */
-Board *host_serve(Host *host, const Listener *listener, GError **error);
+ * that already. `herald` gets what board/sweep.h has to tell, on any thread. The board is borrowed. */
+Board *host_serve(Host *host, const Listener *listener, void (*herald)(const char *alert), GError **error);
 
-/* As board_request, wherever the board is. Takes over `request`, and gives it its "id". */
+/* As board_request, wherever the board is. Takes over `request`, and gives it its "id". Safe from any thread.
+ */
 json_t *host_request(Host *host, json_t *request, const Listener *listener, GError **error);

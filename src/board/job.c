@@ -185,6 +185,14 @@ gboolean job_lay_out(Job *job, GError **error)
     return briefing_mount(job, error);
 }
 
+static void prepare(Job *job)
+{
+    LEDGER_LOCKED(job->ledger);
+    ways_each (way, job->ledger->task)
+        if (way->prepare)
+            way->prepare(job);
+}
+
 gboolean job_run(const Config *config, Models *models, Ledger *ledger, Step *step, GCancellable *cancel,
                  GError **error)
 {
@@ -204,7 +212,10 @@ gboolean job_run(const Config *config, Models *models, Ledger *ledger, Step *ste
         .reports = json_array(),
     };
     job_connect_port(&job);
-    return find_role(&job, error) && begin(&job, error) && set_up_desk(&job, error) && kind->run(&job, error);
+    if (!find_role(&job, error) || !begin(&job, error) || !set_up_desk(&job, error))
+        return FALSE;
+    prepare(&job);
+    return kind->run(&job, error);
 }
 
 gboolean job_has_tables(const Job *job)
@@ -279,6 +290,8 @@ gboolean job_open_loop(Job *job, const json_t *messages, const GPtrArray *tools,
     Turn turn = turn_of(job, briefed, useful);
     turn.dictation = job->dictation;
     turn.outputs = json_object_get(job->step->spec, "outputs");
+    turn.talk = job->talk;
+    turn.most_failures = job->most_failures;
     /* A later attempt is there to do something different. */
     turn.temperature = job->step->attempt > 1 ? 0.6 : 0.2;
     return turn_run(&turn, report, error);

@@ -16,6 +16,8 @@ typedef struct {
     gboolean is_bare; /* see Kind */
     const Role *role; /* NULL for a tool called by hand with no role */
     Desk desk;
+    Talk talk; /* for its open loop, like `most_failures`; see Turn */
+    int most_failures;
     ModelTraits traits; /* set by job_meet_model */
     char *folder;       /* the working copy */
     char *cache;

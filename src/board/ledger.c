@@ -50,6 +50,7 @@ void ledger_close(Ledger *ledger)
 void ledger_announce(Ledger *ledger, json_t *notice)
 {
     LEDGER_LOCKED(ledger);
+    ledger->stirred_at = g_get_monotonic_time();
     json_set_text(notice, "task", ledger->task->name);
     for (guint i = 0; i < ledger->watchers->len; i++)
         g_async_queue_push(ledger->watchers->pdata[i], json_incref(notice));

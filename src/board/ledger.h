@@ -23,6 +23,7 @@ typedef struct {
     /* The scheduler's. */
     gboolean running;
     gboolean is_unattended; /* this run goes on without a watcher */
+    gint64 stirred_at;      /* the monotonic time of its last notice */
     gboolean wakes_again;   /* it was woken while it was pausing */
     GHashTable *alarms;     /* a sleeping step's id, to the GSource of its timer */
     guint busy;             /* steps of the plan that threads have */

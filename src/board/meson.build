@@ -8,6 +8,7 @@ sources += files(
   'check_tests.c',
   'checks.c',
   'diff.c',
+  'digest.c',
   'guests.c',
   'host.c',
   'job.c',
@@ -24,6 +25,7 @@ sources += files(
   'plan_way.c',
   'post.c',
   'readiness.c',
+  'receipt.c',
   'reuse.c',
   'review_full.c',
   'review_quiz.c',
@@ -50,3 +52,4 @@ sources += files(
   'workspace_add.c',
 )
 subdir('briefing')
+subdir('chat')

@@ -73,7 +73,7 @@ void opening_name_outputs(json_t *step, const json_t *material)
     }
 }
 
-static json_t *lone_step(const char *role, const char *brief, const json_t *material)
+json_t *opening_lone_step(const char *role, const char *brief, const json_t *material)
 {
     json_t *step = json_pack("{ss ss ss ss ss s[] s[]}", "id", KIND_WORK, "kind", KIND_WORK, "role", role,
                              "brief", brief, "answer", "answer.md", "after", "outputs");
@@ -91,7 +91,8 @@ static json_t *first_steps(const Config *config, const json_t *opened)
                          config->default_role, "brief", text, "changes", changes, "after");
     g_autofree char *brief = g_strjoin("\n", text, changes, NULL);
     g_autoptr(json_t) after = json_pack("[s]", KIND_WORK);
-    return json_pack("[oo]", lone_step(json_text(opened, "role"), brief, json_object_get(opened, "material")),
+    return json_pack("[oo]",
+                     opening_lone_step(json_text(opened, "role"), brief, json_object_get(opened, "material")),
                      plan_delivery(after, config));
 }
 

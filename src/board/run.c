@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "board/outbox.h"
+#include "board/post.h"
 #include "board/task_view.h"
 
 typedef struct {
@@ -122,6 +123,8 @@ static gboolean start(const Run *run, Want *want, GError **error)
             ? !opening_refresh(run->board, ledger, want->request, &how, error)
             : way && way->open && !way->open(ledger, ledger->task->opened ? NULL : want->request, error))
         return FALSE;
+    if (ledger->task->closed && json_object_size(ledger->task->posts))
+        post_carry(ledger);
     if (!ledger->task->closed)
         return scheduler_start(ledger, json_flag(run->request, "plan"), error);
     return !json_text_is(ledger->task->closed, "status", STATUS_DONE) || outbox_publish(ledger, NULL, error);
@@ -161,7 +164,7 @@ static void advance(const Run *run, Want *want, Watch *watch)
                !g_error_matches(ledger->halt, CADRE_ERROR, CADRE_ERROR_INPUT)) {
         start(run, want, &error);
     }
-    if (want->is_started && !ledger->running)
+    if (want->is_started && !ledger->running && (error || !post_is_under_way(ledger->task)))
         settle(want, error ? error : ledger->task->closed ? NULL : ledger->halt);
 }
 

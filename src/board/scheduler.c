@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "board/post.h"
 #include "board/readiness.h"
+#include "board/receipt.h"
+#include "board/sweep.h"
 
 /* It holds its ledger. */
 typedef struct {
@@ -87,7 +89,16 @@ gboolean scheduler_close(Ledger *ledger, const char *status, const char *reason,
 {
     json_t *closed = json_pack("{ss ss}", "type", "closed", "status", status);
     json_set_text(closed, "reason", reason);
-    return ledger_record(ledger, closed, error) && ledger_sync(ledger, error);
+    if (ledger->running && ledger->is_unattended)
+        json_object_set_new(closed, "background", json_true());
+    ways_each (way, ledger->task)
+        if (way->closing)
+            way->closing(ledger, closed);
+    if (!ledger_record(ledger, closed, error) || !ledger_sync(ledger, error))
+        return FALSE;
+    if (!ledger->running)
+        receipt_write(ledger);
+    return TRUE;
 }
 
 static void start_or_time(Ledger *ledger, Step *step)
@@ -143,6 +154,10 @@ static void settle(Ledger *ledger)
     consult(ledger, note_pause);
     ledger->running = FALSE;
     journal_set_busy(ledger->journal, FALSE);
+    if (ledger->task->closed || ledger->task->way->is_plan)
+        receipt_write(ledger);
+    if (ledger->is_unattended && ledger->task->paused)
+        sweep_remember(ledger);
     if (ledger->wakes_again)
         scheduler_wake(ledger);
     if (!ledger->running)
@@ -183,6 +198,8 @@ static gboolean start(Ledger *ledger, gboolean show_plan, gboolean is_unattended
     ledger->running = TRUE;
     ledger->is_unattended = is_unattended;
     journal_set_busy(ledger->journal, TRUE);
+    if (task->way->is_plan)
+        receipt_write(ledger);
     if (json_object_size(task->posts))
         post_carry(ledger);
     scheduler_advance(ledger);

@@ -200,6 +200,12 @@ gboolean task_question_is_open(const Task *task, const json_t *question)
     return json_int(last, "seq") == json_int(question, "seq");
 }
 
+gint64 event_time(const json_t *event)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(json_text_or_empty(event, "time"), NULL);
+    return time ? g_date_time_to_unix(time) : 0;
+}
+
 static void add_count(json_t *total, const char *key, gint64 amount)
 {
     json_object_set_new(total, key, json_integer(json_int(total, key) + amount));

@@ -114,5 +114,8 @@ Step *task_find_state(const Task *task, StepState state);
 /* Whether a person can still answer: the "asked" event's attempt is the one that waits. */
 gboolean task_question_is_open(const Task *task, const json_t *question);
 
+/* When the event was recorded, in Unix seconds. */
+gint64 event_time(const json_t *event);
+
 /* Adds a model call's tokens and time to `total`, where `event` has any. */
 void usage_add(json_t *total, const json_t *event);

@@ -323,9 +323,8 @@ void task_apply(Task *task, json_t *event)
         apply_files(task, step, event);
     apply_post(task, event);
     apply_folds(folds, task, step, event);
-    for (const Way *const *way = ways; *way; way++)
-        if (*way == task->way || !(*way)->name)
-            apply_folds((*way)->folds, task, step, event);
+    ways_each (way, task)
+        apply_folds(way->folds, task, step, event);
     if (step) {
         json_array_append(step->events, event);
         json_array_append(step->history, event);

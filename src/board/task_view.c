@@ -1,6 +1,7 @@
 #include "board/task_view.h"
 
 #include "base/phrases.h"
+#include "board/post.h"
 #include "board/way.h"
 
 static const char *const state_names[] = {
@@ -66,7 +67,7 @@ static void add_results(json_t *view, const Task *task)
     json_object_set_new(view, "notes", notes);
 }
 
-static json_t *open_questions(const Task *task)
+json_t *task_open_questions(const Task *task)
 {
     json_t *open = json_array();
     const char *id;
@@ -95,6 +96,7 @@ json_t *task_view(const Task *task, gboolean active)
 {
     json_t *view = json_pack("{ss ss}", "task", task->name, "status", task_status(task, active));
     json_set_text(view, "reason", json_text(task->closed ? task->closed : task->paused, "reason"));
+    json_set_text(view, "reason", post_failure(task));
     json_set_text(view, "request", json_text(task->opened, "request"));
     add_results(view, task);
     json_object_set_new(view, "files", published_files(task));
@@ -102,11 +104,12 @@ json_t *task_view(const Task *task, gboolean active)
     for (guint i = 0; i < task->steps->len; i++)
         json_array_append_new(steps, step_view(task->steps->pdata[i]));
     json_object_set_new(view, "steps", steps);
-    json_object_set_new(view, "approvals", open_questions(task));
+    json_object_set_new(view, "approvals", task_open_questions(task));
     json_object_set_new(view, "usage", json_deep_copy(task->usage));
     json_set_text(view, "way", json_text(task->opened, "way"));
-    if (task->way && task->way->view)
-        task->way->view(task, view);
+    ways_each (way, task)
+        if (way->view)
+            way->view(task, view);
     return view;
 }
 
@@ -124,12 +127,9 @@ json_t *usage_by(const json_t *events, const char *key)
     return totals;
 }
 
-char *report_markdown(const Step *step, const json_t *report, Language language)
+void report_append_parts(GString *page, const json_t *report, Language language)
 {
     static const char *const parts[] = {"result", "evidence", "files", "failed", "next", "uncertainty"};
-    GString *page = g_string_new(NULL);
-    phrase_append(page, language, "board.report_title", "step", step->id, "role", step_role(step), "status",
-                  json_text(report, "status"), NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
         const json_t *part = json_object_get(report, parts[i]);
         g_autofree char *text =
@@ -139,5 +139,14 @@ char *report_markdown(const Step *step, const json_t *report, Language language)
             g_string_append_printf(page, "\n\n## %s\n\n%s", phrase_lookup(language, heading),
                                    g_strchomp(text));
     }
-    return g_string_free(g_string_append_c(page, '\n'), FALSE);
+    g_string_append_c(page, '\n');
+}
+
+char *report_markdown(const Step *step, const json_t *report, Language language)
+{
+    GString *page = g_string_new(NULL);
+    phrase_append(page, language, "board.report_title", "step", step->id, "role", step_role(step), "status",
+                  json_text(report, "status"), NULL);
+    report_append_parts(page, report, language);
+    return g_string_free(page, FALSE);
 }

@@ -18,8 +18,12 @@
  *  "usage"}. `active` says whether a host is working on it now. */
 json_t *task_view(const Task *task, gboolean active);
 
+/* Its "approvals" alone. */
+json_t *task_open_questions(const Task *task);
+
 /* Every model call among `events`, totalled by the member `key`: {value: usage}. */
 json_t *usage_by(const json_t *events, const char *key);
 
 /* A step's report as the page that people read. */
 char *report_markdown(const Step *step, const json_t *report, Language language);
+void report_append_parts(GString *page, const json_t *report, Language language);

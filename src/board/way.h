@@ -60,6 +60,11 @@ struct Way {
      * Under the ledger's lock. */
     char *(*guard)(Job *job, const json_t *result, const json_t *changes);
 
+    /* Under the ledger's lock. `prepare` may change a job that is about to run, and `closing` may add posts
+     * to the "closed" event. These and `view` are also called for every task where the way has no name. */
+    void (*prepare)(Job *job);
+    void (*closing)(Ledger *ledger, json_t *closed);
+
     /* Changes or adds to what board/task_view.h shows. */
     void (*view)(const Task *task, json_t *view);
 };
@@ -68,6 +73,11 @@ extern const Way plan_way;
 
 /* Ends with NULL. */
 extern const Way *const ways[];
+
+/* Visits the task's own way, and each that has no name. */
+#define ways_each(each, task)                                                                                \
+    for (const Way *const *each##_at = ways, *each; (each = *each##_at); each##_at++)                        \
+        if (each == (task)->way || !each->name)
 
 /* NULL for an unknown name. A task that names no way has the plan's. */
 const Way *way_named(const char *name);

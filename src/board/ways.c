@@ -3,12 +3,16 @@
 
 #include "board/blackboard.h"
 #include "board/briefing.h"
+#include "board/chat/conversation.h"
 
 // clang-format off
 const Way *const ways[] = {
     &plan_way,
     &blackboard_way,
     &briefing_way,
+    &handoff_way,
+    &worker_way,
+    &conversation_way,
     NULL,
 };
 // clang-format on

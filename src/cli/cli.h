@@ -23,6 +23,8 @@ typedef struct {
     gboolean full;
     gboolean fresh;
     gboolean thorough;
+    gboolean is_new;
+    gboolean is_private;
     char *role;
     char *task;
     char *note;

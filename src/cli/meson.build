@@ -6,6 +6,7 @@ cli_sources = files(
   'decide.c',
   'dialogue.c',
   'diff.c',
+  'digest.c',
   'doctor.c',
   'init.c',
   'log.c',
@@ -17,8 +18,8 @@ cli_sources = files(
   'revise.c',
   'run.c',
   'running.c',
-  'serve.c',
   'search.c',
+  'serve.c',
   'skill.c',
   'status.c',
   'summary.c',
@@ -29,3 +30,4 @@ cli_sources = files(
   'tool.c',
   'usage.c',
 )
+subdir('chat')

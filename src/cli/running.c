@@ -15,6 +15,25 @@ static json_t *questions_in(const json_t *answer)
     return questions;
 }
 
+static json_t *request_until_settled(Cli *cli, json_t *request, GError **error);
+
+/* Runs the workers that `view` waits for. Where one does not end, its questions or its pause become the
+ * view's. */
+static gboolean run_workers(Cli *cli, json_t *view, gboolean *has_news, GError **error)
+{
+    json_t *request = json_pack("{ss sO}", "do", "run", "tasks", json_object_get(view, "awaits"));
+    g_autoptr(json_t) answer = request_until_settled(cli, request, error);
+    json_each (worker, json_object_get(answer, "tasks")) {
+        json_array_extend(json_object_get(view, "approvals"), json_object_get(worker, "approvals"));
+        if (json_text_is(worker, "status", STATUS_PAUSED)) {
+            json_set_text(view, "status", STATUS_PAUSED);
+            json_set_text(view, "reason", json_text(worker, "reason"));
+        }
+        *has_news |= json_flag(worker, "delivered");
+    }
+    return answer != NULL;
+}
+
 static json_t *request_until_settled(Cli *cli, json_t *request, GError **error)
 {
     g_autoptr(json_t) owned = request;
@@ -24,6 +43,9 @@ static json_t *request_until_settled(Cli *cli, json_t *request, GError **error)
         gboolean decided = FALSE;
         if (!answer || !dialogue_ask(cli, questions, &decided, error))
             return NULL;
+        json_each (view, decided ? NULL : json_object_get(answer, "tasks"))
+            if (json_object_get(view, "awaits") && !run_workers(cli, view, &decided, error))
+                return NULL;
         if (!decided)
             return g_steal_pointer(&answer);
         /* It would begin again those tasks that have ended by now. */

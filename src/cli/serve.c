@@ -53,11 +53,16 @@ static gboolean say_waiting(G_GNUC_UNUSED const json_t *notice, gpointer said)
     return !terminal_is_interrupted();
 }
 
+static void herald(const char *alert)
+{
+    terminal_say("cadre: %s\n", alert);
+}
+
 static gboolean serve(Cli *cli, GError **error)
 {
     terminal_catch_interrupts();
     gboolean said = FALSE;
-    Board *board = host_serve(cli->host, &(Listener){say_waiting, &said}, error);
+    Board *board = host_serve(cli->host, &(Listener){say_waiting, &said}, herald, error);
     cli->document = json_pack("{ss}", "status", "done");
     return board && run_services(cli, board, services, error);
 }

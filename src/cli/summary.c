@@ -19,7 +19,7 @@ char *summary_usage(const json_t *usage)
                            (long)json_int(usage, "generated"));
 }
 
-static void print_files(const Cli *cli, const json_t *view)
+void summary_print_files(const Cli *cli, const char *task, const json_t *view)
 {
     const json_t *files = json_object_get(view, "files");
     if (json_array_size(files))
@@ -29,8 +29,8 @@ static void print_files(const Cli *cli, const json_t *view)
     g_autofree char *here = g_get_current_dir();
     g_autofree char *prefix = g_strconcat(here, "/", NULL);
     json_each (file, files) {
-        g_autofree char *path = g_build_filename(cli->config->workspace, "tasks", json_text(view, "task"),
-                                                 json_string_value(file), NULL);
+        g_autofree char *path =
+            g_build_filename(cli->config->workspace, "tasks", task, json_string_value(file), NULL);
         cli_print(cli, "  %s\n", g_str_has_prefix(path, prefix) ? path + strlen(prefix) : path);
     }
 }
@@ -54,7 +54,7 @@ void summary_print(const Cli *cli, const json_t *view)
     json_each (note, json_object_get(view, "notes"))
         cli_print(cli, _("Note: %s\n"), json_string_value(note));
     cli_print(cli, "%s: %s\n", json_text(view, "task"), summary_status(json_text(view, "status")));
-    print_files(cli, view);
+    summary_print_files(cli, json_text(view, "task"), view);
     g_autofree char *usage = summary_usage(json_object_get(view, "usage"));
     if (json_int(json_object_get(view, "usage"), "calls"))
         cli_print(cli, "%s\n", usage);

@@ -101,3 +101,12 @@ gboolean terminal_is_interrupted(void)
 {
     return interrupted != 0;
 }
+
+gboolean terminal_take_ctrl_c(void)
+{
+    if (interrupted != SIGINT)
+        return FALSE;
+    interrupted = 0;
+    terminal_catch_interrupts();
+    return TRUE;
+}

@@ -22,3 +22,6 @@ char *terminal_ask(const char *prompt);
 /* From now on the first Ctrl-C, SIGTERM or SIGHUP only sets a flag, so that work can pause cleanly. */
 void terminal_catch_interrupts(void);
 gboolean terminal_is_interrupted(void);
+
+/* Whether the interruption was a Ctrl-C. If so it is forgotten, and the next is caught as the first was. */
+gboolean terminal_take_ctrl_c(void);

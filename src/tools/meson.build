@@ -3,6 +3,7 @@ sources += files(
   'builtin.c',
   'chart.c',
   'clearance.c',
+  'delegate.c',
   'deliverable.c',
   'desk.c',
   'edit.c',

@@ -60,6 +60,10 @@ struct Port {
     /* May be NULL. The arguments that `tool` really gets, with placeholders put back. They are neither
      * recorded nor shown. NULL refuses the call, and the error goes to the model. */
     json_t *(*restore)(Port *port, const Tool *tool, const json_t *arguments, GError **error);
+
+    /* Starts a worker on the arguments of `delegate`, once for each `key`. Sets *outcome to what the model is
+     * told, or leaves it NULL where the step now waits for the worker. The error is for the model too. */
+    gboolean (*delegate)(Port *port, const char *key, const json_t *brief, char **outcome, GError **error);
 };
 
 /* What budget_ms returns for a step with no limit. */

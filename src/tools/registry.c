@@ -1,6 +1,7 @@
 #include "tools/registry.h"
 
 #include "tools/builtin.h"
+#include "tools/delegate.h"
 #include "tools/memory/tools.h"
 
 // clang-format off
@@ -18,6 +19,7 @@ static const Tool *const tools[] = {
     &remember_tool,
     &skill_tool,
     &skill_script_tool,
+    &delegate_tool,
     &finish_tool,
 };
 // clang-format on

@@ -6,5 +6,6 @@
     <file>skills.json5</file>
     <file>policy.json5</file>
     <file>project.json5</file>
+    <file>chat.json5</file>
   </gresource>
 </gresources>

@@ -1,0 +1,7 @@
+cli_sources += files(
+  'chat.c',
+  'display.c',
+  'editor.c',
+  'session.c',
+  'slash.c',
+)
