@@ -27,5 +27,6 @@ subdir('po')
 subdir('src/cli')
 cadre = executable('cadre', cli_sources, dependencies: [core, dependency('libedit')], install: true)
 
+subdir('bench/search')
 subdir('bench/tables')
 subdir('tests/unit')
