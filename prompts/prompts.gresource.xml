@@ -13,6 +13,7 @@
     <file>en/outline.txt</file>
     <file>en/profile.txt</file>
     <file>en/reading.txt</file>
+    <file>en/remedies.txt</file>
     <file>en/roles.txt</file>
     <file>en/team.txt</file>
     <file>en/tools.txt</file>
@@ -31,6 +32,7 @@
     <file>zh/outline.txt</file>
     <file>zh/profile.txt</file>
     <file>zh/reading.txt</file>
+    <file>zh/remedies.txt</file>
     <file>zh/roles.txt</file>
     <file>zh/team.txt</file>
     <file>zh/tools.txt</file>
