@@ -6,6 +6,7 @@ libraries += [
 ]
 sources += files(
   'channel.c',
+  'cron.c',
   'error.c',
   'files.c',
   'hardware.c',
@@ -28,4 +29,5 @@ sources += files(
   'secrets.c',
   'sse.c',
   'text.c',
+  'value.c',
 )

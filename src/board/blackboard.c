@@ -15,13 +15,6 @@ static char *key_of(const char *name)
     return folded(name, " \t\n_-");
 }
 
-char *value_text(const json_t *value)
-{
-    if (json_is_string(value))
-        return g_strdup(json_string_value(value));
-    return json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
-}
-
 static char *plain_form(const json_t *value)
 {
     g_autofree char *text = value_text(value);

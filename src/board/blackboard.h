@@ -6,6 +6,7 @@
  * that differ only in case, width, spaces, hyphens and underscores are one fact. */
 #pragma once
 
+#include "base/value.h"
 #include "board/way.h"
 
 extern const Way blackboard_way;
@@ -24,6 +25,3 @@ gboolean values_agree(const json_t *a, const json_t *b);
 
 /* Whether two of a fact's claims disagree. */
 gboolean fact_is_disputed(const json_t *fact);
-
-/* A value for people and models: text as it is, and anything else as JSON. Owned by the caller. */
-char *value_text(const json_t *value);

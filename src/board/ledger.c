@@ -1,6 +1,7 @@
 #include "board/ledger.h"
 
 #include "board/post.h"
+#include "board/way.h"
 
 /* Each delivery directly follows its event, so a crash can have lost only the last one. */
 static gboolean recover_spending(Ledger *ledger, const json_t *events, GError **error)
@@ -60,7 +61,9 @@ void ledger_announce(Ledger *ledger, json_t *notice)
 gboolean ledger_record(Ledger *ledger, json_t *event, GError **error)
 {
     LEDGER_LOCKED(ledger);
-    g_autoptr(json_t) written = journal_append(ledger->journal, event, error);
+    const Way *way = ledger->task->way;
+    g_autoptr(json_t) filtered = way && way->filter ? way->filter(ledger, event, error) : json_incref(event);
+    g_autoptr(json_t) written = filtered ? journal_append(ledger->journal, filtered, error) : NULL;
     json_decref(event);
     if (!written)
         return FALSE;

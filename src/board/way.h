@@ -65,6 +65,9 @@ struct Way {
     void (*prepare)(Job *job);
     void (*closing)(Ledger *ledger, json_t *closed);
 
+    /* What is written in place of `event`, owned by the caller. A model is shown only what was written. */
+    json_t *(*filter)(Ledger *ledger, const json_t *event, GError **error);
+
     /* Changes or adds to what board/task_view.h shows. */
     void (*view)(const Task *task, json_t *view);
 };

@@ -16,5 +16,6 @@ sources += files(
   'settings.c',
   'toml.cpp',
   'yaml.c',
+  'yaml_dump.c',
 )
 subdir('team')

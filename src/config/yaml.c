@@ -110,9 +110,16 @@ static json_t *load_stream(Loader *loader)
 
 json_t *yaml_load(const char *text, const json_t *schema, const char *path, int first_line, GError **error)
 {
-    g_autoptr(json_t) lines = json_pack("{si}", "", first_line);
+    g_autoptr(json_t) lines = json_object();
+    return yaml_load_from(text, schema, &(Origin){path, lines}, first_line, error);
+}
+
+json_t *yaml_load_from(const char *text, const json_t *schema, const Origin *origin, int first_line,
+                       GError **error)
+{
+    json_object_set_new(origin->lines, "", json_integer(first_line));
     g_autoptr(GString) pointer = g_string_new(NULL);
-    Loader loader = {.origin = {path, lines}, .first_line = first_line, .pointer = pointer, .error = error};
+    Loader loader = {.origin = *origin, .first_line = first_line, .pointer = pointer, .error = error};
     yaml_parser_initialize(&loader.parser);
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text, strlen(text));
     g_autoptr(json_t) value = load_stream(&loader);

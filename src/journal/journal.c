@@ -13,6 +13,7 @@ struct Journal {
     int fd;
     off_t size; /* up to the end of the last whole event */
     gint64 last_seq;
+    gboolean is_named; /* its entry in its folder is on disk */
 };
 
 static json_t *parse_event(const char *line, const char *end, const char *path, GError **error)
@@ -154,7 +155,10 @@ gboolean journal_has_id(const Journal *journal, const char *id)
 
 gboolean journal_sync(Journal *journal, GError **error)
 {
-    return files_sync(journal->path, error);
+    if (journal->is_named)
+        return fdatasync(journal->fd) == 0 || fail_errno(error, journal->path);
+    journal->is_named = files_sync(journal->path, error);
+    return journal->is_named;
 }
 
 void journal_set_busy(Journal *journal, gboolean busy)

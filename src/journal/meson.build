@@ -1,4 +1,6 @@
 sources += files(
   'journal.c',
+  'personal.c',
   'store.c',
+  'vault.c',
 )
