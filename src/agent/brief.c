@@ -2,6 +2,7 @@
 
 #include "base/phrases.h"
 #include "documents/tables.h"
+#include "model/picture.h"
 
 #include <glib/gstdio.h>
 
@@ -31,10 +32,12 @@ static char *whole_text(const Desk *desk, const char *real, const char *path, gs
 /* A file that cannot be read is described by the reason, so that the model does not guess at it. */
 static gboolean describe_file(GString *out, const Desk *desk, const char *path, gsize tokens)
 {
-    if (g_str_has_suffix(path, ".svg")) {
-        phrase_append(out, desk->language, "turn.picture", "path", path, NULL);
+    gboolean can_be_seen = desk->sees && picture_has_name(path);
+    if (can_be_seen || g_str_has_suffix(path, ".svg")) {
+        phrase_append(out, desk->language, can_be_seen ? "model.picture" : "turn.picture", "path", path,
+                      NULL);
         g_string_append(out, "\n\n");
-        return TRUE;
+        return !can_be_seen;
     }
     g_autoptr(GError) error = NULL;
     g_autofree char *real = mounts_resolve(desk->mounts, path, ACCESS_READ, &error);

@@ -34,6 +34,8 @@ static gsize reply_tokens(const Turn *turn)
 {
     if (turn->sheet)
         return MIN(turn->sheet->max_tokens, turn->traits.window / 2);
+    if (turn->traits.max_tokens)
+        return MIN(turn->traits.max_tokens, turn->traits.window / 2);
     return MIN(turn->traits.window / 4, turn->traits.small ? SMALL_REPLY_TOKENS : REPLY_TOKENS);
 }
 

@@ -152,14 +152,20 @@ static json_t *result_message(const Turn *turn, const json_t *call, const json_t
         wrapper ? phrase(turn->gate.desk->language, wrapper, "text", said, NULL) : g_strdup(said);
     if (turn->sheet || !call)
         return user_message(text);
-    return json_pack("{ss ss ss}", "role", "tool", "id", json_text_or_empty(call, "id"), "content", text);
+    const char *picture =
+        json_text_is(result, "tool", "read") ? json_text(json_object_get(result, "data"), "picture") : NULL;
+    g_autofree char *real =
+        picture ? mounts_resolve(turn->gate.desk->mounts, picture, ACCESS_READ, NULL) : NULL;
+    return json_pack("{ss ss ss so*}", "role", "tool", "id", json_text_or_empty(call, "id"), "content", text,
+                     "pictures", picture ? json_pack("[s]", real ? real : "") : NULL);
 }
 
 static json_t *reply_message(const json_t *reply)
 {
     json_t *calls = json_object_get(reply, "calls");
-    return json_pack("{ss ss ss* sO*}", "role", "assistant", "content", json_text_or_empty(reply, "content"),
-                     "reasoning", json_text(reply, "reasoning"), "calls",
+    return json_pack("{ss ss ss* sO* sO*}", "role", "assistant", "content",
+                     json_text_or_empty(reply, "content"), "reasoning", json_text(reply, "reasoning"),
+                     "replay", json_object_get(reply, "replay"), "calls",
                      json_array_size(calls) ? calls : NULL);
 }
 

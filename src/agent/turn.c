@@ -84,14 +84,17 @@ static json_t *limit_reached(const Turn *turn, const Transcript *transcript)
     return turn->gate.port->budget_ms(turn->gate.port) > 0 ? NULL : out_of_time(turn);
 }
 
-static gboolean ask_model(const Turn *turn, const Transcript *transcript, json_t **report, GError **error)
+static gboolean ask_model(const Turn *turn, const Transcript *transcript, json_t **report, gboolean *waiting,
+                          GError **error)
 {
     if (turn->sheet && turn->sheet->answer) {
         g_autofree char *answer = json_to_text(turn->sheet->answer);
         return record(turn, json_pack("{ss ss}", "type", "reply", "content", answer), error);
     }
+    if (!turn->gate.port->afford(turn->gate.port, waiting, error))
+        return FALSE;
     g_autoptr(GError) failure = NULL;
-    if (context_ask(turn, transcript, &failure))
+    if (*waiting || context_ask(turn, transcript, &failure))
         return TRUE;
     if (g_error_matches(failure, CADRE_ERROR, CADRE_ERROR_OVERFLOW))
         *report = give_up(turn, turn->sheet ? REPORT_UNFIT : REPORT_FAILED, "turn.out_of_room",
@@ -136,7 +139,7 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
         return notify(turn, "turn.last_words", TRUE, error);
     if (!(*report = all_written(turn, &transcript)))
         *report = limit_reached(turn, &transcript);
-    return *report || ask_model(turn, &transcript, report, error);
+    return *report || ask_model(turn, &transcript, report, waiting, error);
 }
 
 gboolean turn_run(const Turn *turn, json_t **report, GError **error)

@@ -133,7 +133,7 @@ gboolean job_has_asked(Job *job)
 {
     g_autoptr(json_t) events = job->port.events(&job->port);
     json_each (event, events)
-        if (json_text_is(event, "type", "asked"))
+        if (json_text_is(event, "type", "asked") && !json_text_is(event, "kind", QUESTION_BUDGET))
             return TRUE;
     return FALSE;
 }
@@ -156,6 +156,7 @@ static gboolean set_up_desk(Job *job, GError **error)
     job->desk.place = job->place;
     job->desk.task = job->ledger->task->name;
     job->desk.role = job->role;
+    job->desk.models = job->models;
     job->desk.is_private = json_flag(job->opened, "private");
     job->desk.mounts = job->mounts;
     job->desk.reading = (Reading){job->reading, job->cache};
@@ -243,6 +244,7 @@ gboolean job_meet_model(Job *job, GError **error)
     Route route = job_route(job, job->role);
     if (!models_traits(job->models, &route, &job->traits, error))
         return FALSE;
+    job->desk.sees = job->traits.vision;
     job->desk.page_tokens = MIN(job->traits.window / (job->traits.small ? 8 : 4), 16000);
     return TRUE;
 }

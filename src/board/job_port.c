@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/phrases.h"
 #include "board/briefing.h"
+#include "board/budget.h"
 #include "board/outbox.h"
 #include "board/way.h"
 #include "journal/store.h"
@@ -150,7 +151,15 @@ static void port_progress(Port *port, gsize read, gsize written)
 
 void job_connect_port(Job *job)
 {
-    job->port =
-        (Port){port_events,    port_record,    port_sync,     port_commit,     port_ask,
-               port_add_steps, port_budget_ms, port_progress, .put = port_put, .search = briefing_search};
+    job->port = (Port){port_events,
+                       port_record,
+                       port_sync,
+                       port_commit,
+                       port_ask,
+                       port_add_steps,
+                       port_budget_ms,
+                       port_progress,
+                       .put = port_put,
+                       .afford = budget_afford,
+                       .search = briefing_search};
 }

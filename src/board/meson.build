@@ -4,6 +4,7 @@ sources += files(
   'alarm.c',
   'blackboard.c',
   'board.c',
+  'budget.c',
   'check_grounding.c',
   'check_tests.c',
   'checks.c',

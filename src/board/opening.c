@@ -21,7 +21,9 @@ json_t *opening_read_request(Board *board, const Ledger *ledger, GError **error)
     }
     g_autofree char *cache = g_build_filename(board->config->workspace, ".cadre", "tables", NULL);
     g_autofree char *text = document_text(&(Reading){board->config->reading, cache}, path, name, error);
-    return text ? request_parse(text, name, error) : NULL;
+    g_autoptr(json_t) request = text ? request_parse(text, name, error) : NULL;
+    const char *model = json_text(request, "model");
+    return !model || models_check_name(board->config, model, error) ? g_steal_pointer(&request) : NULL;
 }
 
 static gboolean add_folder(json_t *material, const Board *board, const char *task, const char *name,
@@ -124,6 +126,8 @@ static json_t *opened_event(const Config *config, const Task *task, const json_t
                               "confirm", confirm ? json_is_true(confirm) : config->confirm_delivery, "after",
                               json_object_get(request, "after"), "reading",
                               json_object_get(request, "reading"), "material", material);
+    json_object_set(event, "model", json_object_get(request, "model"));
+    json_object_set(event, "budget", json_object_get(request, "budget"));
     carry_over(event, task);
     /* Another role, or the team, takes up the same task with what has been made so far. */
     if (!task->is_stale && !how->is_fresh && g_strcmp0(how->role, json_text(task->opened, "role")) &&

@@ -30,6 +30,7 @@ static json_t *add_part(Spread *spread, json_t *own)
                   json_sprintf("%s.%zu", spread->job->step->id, json_array_size(spread->steps) + 1), "kind",
                   KIND_WORK, "part_of", spread->job->step->id, "role", spread->job->role->name, "brief",
                   spread->brief, "after", json_object_get(whole, "after"));
+    json_object_set(part, "model", json_object_get(whole, "model"));
     json_object_update_new(part, own);
     json_array_append_new(spread->steps, part);
     return part;

@@ -4,6 +4,7 @@
 #include "base/schema.h"
 #include "board/parts.h"
 #include "board/task.h"
+#include "model/models.h"
 #include "tools/forms/form.h"
 
 #define STRINGS "{\"type\": \"array\", \"items\": {\"type\": \"string\"}}"
@@ -14,7 +15,7 @@ static const char schema_text[] =
     " \"type\": \"object\", \"required\": [\"id\", \"role\", \"brief\"], \"additionalProperties\": false,"
     " \"properties\": {"
     "  \"id\": {\"type\": \"string\", \"pattern\": \"^[\\\\p{L}\\\\p{N}][\\\\p{L}\\\\p{N}_-]{0,39}$\"},"
-    "  \"role\": {\"type\": \"string\"}, \"form\": {\"type\": \"string\"},"
+    "  \"role\": {\"type\": \"string\"}, \"form\": {\"type\": \"string\"}, \"model\": {\"type\": \"string\"},"
     "  \"for_each\": {\"enum\": [\"" EACH_FILE "\", \"" EACH_CHUNK "\"]},"
     "  \"brief\": {\"type\": \"string\", \"minLength\": 1},"
     "  \"after\": " STRINGS ", \"inputs\": " STRINGS ", \"outputs\": " STRINGS ","
@@ -76,7 +77,7 @@ static gboolean can_write(const Role *role)
 static gboolean check_role(json_t *step, const Config *config, GError **error)
 {
     const Role *role = config_role(config, json_text(step, "role"), error);
-    if (!role)
+    if (!role || (json_text(step, "model") && !models_check_name(config, json_text(step, "model"), error)))
         return FALSE;
     json_set_text(step, "role", role->name);
     const char *form = json_text(step, "form");

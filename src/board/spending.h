@@ -14,5 +14,16 @@ void spending_close(Spending *spending);
 gboolean spending_deliver(Spending *spending, const char *task, const Journal *source, const json_t *event,
                           gboolean recovering, GError **error);
 
+/* Records that a person raised one of a day's limits to `ceiling`. */
+gboolean spending_allow(Spending *spending, const char *day, const char *limit, double ceiling,
+                        GError **error);
+
+/* Today's totals as usage_add keeps them, with "day" and each raised limit's ceiling under its name. Owned by
+ * the caller. */
+json_t *spending_today(Spending *spending, GError **error);
+
+/* The local date of an event, as 2026-03-31, owned by the caller; "" if it has no time. */
+char *spending_day(const json_t *event);
+
 /* Every entry, owned by the caller: {"task", "role", "model", "usage", "ms"}. Needs no host. */
 json_t *spending_read(const char *workspace, GError **error);

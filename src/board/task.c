@@ -218,5 +218,11 @@ void usage_add(json_t *total, const json_t *event)
     add_count(total, "prompt", json_int(usage, "prompt"));
     add_count(total, "cached", json_int(usage, "cached"));
     add_count(total, "generated", json_int(usage, "generated"));
+    if (json_flag(usage, "estimated"))
+        add_count(total, "estimated", 1);
+    double cost = json_number_value(json_object_get(usage, "cost"));
+    if (cost > 0)
+        json_object_set_new(total, "cost",
+                            json_real(json_number_value(json_object_get(total, "cost")) + cost));
     add_count(total, "ms", usage ? json_int(event, "ms") : 0);
 }

@@ -13,10 +13,17 @@ const char *summary_status(const char *status)
 
 char *summary_usage(const json_t *usage)
 {
-    return g_strdup_printf(_("model calls: %d, %.1f s; tokens: %ld read (%ld from cache), %ld written"),
-                           (int)json_int(usage, "calls"), (double)json_int(usage, "ms") / 1000,
-                           (long)json_int(usage, "prompt"), (long)json_int(usage, "cached"),
-                           (long)json_int(usage, "generated"));
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, _("model calls: %d, %.1f s; tokens: %ld read (%ld from cache), %ld written"),
+                    (int)json_int(usage, "calls"), (double)json_int(usage, "ms") / 1000,
+                    (long)json_int(usage, "prompt"), (long)json_int(usage, "cached"),
+                    (long)json_int(usage, "generated"));
+    if (json_object_get(usage, "cost"))
+        g_string_append_printf(line, _("; cost: %.4f"), json_number_value(json_object_get(usage, "cost")));
+    if (json_int(usage, "estimated"))
+        g_string_append_printf(line, _(" (estimated for %d of the calls)"),
+                               (int)json_int(usage, "estimated"));
+    return g_string_free(line, FALSE);
 }
 
 void summary_print_files(const Cli *cli, const char *task, const json_t *view)

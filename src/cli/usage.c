@@ -39,9 +39,13 @@ static gboolean usage(Cli *cli, GError **error)
         return FALSE;
     json_t *total = json_object();
     usage_add(total, NULL);
-    json_each (event, events)
+    json_each (event, events) {
+        g_autofree char *day = spending_day(event);
+        json_set_text(event, "day", day);
         usage_add(total, event);
+    }
     cli->document = json_pack("{so}", "total", total);
+    add_breakdown(cli, events, "day", _("By day:"));
     add_breakdown(cli, events, cli->arguments[0] ? "step" : "task",
                   cli->arguments[0] ? _("By step:") : _("By task:"));
     add_breakdown(cli, events, "role", _("By role:"));
@@ -51,5 +55,5 @@ static gboolean usage(Cli *cli, GError **error)
     return TRUE;
 }
 
-const Command command_usage = {"usage", "[TASK]", N_("Show model calls, tokens and time"), 0, 1, "",
+const Command command_usage = {"usage", "[TASK]", N_("Show model calls, tokens, time and money"), 0, 1, "",
                                TRUE,    usage};

@@ -14,6 +14,9 @@ static const char schema_text[] =
     "{type: 'object', additionalProperties: false, properties: {"
     " after: {type: 'array', uniqueItems: true, items: {type: 'string', minLength: 1}},"
     " private: {type: 'boolean'}, confirm: {type: 'boolean'},"
+    " model: {type: 'string', minLength: 1},"
+    " budget: {type: 'object', additionalProperties: false, properties: {"
+    "  tokens: {type: 'integer', minimum: 1}, money: {type: 'number', exclusiveMinimum: 0}}},"
     " reading: " READING_SCHEMA "}}";
 
 typedef struct {

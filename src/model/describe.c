@@ -2,7 +2,7 @@
 
 #define EMBEDDING_NAME "embed|bge|bert|minilm|rerank"
 
-static gboolean may_chat(const char *name)
+gboolean describe_may_chat(const char *name)
 {
     return name && !g_regex_match_simple(EMBEDDING_NAME, name, G_REGEX_CASELESS, 0);
 }
@@ -15,7 +15,7 @@ static const json_t *find_entry(const json_t *entries, const char *key, const ch
     json_each (entry, entries) {
         const char *name = json_text_or_empty(entry, key);
         if (wanted ? !g_ascii_strcasecmp(name, wanted) || !g_ascii_strcasecmp(name, tagged)
-                   : may_chat(name) && !*json_text_or_empty(entry, "remote_host"))
+                   : describe_may_chat(name) && !*json_text_or_empty(entry, "remote_host"))
             return entry;
     }
     return wanted ? NULL : json_array_get(entries, 0);

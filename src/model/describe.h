@@ -27,3 +27,6 @@ typedef struct {
 } Description;
 
 Description describe_model(Prober *prober, const Provider *provider);
+
+/* By its name, whether a model is for chat, and not for embeddings. */
+gboolean describe_may_chat(const char *name);

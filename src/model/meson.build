@@ -4,6 +4,7 @@ sources += files(
   'catalogue.c',
   'convert.c',
   'describe.c',
+  'discover.c',
   'drift.c',
   'embed.c',
   'engine.c',

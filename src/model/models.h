@@ -21,6 +21,9 @@ typedef struct {
     const Role *role; /* whose temperature, top_p, max_tokens and thinking apply; may be NULL */
 } Route;
 
+/* Whether the config has a model or an alias of that name. The error names the nearest. */
+gboolean models_check_name(const Config *config, const char *name, GError **error);
+
 /* What Route.model may be for a task that is private or not, aliases first. The caller owns the array. */
 json_t *models_choices(Models *models, gboolean is_private);
 

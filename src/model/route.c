@@ -8,12 +8,27 @@ static json_t *aliases_of(const Config *config)
     return json_object_get(config->settings, "alias");
 }
 
+gboolean models_check_name(const Config *config, const char *name, GError **error)
+{
+    g_autoptr(json_t) known = json_pack("[s]", ENGINE_MODEL);
+    for (guint i = 0; i < config->models->len; i++)
+        json_append_text(known, ((const ModelConfig *)config->models->pdata[i])->name);
+    const char *alias;
+    json_t *table;
+    json_object_foreach (aliases_of(config), alias, table)
+        json_append_text(known, alias);
+    g_auto(GStrv) names = json_to_strv(known);
+    return json_has_text(known, name) ||
+           fail(error, CADRE_ERROR_INPUT, _("config.toml has no model or alias \"%s\". Did you mean \"%s\"?"),
+                name, text_nearest(name, (const char *const *)names));
+}
+
 const GPtrArray *route_pool(const Models *models, const char *name, GError **error)
 {
     const char *meant = json_text(json_object_get(aliases_of(models->config), name), "model");
     const GPtrArray *pool = g_hash_table_lookup(models->pools, meant ? meant : name);
     if (!pool)
-        fail(error, CADRE_ERROR_INPUT, _("config.toml has no model named %s."), name);
+        models_check_name(models->config, name, error);
     return pool;
 }
 

@@ -6,6 +6,7 @@ sources += files(
   'delegate.c',
   'deliverable.c',
   'desk.c',
+  'draw.c',
   'edit.c',
   'exec.c',
   'find.c',

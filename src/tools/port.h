@@ -13,6 +13,7 @@
 #define QUESTION_DELIVERY "delivery"
 #define QUESTION_CODE "code"
 #define QUESTION_HELP "help"
+#define QUESTION_BUDGET "budget"
 #define QUESTION_ACTION "action" /* a call with an effect outside the task */
 
 typedef struct Port Port;
@@ -64,6 +65,10 @@ struct Port {
     /* Starts a worker on the arguments of `delegate`, once for each `key`. Sets *outcome to what the model is
      * told, or leaves it NULL where the step now waits for the worker. The error is for the model too. */
     gboolean (*delegate)(Port *port, const char *key, const json_t *brief, char **outcome, GError **error);
+
+    /* Comes before each model call. Sets *waiting where a budget of tokens or money is used up; the caller
+     * must then return so that the step can wait for a person. */
+    gboolean (*afford)(Port *port, gboolean *waiting, GError **error);
 };
 
 /* What budget_ms returns for a step with no limit. */

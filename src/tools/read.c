@@ -1,5 +1,6 @@
 /* read: a file as text, or a folder's files, one page at a time. A page ends with a line, unless one line
  * alone overfills it; then `column` says where to go on. */
+#include "model/picture.h"
 #include "tools/builtin.h"
 
 static char *list_folder(const DeskFile *folder)
@@ -55,12 +56,25 @@ static gboolean show(ToolCall *call, const char *text, GError **error)
     return TRUE;
 }
 
+/* The journal keeps only its name, and the turn adds the picture itself to each prompt. */
+static gboolean show_picture(ToolCall *call, const DeskFile *file, GError **error)
+{
+    g_autoptr(json_t) picture = picture_load(file->path, error);
+    if (!picture)
+        return FALSE;
+    call->data = json_pack("{ss}", "picture", file->name);
+    phrase_append(call->text, call->desk->language, "model.picture_follows", "path", file->name, NULL);
+    return TRUE;
+}
+
 static ToolStatus run(ToolCall *call, GError **error)
 {
     const Desk *desk = call->desk;
     g_auto(DeskFile) file = desk_file(desk, json_text(call->arguments, "path"), ACCESS_READ, error);
     if (!file.path)
         return TOOL_FAILED;
+    if (desk->sees && picture_has_name(file.name))
+        return show_picture(call, &file, error) ? TOOL_DONE : TOOL_FAILED;
     g_autofree char *text = desk_file_is_folder(&file)
                                 ? list_folder(&file)
                                 : document_text(&desk->reading, file.path, file.name, error);

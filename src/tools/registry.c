@@ -13,6 +13,7 @@ static const Tool *const tools[] = {
     &grep_tool,
     &sql_tool,
     &chart_tool,
+    &draw_tool,
     &run_python_tool,
     &exec_tool,
     &search_tool,

@@ -8,6 +8,8 @@
 
 #include <gio/gio.h>
 
+typedef struct Models Models; /* model/models.h */
+
 /* Where a step works. All members are borrowed and outlive every call. */
 typedef struct {
     const Config *config;
@@ -20,6 +22,8 @@ typedef struct {
     gboolean is_private; /* nothing of the task leaves the machine unless a person agrees */
     const char *task;    /* its name */
     const char *place;   /* names this step of this task, and no other in any workspace */
+    Models *models;      /* may be NULL */
+    gboolean sees;       /* its model can be shown pictures */
 } Desk;
 
 typedef enum {

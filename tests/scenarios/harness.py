@@ -57,7 +57,8 @@ class Workspace(ExitStack):
         self.settings = {}
         (path / "tasks").mkdir(parents=True, exist_ok=True)
         kept = {name: value for name, value in os.environ.items() if name.endswith(("SAN_OPTIONS", "_SLICE"))}
-        self.environment = {"PATH": os.environ["PATH"], "HOME": str(path.parent), "LANG": "C.UTF-8", **kept}
+        self.environment = {"PATH": os.environ["PATH"], "HOME": str(path.parent), "LANG": "C.UTF-8", **kept,
+                            "CADRE_LOCAL_SERVERS": ""}
 
     def configure(self, table, **keys):
         """Adds keys to a table of config.toml: configure("role.writer", max_steps=3)."""
