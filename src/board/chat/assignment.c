@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/phrases.h"
+#include "board/chat/surface.h"
 #include "board/plan.h"
 #include "journal/store.h"
 
@@ -18,8 +19,9 @@ typedef struct {
     const Role *worker;
     const char *run;
     const char *inbox;
-    json_t *sources; /* as the worker will know them */
-    json_t *write;   /* patterns of mounted paths; NULL: no limit but its rights */
+    json_t *sources;  /* as the worker will know them */
+    json_t *in_place; /* those of them that are files in its own granted folder, and so are not copied */
+    json_t *write;    /* see board/chat/surface.h */
 } Assignment;
 
 static gboolean copy_folder(const char *from, const char *to, GError **error)
@@ -37,6 +39,17 @@ static gboolean copy_folder(const char *from, const char *to, GError **error)
     return TRUE;
 }
 
+static gboolean copy_source(Assignment *assignment, const char *real, GError **error)
+{
+    g_autofree char *name = g_path_get_basename(real);
+    g_autofree char *target =
+        files_unused_name(assignment->inbox, g_str_equal(name, "request.md") ? "request-1.md" : name);
+    json_array_append_new(assignment->sources, json_sprintf("inbox%s", target + strlen(assignment->inbox)));
+    return g_file_test(real, G_FILE_TEST_IS_DIR)
+               ? copy_folder(real, target, error)
+               : files_copy(real, target, error) && files_sync(target, error);
+}
+
 /* Whatever cannot be a path, such as an address or "the tool's manual", is passed on as words. */
 static gboolean add_source(Assignment *assignment, const char *source, GError **error)
 {
@@ -47,26 +60,11 @@ static gboolean add_source(Assignment *assignment, const char *source, GError **
         return g_regex_match_simple("://|^[^/]*\\s[^/.]*\\.?$", source, 0, 0) ||
                fail(error, CADRE_ERROR_INPUT, "%s", unknown->message);
     }
-    g_autofree char *name = g_path_get_basename(real);
-    g_autofree char *target =
-        files_unused_name(assignment->inbox, g_str_equal(name, "request.md") ? "request-1.md" : name);
-    json_array_append_new(assignment->sources, json_sprintf("inbox%s", target + strlen(assignment->inbox)));
-    return g_file_test(real, G_FILE_TEST_IS_DIR)
-               ? copy_folder(real, target, error)
-               : files_copy(real, target, error) && files_sync(target, error);
-}
-
-/* A name outside every mount is in the outbox, and a folder stands for all that is in it. */
-static json_t *read_surface(const json_t *given)
-{
-    json_t *patterns = given ? json_array() : NULL;
-    json_each (entry, given) {
-        const char *text = json_string_value(entry);
-        g_autofree char *plain = g_canonicalize_filename(text, "/");
-        gboolean is_mounted = g_regex_match_simple("^/(outbox|folder)(/|$)", plain, 0, 0);
-        json_array_append_new(patterns, json_sprintf("%s%s", is_mounted ? "" : OUTBOX, plain + 1));
-    }
-    return patterns;
+    g_autofree char *shared = surface_folder_name(assignment->worker, real);
+    json_append_text(assignment->sources, shared);
+    if (shared && !g_file_test(real, G_FILE_TEST_IS_DIR))
+        json_append_text(assignment->in_place, shared);
+    return shared || copy_source(assignment, real, error);
 }
 
 static void add_part(GString *text, Language language, const char *name, const char *part)
@@ -82,13 +80,12 @@ static char *brief_text(const Assignment *assignment)
     /* A plan would make a step of each further line. */
     g_autofree char *sources =
         json_flag(assignment->brief, "planned") ? NULL : json_join(assignment->sources, ", ");
-    g_autofree char *write = json_join(assignment->write, ", ");
+    g_autofree char *write =
+        assignment->write ? surface_words(assignment->write, assignment->worker, language) : NULL;
     add_part(text, language, "chat.brief_context", json_text(assignment->brief, "context"));
     add_part(text, language, "chat.brief_sources", sources);
     add_part(text, language, "chat.brief_constraints", json_text(assignment->brief, "constraints"));
-    if (assignment->write)
-        add_part(text, language, "chat.brief_write",
-                 *write ? write : phrase_lookup(language, "chat.nothing"));
+    add_part(text, language, "chat.brief_write", write);
     add_part(text, language, "chat.brief_output", json_text(assignment->brief, "output"));
     return g_string_free(text, FALSE);
 }
@@ -145,6 +142,16 @@ static json_t *list_material(const char *inbox, GError **error)
     return material;
 }
 
+static json_t *all_inputs(const Assignment *assignment, json_t *material)
+{
+    json_t *inputs = json_copy(assignment->in_place);
+    const char *path;
+    json_t *hash;
+    json_object_foreach (material, path, hash)
+        json_append_text(inputs, path);
+    return inputs;
+}
+
 /* What holds for the parent holds for all that is below it. */
 static void inherit(json_t *opened, const Assignment *assignment)
 {
@@ -177,7 +184,10 @@ static json_t *opened_event(const Assignment *assignment, const char *text, json
                                     "max_failures")),
         "max_calls", json_object_get(brief, "max_calls"), "fresh", TRUE);
     inherit(opened, assignment);
-    json_object_set_new(opened, "steps", first_steps(assignment, opened));
+    json_t *steps = first_steps(assignment, opened);
+    if (json_array_size(assignment->in_place))
+        json_object_set_new(json_array_get(steps, 0), "inputs", all_inputs(assignment, material));
+    json_object_set_new(opened, "steps", steps);
     return opened;
 }
 
@@ -191,8 +201,9 @@ json_t *assignment_new(Job *job, const json_t *brief, const Role *worker, const 
     }
     g_autofree char *inbox = g_build_filename(job->desk.config->workspace, "tasks", run, "inbox", NULL);
     g_autoptr(json_t) sources = json_array();
-    g_autoptr(json_t) write = read_surface(json_object_get(brief, "write"));
-    Assignment assignment = {job, brief, worker, run, inbox, sources, write};
+    g_autoptr(json_t) in_place = json_array();
+    g_autoptr(json_t) write = surface_new(job, json_object_get(brief, "write"));
+    Assignment assignment = {job, brief, worker, run, inbox, sources, in_place, write};
     json_each (source, json_object_get(brief, "sources"))
         if (!add_source(&assignment, json_string_value(source), error))
             return NULL;

@@ -51,10 +51,6 @@ const Role *rights_of_step(Ledger *ledger, const Step *step, GError **error);
 /* Whether a task, private or not, may be given to that model. */
 gboolean rights_allow_model(Board *board, const char *model, gboolean is_private);
 
-/* Why the run may not change the mounted path, owned by the caller; NULL where it may. */
-char *surface_refusal(const Job *job, const char *path);
-gboolean surface_covers(const json_t *patterns, const char *path);
-
 /* vet.c. The Port's function, and the reviewer's step that it adds. */
 #define KIND_VET "vet"
 gboolean vet_call(Port *port, const json_t *call, json_t **decision, GError **error);

@@ -7,6 +7,7 @@ sources += files(
   'listen.c',
   'reply.c',
   'rights.c',
+  'surface.c',
   'talk.c',
   'triage.c',
   'vet.c',

@@ -81,6 +81,31 @@ static json_t *limit_reached(Job *job)
     return report_new(REPORT_DONE, text);
 }
 
+/* A sentence in some file must not be able to leave an order for every later conversation. */
+static ToolStatus remember_if_told(ToolCall *call, GError **error)
+{
+    const Tool *remember = tool_find(call->tool->name);
+    g_autoptr(GPtrArray) tools = g_ptr_array_new();
+    g_ptr_array_add(tools, (gpointer)remember);
+    g_autoptr(GPtrArray) allowed = briefing_tools((const Job *)call->port, tools);
+    if (allowed->len)
+        return remember->run(call, error);
+    fail(error, CADRE_ERROR_INPUT, "Nothing was kept, because the user did not ask for that.");
+    return TOOL_FAILED;
+}
+
+/* The briefing would offer `remember` in some turns only, and each change of tools empties the model's cache.
+ */
+static gboolean lead_strong_model(Job *job, GPtrArray *tools, json_t **report, GError **error)
+{
+    Tool remember = *tool_find("remember");
+    remember.run = remember_if_told;
+    if (take_out(tools, remember.name))
+        g_ptr_array_add(tools, &remember);
+    gboolean delegates = g_ptr_array_find(tools, tool_find("delegate"), NULL);
+    return (*report = limit_reached(job)) || converse(job, tools, delegates, report, error);
+}
+
 static gboolean respond(Job *job, json_t **report, GError **error)
 {
     /* The files of earlier turns are within reach, but they are not what this one is about. */
@@ -91,10 +116,7 @@ static gboolean respond(Job *job, json_t **report, GError **error)
         return FALSE;
     g_autoptr(GPtrArray) tools = tools_offered(&job->desk, NULL);
     take_out(tools, "finish");
-    if (job->traits.small)
-        return lead_small_model(job, tools, report, error);
-    gboolean delegates = g_ptr_array_find(tools, tool_find("delegate"), NULL);
-    return (*report = limit_reached(job)) || converse(job, tools, delegates, report, error);
+    return (job->traits.small ? lead_small_model : lead_strong_model)(job, tools, report, error);
 }
 
 static gboolean conclude(Job *job, json_t *report, GError **error)

@@ -2,7 +2,6 @@
  * journal, so a right that the user takes away is gone from the runs under way too. */
 #include "board/chat/conversation.h"
 
-#include "base/phrases.h"
 #include "config/policy.h"
 
 static Role *own_role(const Config *config, const char *name, GError **error)
@@ -12,7 +11,7 @@ static Role *own_role(const Config *config, const char *name, GError **error)
     if (role || !is_lead)
         return role ? role_under(role, role, NULL) : NULL;
     g_autoptr(json_t) table =
-        json_pack("{ss s[sss]}", "profile", "full", "delegates", "executor", "researcher", "writer");
+        json_pack("{ss s[sss]}", "profile", "coding", "delegates", "executor", "researcher", "writer");
     return role_from_table(config, LEAD, table);
 }
 
@@ -78,28 +77,4 @@ const Role *rights_of_step(Ledger *ledger, const Step *step, GError **error)
         role->max_steps = (int)MIN(role->max_steps, json_int(opened, "max_calls"));
     g_hash_table_insert(roles, g_strdup(name), role);
     return role;
-}
-
-gboolean surface_covers(const json_t *patterns, const char *path)
-{
-    json_each (pattern, patterns) {
-        g_autofree char *inside = g_build_filename(json_string_value(pattern), "*", NULL);
-        if (g_pattern_match_simple(json_string_value(pattern), path) || g_pattern_match_simple(inside, path))
-            return TRUE;
-    }
-    return !patterns;
-}
-
-/* Each run has an outbox of its own, but the user's folder is the same one for all those above it. */
-char *surface_refusal(const Job *job, const char *path)
-{
-    g_autoptr(json_t) own = json_pack("[O*]", json_object_get(job->opened, "write"));
-    json_each (patterns, g_str_has_prefix(path, OUTBOX) ? own : json_object_get(job->opened, "surfaces")) {
-        if (surface_covers(patterns, path))
-            continue;
-        g_autofree char *allowed = json_join(patterns, ", ");
-        return phrase(job->desk.language, "chat.off_surface", "path", path, "allowed",
-                      *allowed ? allowed : phrase_lookup(job->desk.language, "chat.nothing"), NULL);
-    }
-    return NULL;
 }

@@ -1,6 +1,5 @@
-/* What stands between a conversation or a run and any change outside it: the write surface for the user's
- * folder, and the reviewer for all that is outward-bound. The reviewer's refusal goes back to the model.
- * Where the reviewer is too small to be trusted with one, or cannot answer, the person decides. */
+/* The reviewer's check of each outward-bound call in a conversation or a run. Its refusal goes back to the
+ * model. Where the reviewer is too small to be trusted with one, or cannot answer, the person decides. */
 #include "board/chat/conversation.h"
 
 #include "agent/brief.h"
@@ -12,9 +11,6 @@
 #include "tools/report.h"
 
 #define VERDICT_UNSURE "unsure"
-
-/* These change only the user's own machine, and have safeguards of their own. */
-static const char *const staying_home[] = {"write", "edit", "move", "delete", HOST_TOOL, NULL};
 
 static json_t *decision_new(const char *verdict, const char *note)
 {
@@ -108,26 +104,13 @@ static gboolean ask_person(Job *job, const json_t *call, const json_t *doubt, js
     return job->port.ask(&job->port, named, QUESTION_HELP, text, decision, error);
 }
 
-static char *off_surface(const Job *job, const json_t *arguments)
-{
-    static const char *const places[] = {"path", "to"};
-    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
-        const char *given = json_text(arguments, places[i]);
-        g_autofree char *path = given ? mounts_name(job->mounts, given, ACCESS_WRITE, NULL) : NULL;
-        char *refusal = path ? surface_refusal(job, path) : NULL;
-        if (refusal)
-            return refusal;
-    }
-    return NULL;
-}
-
 gboolean vet_call(Port *port, const json_t *call, json_t **decision, GError **error)
 {
     Job *job = (Job *)port;
     *decision = NULL;
-    if (g_strv_contains(staying_home, json_text_or_empty(call, "tool"))) {
-        g_autofree char *refusal = off_surface(job, json_object_get(call, "arguments"));
-        *decision = decision_new(refusal ? VERDICT_REJECTED : VERDICT_APPROVED, refusal);
+    /* Neither leaves the machine, and a command is for the user to judge. */
+    if (json_text_is(call, "tool", "remember") || json_text_is(call, "tool", HOST_TOOL)) {
+        *decision = decision_new(VERDICT_APPROVED, NULL);
         return TRUE;
     }
     g_autoptr(json_t) judged = NULL;

@@ -2,6 +2,7 @@
  * parent in the same event that closes it. */
 #include "board/chat/handoff.h"
 
+#include "board/chat/surface.h"
 #include "board/post.h"
 #include "board/task_view.h"
 
@@ -82,18 +83,6 @@ static void closing(Ledger *ledger, json_t *closed)
                        (json_int_t)(time(NULL) - worker->lost)));
 }
 
-static char *guard(Job *job, const json_t *result, const json_t *changes)
-{
-    /* Code keeps the worker's answer as a file, whatever the worker may write. */
-    json_each (change, json_text_is(result, "type", "result") ? changes : NULL) {
-        g_autofree char *path = g_strconcat(OUTBOX, json_text(change, "path"), NULL);
-        char *refusal = surface_refusal(job, path);
-        if (refusal)
-            return refusal;
-    }
-    return NULL;
-}
-
 static void prepare(Job *job)
 {
     job->port.vet = vet_call;
@@ -123,7 +112,7 @@ const Way worker_way = {
     .conclude = plan_conclude,
     .closing = closing,
     .prepare = prepare,
-    .guard = guard,
+    .guard = surface_guard,
     .role = rights_of_step,
     .view = view,
 };

@@ -93,12 +93,23 @@ static gboolean take_line(Session **session, const char *line, gboolean *is_over
     return TRUE;
 }
 
+/* Whoever talks to one role must not find there what was said to another. */
+static void use_history(Editor *editor, const Session *session)
+{
+    g_autofree char *folder = g_build_filename(session->cli->config->workspace, "private", "history", NULL);
+    g_autofree char *path =
+        g_strconcat(folder, "/", session->role, session->is_private ? ".private" : "", NULL);
+    files_make_folder(folder, 0700, NULL);
+    editor_use_history(editor, path);
+}
+
 static gboolean talk_at_terminal(Session **session, Editor *editor, GError **error)
 {
     for (gboolean is_over = FALSE; !is_over;) {
         if (!follow(*session, FALSE, error))
             return FALSE;
         g_autofree char *line = NULL;
+        use_history(editor, *session);
         EditorResult result = editor_read(editor, has_news, *session, &line);
         if (terminal_take_ctrl_c())
             terminal_say(_("To leave, press Ctrl-D.\n"));
@@ -172,14 +183,6 @@ static void conclude(Cli *cli, const Session *session)
         json_set_text(cli->document, "status", cli->status == EXIT_WAITING ? STATUS_WAITING : STATUS_FAILED);
 }
 
-static Editor *editor_for(const Cli *cli)
-{
-    g_autofree char *folder = g_build_filename(cli->config->workspace, "private", NULL);
-    g_autofree char *path = g_build_filename(folder, "chat-history", NULL);
-    files_make_folder(folder, 0700, NULL);
-    return editor_new(path);
-}
-
 static json_t *converse_request(const Cli *cli, GError **error)
 {
     if (cli->task && (cli->role || cli->is_new)) {
@@ -200,8 +203,7 @@ static gboolean chat(Cli *cli, GError **error)
     json_t *request = converse_request(cli, error);
     if (!request)
         return FALSE;
-    g_autoptr(Editor) editor =
-        !cli->arguments[0] && !cli->json && terminal_can_ask() ? editor_for(cli) : NULL;
+    g_autoptr(Editor) editor = !cli->arguments[0] && !cli->json && terminal_can_ask() ? editor_new() : NULL;
     terminal_catch_interrupts();
     cli->document = json_pack("{ss s[] s[] s[]}", "status", STATUS_DONE, "replies", "reports", "notes");
     g_autoptr(Session) session = session_open(cli, request, editor != NULL, error);

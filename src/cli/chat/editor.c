@@ -71,7 +71,10 @@ static unsigned char insert_paste(EditLine *line, G_GNUC_UNUSED int key)
     g_autoptr(GString) pasted = g_string_new(NULL);
     for (char byte, before = 0; pasted->len < MOST_PASTED_BYTES && read(STDIN_FILENO, &byte, 1) == 1;
          before = byte) {
-        if (byte != '\n' || before != '\r')
+        /* The terminal swaps CR and LF, so either may be the second half of a line end. */
+        if (byte + before == '\r' + '\n' && (byte == '\r' || byte == '\n'))
+            byte = 0;
+        else
             g_string_append_c(pasted, byte == '\r' ? '\n' : byte);
         if (byte == '~' && g_str_has_suffix(pasted->str, PASTE_ENDS)) {
             g_string_truncate(pasted, pasted->len - strlen(PASTE_ENDS));
@@ -83,28 +86,43 @@ static unsigned char insert_paste(EditLine *line, G_GNUC_UNUSED int key)
     return CC_REFRESH;
 }
 
-Editor *editor_new(const char *path)
+Editor *editor_new(void)
 {
     /* A server's or a container's locale often cannot decode Chinese, though its terminal sends UTF-8. */
     if (!g_str_equal(nl_langinfo(CODESET), "UTF-8"))
         setlocale(LC_CTYPE, "C.UTF-8");
     Editor *editor = g_new(Editor, 1);
-    *editor = (Editor){el_init("cadre", stdin, stderr, stderr), history_init(), .path = g_strdup(path)};
+    *editor = (Editor){el_init("cadre", stdin, stderr, stderr), .history = history_init()};
     HistEvent event;
     history(editor->history, &event, H_SETSIZE, HISTORY_LINES);
     history(editor->history, &event, H_SETUNIQUE, 1);
-    history(editor->history, &event, H_LOAD, path);
     el_set(editor->line, EL_CLIENTDATA, editor);
     el_set(editor->line, EL_EDITOR, "emacs");
     el_set(editor->line, EL_PROMPT, prompt);
     el_set(editor->line, EL_HIST, history, editor->history);
     el_wset(editor->line, EL_GETCFN, read_character);
+    /* libedit loses the cursor when it has the terminal shift Chinese characters, so it must write them anew.
+     */
+    static const char *const shifts[] = {"ic", "IC", "im", "dc", "DC"};
+    for (gsize i = 0; i < G_N_ELEMENTS(shifts); i++)
+        el_set(editor->line, EL_SETTC, shifts[i], "", NULL);
     el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
     el_set(editor->line, EL_BIND, "\033[3~", "ed-delete-next-char", NULL);
     el_set(editor->line, EL_ADDFN, "paste", "Insert pasted text", insert_paste);
     el_set(editor->line, EL_BIND, PASTE_BEGINS, "paste", NULL);
     return editor;
+}
+
+void editor_use_history(Editor *editor, const char *path)
+{
+    if (g_strcmp0(editor->path, path) == 0)
+        return;
+    g_free(editor->path);
+    editor->path = g_strdup(path);
+    HistEvent event;
+    history(editor->history, &event, H_CLEAR);
+    history(editor->history, &event, H_LOAD, path);
 }
 
 void editor_free(Editor *editor)

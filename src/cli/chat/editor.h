@@ -5,11 +5,14 @@
 
 typedef struct Editor Editor;
 
-/* Keeps its history in the file at `path`. Comes before any thread is started, since it may set the locale.
+/* Comes before any thread is started, since it may set the locale.
  */
-Editor *editor_new(const char *path);
+Editor *editor_new(void);
 void editor_free(Editor *editor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Editor, editor_free)
+
+/* From now on the history is the one in this file. Comes before the first read. */
+void editor_use_history(Editor *editor, const char *path);
 
 typedef enum {
     EDITOR_LINE,

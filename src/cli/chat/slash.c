@@ -2,6 +2,7 @@
 #include "cli/chat/session.h"
 
 #include "cli/terminal.h"
+#include "config/policy.h"
 
 typedef gboolean Action(Session **session, const char *argument, GError **error);
 
@@ -81,15 +82,16 @@ static Action help;
 static const struct {
     const char *name, *argument, *summary;
     Action *run;
+    gboolean reaches_out; /* of the conversation, so it is not for whoever talks to a confined role */
 } commands[] = {
-    {"/attach", "FILE", N_("Send a file with the next message"), attach},
-    {"/workers", "", N_("List the workers that have not reported"), list_workers},
-    {"/cancel", "RUN", N_("Stop a worker"), cancel},
-    {"/approvals", "", N_("Ask again what you left undecided"), ask_again},
-    {"/role", "ROLE", N_("Talk to another role"), change_role},
-    {"/new", "", N_("Begin a new conversation"), begin_anew},
-    {"/help", "", N_("Show this list"), help},
-    {"/quit", "", N_("Leave; so does Ctrl-D"), NULL},
+    {"/attach", "FILE", N_("Send a file with the next message"), attach, TRUE},
+    {"/workers", "", N_("List the workers that have not reported"), list_workers, FALSE},
+    {"/cancel", "RUN", N_("Stop a worker"), cancel, TRUE},
+    {"/approvals", "", N_("Ask again what you left undecided"), ask_again, FALSE},
+    {"/role", "ROLE", N_("Talk to another role"), change_role, TRUE},
+    {"/new", "", N_("Begin a new conversation"), begin_anew, FALSE},
+    {"/help", "", N_("Show this list"), help, FALSE},
+    {"/quit", "", N_("Leave; so does Ctrl-D"), NULL, FALSE},
 };
 
 static gboolean help(G_GNUC_UNUSED Session **session, G_GNUC_UNUSED const char *argument,
@@ -98,6 +100,12 @@ static gboolean help(G_GNUC_UNUSED Session **session, G_GNUC_UNUSED const char *
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
         terminal_say("  %-11s%-6s%s\n", commands[i].name, commands[i].argument, _(commands[i].summary));
     return TRUE;
+}
+
+static gboolean is_confined(const Session *session)
+{
+    const Role *role = config_role(session->cli->config, session->role, NULL);
+    return role && role_is_confined(role);
 }
 
 Slash slash_run(Session **session, const char *line, GError **error)
@@ -109,7 +117,10 @@ Slash slash_run(Session **session, const char *line, GError **error)
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (!g_str_equal(commands[i].name, name))
             continue;
-        if (!*commands[i].argument != !*argument)
+        if (commands[i].reaches_out && is_confined(*session))
+            fail(error, CADRE_ERROR_INPUT, _("%s cannot be used in a chat with the %s."), name,
+                 (*session)->role);
+        else if (!*commands[i].argument != !*argument)
             fail(error, CADRE_ERROR_INPUT, _("Usage: %s %s"), name, commands[i].argument);
         else if (!commands[i].run)
             return SLASH_QUIT;
