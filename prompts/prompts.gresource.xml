@@ -10,7 +10,9 @@
     <file>en/gate.txt</file>
     <file>en/memory.txt</file>
     <file>en/model.txt</file>
+    <file>en/offers.txt</file>
     <file>en/outline.txt</file>
+    <file>en/outside.txt</file>
     <file>en/profile.txt</file>
     <file>en/reading.txt</file>
     <file>en/remedies.txt</file>
@@ -29,7 +31,9 @@
     <file>zh/gate.txt</file>
     <file>zh/memory.txt</file>
     <file>zh/model.txt</file>
+    <file>zh/offers.txt</file>
     <file>zh/outline.txt</file>
+    <file>zh/outside.txt</file>
     <file>zh/profile.txt</file>
     <file>zh/reading.txt</file>
     <file>zh/remedies.txt</file>

@@ -1,5 +1,6 @@
 #include "agent/context.h"
 
+#include "agent/chooser.h"
 #include "agent/dictation.h"
 #include "base/error.h"
 #include "base/phrases.h"
@@ -18,8 +19,9 @@ static json_t *describe_tools(const Turn *turn, const Transcript *transcript)
 {
     gboolean is_in_rut = turn->traits.small && transcript->repeats > 1 && turn->gate.tools->len > 1;
     json_t *described = json_array();
-    for (guint i = 0; i < turn->gate.tools->len; i++) {
-        const Tool *tool = turn->gate.tools->pdata[i];
+    g_autoptr(GPtrArray) shown = chooser_shown(turn->gate.tools, transcript->events);
+    for (guint i = 0; i < shown->len; i++) {
+        const Tool *tool = shown->pdata[i];
         if (is_in_rut && json_text_is(transcript_last(transcript, "result"), "tool", tool->name))
             continue;
         g_autofree char *description = tool_description(tool, turn->gate.desk->language);

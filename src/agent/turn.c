@@ -1,10 +1,12 @@
 #include "agent/turn.h"
 
+#include "agent/chooser.h"
 #include "agent/context.h"
 #include "base/error.h"
 #include "base/phrases.h"
 #include "documents/tables.h"
 #include "tools/desk.h"
+#include "tools/mcp/servers.h"
 #include "tools/report.h"
 
 enum {
@@ -117,6 +119,16 @@ static gboolean run_next_call(const Turn *turn, const Transcript *transcript, gb
                      json_text_or_empty(call, "arguments"), waiting, error);
 }
 
+static gboolean record_prompt(const Turn *turn, GError **error)
+{
+    g_autofree char *trouble = turn->sheet ? NULL : mcp_trouble(turn->gate.desk, NULL);
+    return record(turn,
+                  json_pack("{ss sO ss* sO* ss*}", "type", "prompt", "messages", turn->opening, "form",
+                            turn->sheet ? turn->sheet->tool.name : NULL, "dictation", turn->dictation,
+                            "trouble", trouble),
+                  error);
+}
+
 /* Does the one thing that the events so far call for. */
 static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GError **error)
 {
@@ -125,10 +137,7 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
     if ((*report = transcript.report ? json_incref(transcript.report) : failed_too_often(turn, &transcript)))
         return TRUE;
     if (!transcript_last(&transcript, "prompt"))
-        return record(turn,
-                      json_pack("{ss sO ss* sO*}", "type", "prompt", "messages", turn->opening, "form",
-                                turn->sheet ? turn->sheet->tool.name : NULL, "dictation", turn->dictation),
-                      error);
+        return record_prompt(turn, error);
     if (transcript.answered < json_array_size(transcript.calls))
         return run_next_call(turn, &transcript, waiting, error);
     if (transcript.unheeded)
@@ -145,8 +154,12 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
 gboolean turn_run(const Turn *turn, json_t **report, GError **error)
 {
     *report = NULL;
+    g_auto(Chooser) chooser;
+    chooser_set_up(&chooser, turn);
+    Turn choosing = *turn;
+    choosing.gate.tools = chooser.tools;
     for (gboolean waiting = FALSE; !*report && !waiting;)
-        if (!not_cancelled(turn->gate.desk->cancel, error) || !advance(turn, report, &waiting, error))
+        if (!not_cancelled(turn->gate.desk->cancel, error) || !advance(&choosing, report, &waiting, error))
             return FALSE;
     return TRUE;
 }

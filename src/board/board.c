@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "board/post.h"
 #include "board/sweep.h"
+#include "tools/mcp/servers.h"
 
 enum {
     PROMPT_THREADS = 16
@@ -70,6 +71,7 @@ void board_free(Board *board)
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
         json_decref(values[i]);
     models_free(board->models);
+    mcp_stop();
     spending_close(board->spending);
     g_cond_clear(&board->all_idle);
     g_mutex_clear(&board->lock);

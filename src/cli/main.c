@@ -6,33 +6,15 @@
 #include <locale.h>
 
 extern const Command command_team;
+extern const Command command_mcp;
 extern const Command command_chat, command_digest, command_serve;
 extern const Command command_search, command_skill;
 
 static const Command *const commands[] = {
-    &command_init,
-    &command_doctor,
-    &command_model,
-    &command_run,
-    &command_ask,
-    &command_revise,
-    &command_status,
-    &command_log,
-    &command_diff,
-    &command_usage,
-    &command_cancel,
-    &command_retry,
-    &command_approvals,
-    &command_approve,
-    &command_reject,
-    &command_tool,
-    &command_search,
-    &command_skill,
-    &command_chat,
-    &command_digest,
-    &command_serve,
-    &command_team,
-    NULL,
+    &command_init,      &command_doctor,  &command_model,  &command_run,   &command_ask,    &command_revise,
+    &command_status,    &command_log,     &command_diff,   &command_usage, &command_cancel, &command_retry,
+    &command_approvals, &command_approve, &command_reject, &command_tool,  &command_search, &command_skill,
+    &command_chat,      &command_digest,  &command_serve,  &command_mcp,   &command_team,   NULL,
 };
 
 static void cli_clear(Cli *cli)

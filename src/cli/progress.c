@@ -94,6 +94,8 @@ static char *event_text(const json_t *event)
         return ending_text(event);
     if (json_text_is(event, "type", "estimated"))
         return g_strdup(json_text(event, "text"));
+    if (json_text(event, "trouble"))
+        return g_strdup(json_text(event, "trouble"));
     if (json_text_is(event, "type", "reused"))
         return g_strdup(_("unchanged, so its earlier result is reused"));
     if (!json_text_is(event, "type", "result") || json_object_get(event, "report"))

@@ -4,6 +4,7 @@
 #include "base/json5.h"
 #include "base/phrases.h"
 #include "tools/clearance.h"
+#include "tools/registry.h"
 
 typedef enum {
     OUTCOME_ENDED,
@@ -23,7 +24,8 @@ static const Tool *permitted_tool(const Gate *gate, const char *name, GError **e
     }
     g_autofree char *list = json_join(names, ", ");
     g_autofree char *message =
-        phrase(gate->desk->language, "turn.no_such_tool", "name", name, "tools", list, NULL);
+        tool_absence(gate->desk, wanted)
+            ?: phrase(gate->desk->language, "turn.no_such_tool", "name", name, "tools", list, NULL);
     fail(error, CADRE_ERROR_INPUT, "%s", message);
     return NULL;
 }

@@ -16,7 +16,9 @@ sources += files(
   'grounding.c',
   'levels.c',
   'library.c',
+  'more.c',
   'numerals.c',
+  'outside.c',
   'quotation.c',
   'read.c',
   'reading/choice.c',
@@ -38,3 +40,7 @@ sources += files(
 subdir('forms')
 subdir('memory')
 subdir('questions')
+subdir('calendar')
+subdir('mail')
+subdir('mcp')
+subdir('web')

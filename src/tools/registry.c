@@ -2,7 +2,9 @@
 
 #include "tools/builtin.h"
 #include "tools/delegate.h"
+#include "tools/mcp/servers.h"
 #include "tools/memory/tools.h"
+#include "tools/outside.h"
 
 // clang-format off
 static const Tool *const tools[] = {
@@ -21,6 +23,13 @@ static const Tool *const tools[] = {
     &skill_tool,
     &skill_script_tool,
     &delegate_tool,
+    &web_search_tool,
+    &web_fetch_tool,
+    &mail_list_tool,
+    &mail_read_tool,
+    &mail_draft_tool,
+    &calendar_read_tool,
+    &calendar_add_tool,
     &finish_tool,
 };
 // clang-format on
@@ -50,8 +59,15 @@ const char *const *tool_names(void)
 /* Each adds the tools that are not compiled in, and goes on owning them. It need add none that the desk's
  * role lacks, nor any but `wanted` where that is not NULL. */
 static void (*const sources[])(const Desk *desk, const char *wanted, GPtrArray *found) = {
+    mcp_add_tools,
     NULL,
 };
+
+static gboolean gives_parts(gconstpointer tool, G_GNUC_UNUSED gconstpointer unused)
+{
+    return tool == &web_fetch_tool || tool == &mail_list_tool || tool == &mail_read_tool ||
+           tool == &calendar_read_tool || strstr(((const Tool *)tool)->name, "__");
+}
 
 GPtrArray *tools_offered(const Desk *desk, const char *wanted)
 {
@@ -69,7 +85,19 @@ GPtrArray *tools_offered(const Desk *desk, const char *wanted)
             (!tool->is_available || tool->is_available(tool, desk)))
             g_ptr_array_add(offered, (gpointer)tool);
     }
+    if (g_ptr_array_find_with_equal_func(offered, NULL, gives_parts, NULL))
+        g_ptr_array_add(offered, (gpointer)&more_tool);
     return offered;
+}
+
+char *tool_absence(const Desk *desk, const char *name)
+{
+    g_autofree char *off = g_strconcat("tools.", name, ".off", NULL);
+    gboolean is_granted = !desk->role || role_has_tool(desk->role, name);
+    const Tool *tool = is_granted ? tool_find(name) : NULL;
+    if (tool && tool->is_available && !tool->is_available(tool, desk))
+        return g_strdup(phrase_lookup(desk->language, off));
+    return mcp_trouble(desk, name);
 }
 
 json_t *tool_schema(const Tool *tool, const Desk *desk)

@@ -18,3 +18,6 @@ GPtrArray *tools_offered(const Desk *desk, const char *wanted);
 
 /* The tool's schema at this desk, owned by the caller. */
 json_t *tool_schema(const Tool *tool, const Desk *desk);
+
+/* Why a tool that the role may use is not offered, owned by the caller; NULL if there is nothing to say. */
+char *tool_absence(const Desk *desk, const char *name);

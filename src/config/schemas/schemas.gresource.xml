@@ -7,5 +7,6 @@
     <file>policy.json5</file>
     <file>project.json5</file>
     <file>chat.json5</file>
+    <file>outside.json5</file>
   </gresource>
 </gresources>

@@ -1,0 +1,6 @@
+sources += files(
+  'fetch.c',
+  'page.c',
+  'reach.c',
+  'search.c',
+)

@@ -1,0 +1,103 @@
+"""`cadre mcp`: the team as an MCP server."""
+
+import json
+import subprocess
+
+import pytest
+from harness import write
+from scripted import Hold, call, say
+
+
+class Client:
+    def __init__(self, workspace):
+        self.server = workspace.start("mcp", stdin=subprocess.PIPE)
+
+    def send(self, line):
+        print(line, file=self.server.stdin, flush=True)
+
+    def request(self, method, **params):
+        self.send(json.dumps({"jsonrpc": "2.0", "id": method, "method": method, "params": params}))
+        return json.loads(self.server.stdout.readline())
+
+    def tool(self, name, **arguments):
+        result = self.request("tools/call", name=name, arguments=arguments)["result"]
+        return result["content"][0]["text"] if result["isError"] else result["structuredContent"]
+
+
+@pytest.fixture
+def connect(workspace):
+    """Starts the server once the workspace is configured, and checks that it ends cleanly."""
+    clients = []
+    yield lambda: clients.append(Client(workspace)) or clients[-1]
+    for client in clients:
+        client.server.finish()
+
+
+def test_a_long_task_goes_on_between_calls_and_its_files_can_be_read(workspace, connect, tmp_path):
+    hold = Hold()
+    workspace.model([{**call("write", path="outbox/a.md", content="你好, Ada"), "hold": hold}, say("Written.")])
+    write(tmp_path / "names.txt", "Ada")
+    client = connect()
+    assert client.request("initialize", protocolVersion="2025-03-26")["result"]["protocolVersion"] == "2025-03-26"
+    started = client.tool("ask", request="Greet them.", files=[str(tmp_path / "names.txt")], role="Writer", wait=0)
+    hold.wait()
+    assert started["status"] == client.tool("status", task=started["task"], wait=0)["status"] == "running"
+    hold.release()
+    done = client.tool("status", task=started["task"])
+    assert (done["status"], done["result"], done["files"]) == ("done", "Written.", ["outbox/a.md"])
+    assert client.tool("read_file", task=done["task"], path="outbox/a.md") == {"text": "你好, Ada"}
+    assert isinstance(client.tool("read_file", task=done["task"], path="outbox/../inbox/names.txt"), str)
+    assert client.tool("list_tasks")["tasks"] == [{"task": "task-001", "status": "done", "request": "Greet them."}]
+
+
+def test_only_a_person_approves(workspace, connect):
+    workspace.configure("levels", write="approval")
+    workspace.model([call("write", path="outbox/a.md", content="Hi"), say("Written.")])
+    client = connect()
+    waiting = client.tool("ask", request="Greet me.", role="writer")
+    assert waiting["status"] == client.tool("resume", task="task-001")["status"] == "waiting"
+    assert client.request("tools/call", name="approve", arguments={})["error"]["code"] == -32602
+    workspace.cadre("approve", waiting["approvals"][0]["id"])
+    assert client.tool("status", task="task-001")["status"] == "done"
+
+
+def test_a_private_task_is_not_shown(workspace, connect):
+    workspace.model([say("A rash.")])
+    workspace.task("---\nprivate: true\n---\nWhat ails me?").run("--role", "writer")
+    client = connect()
+    assert client.tool("list_tasks") == {"tasks": []}
+    for name, more in (("status", {}), ("read_file", {"path": "answer.md"}), ("revise", {"request": "More."})):
+        assert "is private" in client.tool(name, task="task-001", **more)
+
+
+def test_a_task_can_be_revised_and_cancelled(workspace, connect):
+    hold = Hold()
+    workspace.model([say("Hello."), say("Good day."), {**say("Hi."), "hold": hold}])
+    client = connect()
+    client.tool("ask", request="Greet me.", role="writer")
+    assert client.tool("revise", task="task-001", request="Be formal.")["result"] == "Good day."
+    client.tool("ask", request="Greet me again.", role="writer", wait=0)
+    hold.wait()
+    assert client.tool("cancel", task="task-002")["status"] == "cancelled"
+
+
+def test_leaving_pauses_the_work(workspace):
+    hold = Hold()
+    workspace.model([{**say("Hi."), "hold": hold}, say("Hello.")])
+    client = Client(workspace)
+    client.tool("ask", request="Greet me.", role="writer", wait=0)
+    hold.wait()
+    client.server.finish()
+    assert "Hello." in workspace.cadre("run", "task-001").stdout
+
+
+def test_bad_messages_get_errors_and_the_session_goes_on(workspace, connect):
+    client = connect()
+    client.send("{not json")
+    assert json.loads(client.server.stdout.readline())["error"]["code"] == -32700
+    assert client.request("resources/list")["error"]["code"] == -32601
+    future = client.request("tools/list", _meta={"io.modelcontextprotocol/protocolVersion": "2099-01-01"})
+    assert future["error"]["data"] == {"supported": ["2026-07-28"], "requested": "2099-01-01"}
+    assert "request is missing" in client.tool("ask")
+    assert "no file or folder" in client.tool("ask", request="Read it.", files=["none.txt"])
+    assert client.request("ping")["result"] == {}
