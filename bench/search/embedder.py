@@ -55,8 +55,9 @@ def add_tensors(writer: Any, folder: Path, layers: int, tokens: int) -> None:
 
 
 def main() -> None:
-    folder = Path(snapshot_download(MODEL, allow_patterns=["config.json", "tokenizer.json", "model.safetensors"]))
-    config, tokenizer = (json.loads((folder / name).read_text()) for name in ("config.json", "tokenizer.json"))
+    settings = ["config.json", "tokenizer.json"]
+    folder = Path(snapshot_download(MODEL, allow_patterns=[*settings, "model.safetensors"]))
+    config, tokenizer = (json.loads((folder / name).read_text()) for name in settings)
     writer = gguf.GGUFWriter(sys.argv[1], "bert")
     add_shape(writer, config)
     add_tokenizer(writer, tokenizer)

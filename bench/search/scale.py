@@ -25,7 +25,8 @@ DIMENSIONS = 384
 
 def shuffled(xquad: Xquad, language: str, count: int) -> list[str]:
     text = " ".join(xquad.passages)
-    pieces, gap, length = (text.split(), " ", 80) if language == "en" else (re.findall(r"\S{1,3}", text), "", 45)
+    pieces = text.split() if language == "en" else re.findall(r"\S{1,3}", text)
+    gap, length = (" ", 80) if language == "en" else ("", 45)
     chance = random.Random(7)
     return [gap.join(chance.choices(pieces, k=length)) for _ in range(count)]
 
@@ -59,10 +60,12 @@ def run_cadre(build: Path, folder: Path, xquad: Xquad, filler: list[str]) -> Non
     show("Cadre", indexing, queries, found(queries, xquad.answers, 5))
 
     def command(question: str) -> None:
-        subprocess.run([build / "cadre", "-C", folder, "search", "--", question], check=True, capture_output=True)
+        subprocess.run([build / "cadre", "-C", folder, "search", "--", question], check=True,
+                       capture_output=True)
 
     unchanged = [drive(build, folder, "open", [])[0] for _ in range(9)]
-    print(f"| Cadre, seeing that {len(xquad.passages + files)} files are unchanged | | | {spread(unchanged)} | |")
+    count = len(xquad.passages + files)
+    print(f"| Cadre, seeing that {count} files are unchanged | | | {spread(unchanged)} | |")
     commands = [timed(partial(command, question)) for question in xquad.questions[:9]]
     print(f"| Cadre, the whole `cadre search` command | | | {spread(commands)} | |")
 
@@ -87,7 +90,10 @@ def run_bm25s(language: str, xquad: Xquad, passages: list[str]) -> None:
     def ask(question: str) -> list[int]:
         return list(retriever.retrieve(tokens([question]), k=5, show_progress=False)[0][0])
 
-    indexing = timed(lambda: retriever.index(tokens(passages), show_progress=False))
+    def add() -> None:
+        retriever.index(tokens(passages), show_progress=False)
+
+    indexing = timed(add)
     queries = [timed(partial(ask, question)) for question in xquad.questions]
     show("bm25s, in memory", indexing, queries, found(queries, xquad.answers, 5))
 
@@ -98,7 +104,8 @@ def run_chroma(folder: Path, passages: list[str], count: int) -> None:
     import numpy
     chance = numpy.random.default_rng(7)
     # Real embeddings lie near a space of far fewer dimensions, which is what makes its index fast.
-    vectors = (chance.normal(size=(len(passages), 24)) @ chance.normal(size=(24, DIMENSIONS))).astype("float32")
+    basis = chance.normal(size=(24, DIMENSIONS))
+    vectors = (chance.normal(size=(len(passages), 24)) @ basis).astype("float32")
     client = chromadb.PersistentClient(str(folder), chromadb.Settings(anonymized_telemetry=False))
     collection = client.create_collection("passages", embedding_function=None)
 
@@ -123,7 +130,8 @@ def main() -> None:
     given = parser.parse_args()
     xquad = load(given.data, given.language, every=4)
     filler = shuffled(xquad, given.language, given.passages - len(xquad.passages))
-    print("| | Index, s | CPU s | Query, median and worst ms | CPU ms | Top 5 |\n|---|---:|---:|---|---|---:|")
+    print("| | Index, s | CPU s | Query, median and worst ms | CPU ms | Top 5 |")
+    print("|---|---:|---:|---|---|---:|")
     with tempfile.TemporaryDirectory() as scratch:
         run_cadre(given.build, Path(scratch) / "cadre", xquad, filler)
         if "bm25s" in given.peers:

@@ -52,7 +52,8 @@ def test_a_hit_has_its_file_and_line(workspace, knowledge, query, place):
 
 
 def test_the_command_prints_limits_and_refuses(workspace, knowledge):
-    assert workspace.cadre("search", "hotel", "allowance").stdout.startswith("knowledge/handbook.md:11  Travel\n")
+    printed = workspace.cadre("search", "hotel", "allowance").stdout
+    assert printed.startswith("knowledge/handbook.md:11  Travel\n")
     assert len(places(workspace, "leave travel 发票")) == 3
     assert len(places(workspace, "leave travel 发票", "--limit", 2)) == 2
     assert places(workspace, "What is the zebra?") == places(workspace, "出发") == places(workspace, "?!") == []
@@ -69,8 +70,8 @@ def test_files_are_read_as_users_save_them(workspace, knowledge):
                           'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/'
                           'officeDocument"/></Relationships>')
         document.writestr("word/document.xml", '<w:document xmlns:w="http://schemas.openxmlformats.org/'
-                          'wordprocessingml/2006/main"><w:body><w:p><w:r><w:t>The roof leaks.</w:t></w:r></w:p>'
-                          "</w:body></w:document>")
+                          'wordprocessingml/2006/main"><w:body><w:p><w:r><w:t>The roof leaks.</w:t></w:r>'
+                          "</w:p></w:body></w:document>")
     assert [places(workspace, query)[0] for query in ("钥匙", "kettle", "person700", "roofs")] == [
         "old.txt:2", "notepad.txt:3", "staff.csv:702", "minutes.docx:1"]
 
@@ -93,7 +94,8 @@ def test_an_index_that_followed_many_edits_ranks_as_a_new_one(workspace):
     for _ in range(4):
         for _ in range(6):
             path = workspace.path / "knowledge" / f"{chance.randrange(9)}.md"
-            write(path, "\n\n".join(" ".join(chance.choices(words, k=chance.randint(1, 400))) for _ in range(3)))
+            paragraphs = [" ".join(chance.choices(words, k=chance.randint(1, 400))) for _ in range(3)]
+            write(path, "\n\n".join(paragraphs))
             os.utime(path, (0, 0))
         path.unlink()
         followed = workspace.cadre("search", "pear fig 香蕉", "--limit", 99, "--json").json["hits"]
@@ -159,7 +161,7 @@ def test_the_tool_finds_and_the_file_can_be_read_and_quoted(workspace, knowledge
     ("What is the hotel allowance?", "It is 140 euros a night.", "Source: knowledge/handbook.md:11"),
     ("出差的住宿标准是多少？", "每晚四百元。", "来源：knowledge/制度/差旅.md:4"),
 ])
-def test_a_small_model_is_handed_the_passage_and_code_cites_it(workspace, knowledge, question, answer, source):
+def test_a_small_model_gets_the_passage_and_code_cites_it(workspace, knowledge, question, answer, source):
     model = workspace.model(team({"knowledge/": [say(answer)]}), llama=True, n_params=SMALL)
     [view] = workspace.cadre("ask", question, "--json").json["tasks"]
     assert view["result"] == f"{answer}\n\n{source}"

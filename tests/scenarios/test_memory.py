@@ -40,9 +40,9 @@ def test_finished_work_is_recalled_in_a_new_process_after_the_cached_prefix(work
 def test_other_work_stays_out_of_a_brief_that_does_not_need_it(workspace):
     find(workspace)
     assert brief_of(told(workspace, "Name a river.")) == "Your work:\nName a river."
-    assert "Orlov" not in brief_of(told(workspace, "Find the cheapest supplier of valves.", files={"a.txt": "b"}))
-    assert "Orlov" in brief_of(told(workspace, "Is this supplier of valves cheaper than last time?",
-                                    files={"a.txt": "b"}))
+    files = {"quotes.txt": "Acme."}
+    assert "Orlov" not in brief_of(told(workspace, "Find the cheapest supplier of valves.", files=files))
+    assert "Orlov" in brief_of(told(workspace, "Are these valves cheaper than last time?", files=files))
 
 
 def test_yesterday_means_yesterday(workspace):
@@ -100,8 +100,9 @@ def test_a_preference_holds_for_every_brief_and_for_reuse(workspace):
     task.tool("remember", text="long " * 200, expect=FAILED)
 
 
-@pytest.mark.parametrize("order, question", [("Remember that my dog is called Biscuit.", "What is my dog's name?"),
-                                             ("记住：我的狗叫Biscuit。", "我的狗叫什么？")])
+@pytest.mark.parametrize("order, question", [
+    ("Remember that my dog is called Biscuit.", "What is my dog's name?"),
+    ("记住：我的狗叫Biscuit。", "我的狗叫什么？")])
 def test_a_small_model_is_not_asked_to_remember(workspace, order, question):
     model = workspace.model(team({"Biscuit": [say("Biscuit.")]}), llama=True, n_params=SMALL)
     workspace.cadre("ask", order)
@@ -155,9 +156,9 @@ class Programmer:
         run = call("exec", command=f'python3 -c "{test}"') if runner == "exec" else call(runner, code=test)
         self.replies = [call("skill", name="testing")]
         for version in range(1, 6):
-            body = "".join(f"steps.append('stage {n} of draft {version} went as planned')\n" for n in range(90))
-            self.replies += [call("write", path="outbox/solve.py", content=f"version = {version}\nsteps = []\n{body}"),
-                             run]
+            body = "".join(f"steps.append('stage {n} of draft {version} went well')\n" for n in range(90))
+            program = f"version = {version}\nsteps = []\n{body}"
+            self.replies += [call("write", path="outbox/solve.py", content=program), run]
         self.replies.append(call("finish", result="The test passes."))
 
     def __call__(self, body):
@@ -167,14 +168,16 @@ class Programmer:
 
 @pytest.mark.parametrize("role, runner, size", [
     ("executor", "run_python", LARGE), ("executor", "run_python", SMALL), ("tool_manager", "exec", SMALL),
-    *[(role, "run_python", LARGE) for role in ("project_owner", "reviewer", "researcher", "writer", "coder")]])
+    *[(role, "run_python", LARGE)
+      for role in ("project_owner", "reviewer", "researcher", "writer", "coder")]])
 def test_five_rounds_of_write_test_fix_stay_inside_the_window(workspace, role, runner, size):
     if role not in ("executor", "tool_manager"):
-        workspace.configure(f"role.{role}", tools=["read", "write", "edit", "grep", "search", "skill", runner])
+        workspace.configure(f"role.{role}", tools=["read", "write", "edit", "search", "skill", runner])
     write(workspace.path / "memory" / role / "preferences.md", "".join(f"- Habit {n}.\n" for n in range(300)))
     write(workspace.path / "knowledge" / "style.md", "Fix each program until its test passes. " * 300)
     write(workspace.path / "skills/testing/SKILL.md",
-          "---\nname: testing\ndescription: Fix a program until its test passes.\n---\nKEEP-CALM\n" + "Go on.\n" * 900)
+          "---\nname: testing\ndescription: Fix a program until its test passes.\n---\nKEEP-CALM\n"
+          + "Go on.\n" * 900)
     model = workspace.model(Programmer(runner), llama=True, window=8192, n_params=size)
     task = workspace.task("Write solve.py and fix the program until its test passes.")
     task.run("--role", role)

@@ -15,7 +15,8 @@ open(__file__, "w")
 
 
 def make_skill(parent, name="shout", description="Turns text into capital letters.", script=None):
-    write(parent / name / "SKILL.md", f"---\nname: {name}\ndescription: {description}\n---\n\nBODY of {name}\n")
+    write(parent / name / "SKILL.md",
+          f"---\nname: {name}\ndescription: {description}\n---\n\nBODY of {name}\n")
     if script:
         write(parent / name / "scripts" / "up.py", script)
     return parent / name
@@ -30,12 +31,13 @@ def system_prompt(workspace, role, request="Greet me.", **options):
 @pytest.mark.parametrize("place", ["skills", ".agents/skills"])
 def test_only_name_and_description_are_shown_until_it_is_used(workspace, place):
     write(make_skill(workspace.path / place) / "references" / "more.md", "FURTHER reading")
-    model = workspace.model([call("skill", name="shout"), call("read", path="skills/shout/references/more.md"),
-                             "Hello."])
+    model = workspace.model([call("skill", name="shout"),
+                             call("read", path="skills/shout/references/more.md"), "Hello."])
     workspace.task("Greet me.").run("--role", "writer")
     assert "- shout: Turns text into capital letters." in model.chats[0]["messages"][0]["content"]
     assert "BODY" not in json.dumps(model.chats[0]) and "more.md" not in json.dumps(model.chats[0])
-    assert last_said(model.chats[1]) == "BODY of shout\n\n[Its files are in skills/shout/: references/more.md]"
+    assert last_said(model.chats[1]) == ("BODY of shout\n\n"
+                                         "[Its files are in skills/shout/: references/more.md]")
     assert last_said(model.chats[2]) == "FURTHER reading"
 
 
@@ -43,7 +45,8 @@ def test_a_script_runs_in_the_sandbox_and_its_arguments_stay_text(workspace):
     folder = make_skill(workspace.path / "skills", script=SCRIPT)
     before = read_folder(folder)
     task = workspace.task("Shout.")
-    ran = task.tool("skill_script", path="scripts/up.py", arguments=["it's $(id); x", "outbox/a.txt"], expect=FAILED)
+    ran = task.tool("skill_script", path="scripts/up.py", arguments=["it's $(id); x", "outbox/a.txt"],
+                    expect=FAILED)
     assert task.outbox() == {"a.txt": "IT'S $(ID); X"} and read_folder(folder) == before
     assert "interfaces: ['lo']" in ran.stderr and "Read-only" in ran.stderr
     task.tool("skill_script", path="inbox/request.md", expect=FAILED)
@@ -53,14 +56,16 @@ def test_a_script_runs_in_the_sandbox_and_its_arguments_stay_text(workspace):
 def test_a_small_model_hears_only_of_a_skill_that_fits_and_gets_a_role_that_can_run_it(workspace):
     make_skill(workspace.path / "skills", script="print(1)")
     assert "shout" not in system_prompt(workspace, "writer", llama=True, n_params=SMALL)
-    model = workspace.model(team({"": [say("HI")]}), llama=True, n_params=SMALL)
+    script = team({"": [call("skill", name="shout"), say("HI")]})
+    model = workspace.model(script, llama=True, n_params=SMALL)
     workspace.cadre("ask", "Put hi into capital letters.")
-    assert {"skill", "skill_script"} <= set(tools_of(asked(model, "work")[0]))
+    before, after = (set(tools_of(body)) for body in asked(model, "work"))
+    assert before - after == {"skill"} and "skill_script" in after
 
 
 def test_many_skills_do_not_swell_the_prompt(workspace):
     for number in range(150):
-        make_skill(workspace.path / "skills", f"skill-{number}", f"Handles case{number}. " + "And more. " * 60)
+        make_skill(workspace.path / "skills", f"skill-{number}", f"Does job{number}. " + "Also. " * 90)
     make_skill(workspace.path / "skills", "zither", "Tunes a zither.")
     prompt = system_prompt(workspace, "writer", "Tune my zither.")
     assert "Tunes a zither." in prompt and len(prompt) < 3000
@@ -83,7 +88,8 @@ def test_skills_are_switched_for_all_and_for_one_role(workspace):
     assert workspace.cadre("skill", "list").stdout.startswith("shout (off)\n")
     workspace.cadre("skill", "enable", "shout", "--role", "Writer")
     assert users() == ["writer"]
-    assert "shout" in system_prompt(workspace, "writer") and "shout" not in system_prompt(workspace, "executor")
+    assert "shout" in system_prompt(workspace, "writer")
+    assert "shout" not in system_prompt(workspace, "executor")
     workspace.task("Look.").tool("read", "--role", "executor", path="skills/shout/SKILL.md", expect=FAILED)
     workspace.cadre("skill", "enable", "shout")
     workspace.cadre("skill", "disable", "shout", "--role", "writer")
@@ -98,7 +104,7 @@ def test_adding_copies_a_skill_unchanged_and_never_overwrites(workspace, tmp_pat
     assert read_folder(workspace.path / "skills" / "shout") == read_folder(source)
     assert "already" in workspace.cadre("skill", "add", source.parent, expect=BAD_INPUT).stderr
     assert not (workspace.path / "skills" / "other").exists()
-    added = workspace.cadre("skill", "add", source.parent / "other" / "SKILL.md", "--role", "writer", "--json")
+    added = workspace.cadre("skill", "add", source.parent / "other/SKILL.md", "--role", "writer", "--json")
     assert added.json["skills"][0]["roles"] == ["writer"]
     workspace.cadre("skill", "add", tmp_path / "nowhere", expect=BAD_INPUT)
 
