@@ -6,6 +6,7 @@
 #include "base/json5.h"
 #include "base/schema.h"
 #include "config/origin.h"
+#include "config/policy.h"
 
 #include <glib/gstdio.h>
 
@@ -36,7 +37,8 @@ json_t *skill_switches(const Config *config, GError **error)
 
 gboolean role_can_use_skills(const Role *role)
 {
-    return role_has_tool(role, "skill") || role_has_tool(role, "read");
+    return role_has_tool(role, "skill") ||
+           (role_has_tool(role, "read") && !role_is_denied(role, "skill") && !role_is_confined(role));
 }
 
 gboolean skill_is_on(const json_t *switches, const char *name, const Role *role)

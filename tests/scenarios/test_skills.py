@@ -75,6 +75,9 @@ def test_a_role_that_may_only_read_is_told_where_to_look(workspace):
     make_skill(workspace.path / "skills")
     workspace.configure("role.writer", tools=["read"])
     assert "read skills/NAME/SKILL.md" in system_prompt(workspace, "writer")
+    workspace.configure("role.writer", deny=["skill"])
+    workspace.configure("role.safe")
+    assert "shout" not in system_prompt(workspace, "writer") + system_prompt(workspace, "safe")
 
 
 def test_skills_are_switched_for_all_and_for_one_role(workspace):
