@@ -14,6 +14,17 @@ enum {
     SMALLEST_CLIP = 64,
 };
 
+/* The instructions of the latest skill that was loaded before `until`, borrowed; NULL if none was. */
+static const char *loaded_skill(const Transcript *transcript, gint64 until)
+{
+    const char *text = NULL;
+    json_each (event, transcript->events)
+        if (json_int(event, "seq") < until && json_text_is(event, "tool", "skill") &&
+            json_text_is(event, "status", RESULT_DONE))
+            text = json_text(event, "text");
+    return text;
+}
+
 /* A small model does not leave a rut by itself, so a tool that has just said the same again is withheld. */
 static json_t *describe_tools(const Turn *turn, const Transcript *transcript)
 {
@@ -23,6 +34,9 @@ static json_t *describe_tools(const Turn *turn, const Transcript *transcript)
     for (guint i = 0; i < shown->len; i++) {
         const Tool *tool = shown->pdata[i];
         if (is_in_rut && json_text_is(transcript_last(transcript, "result"), "tool", tool->name))
+            continue;
+        /* It would take the list of skills as an order to load one again. */
+        if (turn->traits.small && g_str_equal(tool->name, "skill") && loaded_skill(transcript, G_MAXINT64))
             continue;
         g_autofree char *description = tool_description(tool, turn->gate.desk->language);
         json_array_append_new(described,
@@ -103,17 +117,6 @@ static char *digest_calls(const Transcript *transcript, gint64 until, gsize toke
     return g_strdup(start);
 }
 
-/* A skill's instructions hold for the rest of the turn, so the latest outlasts the other results. */
-static char *kept_skill(const Turn *turn, const Transcript *transcript)
-{
-    const char *text = NULL;
-    json_each (event, transcript->events)
-        if (json_int(event, "seq") < transcript->reply_seq && json_text_is(event, "tool", "skill") &&
-            json_text_is(event, "status", RESULT_DONE))
-            text = json_text(event, "text");
-    return text ? phrase(turn->gate.desk->language, "memory.skill_kept", "text", text, NULL) : NULL;
-}
-
 /* The prompt before the last reply fitted with room to spare, and is still in the server's cache. */
 static json_t *ask_for_notes(const Turn *turn, const Transcript *transcript, const json_t *tools,
                              GError **error)
@@ -137,7 +140,10 @@ static json_t *summarise(const Turn *turn, const Transcript *transcript, const j
         return NULL;
     }
     g_autofree char *digest = digest_calls(transcript, transcript->reply_seq, turn->traits.window / 16);
-    g_autofree char *skill = kept_skill(turn, transcript);
+    /* A skill's instructions hold for the rest of the turn. */
+    const char *loaded = loaded_skill(transcript, transcript->reply_seq);
+    g_autofree char *skill =
+        loaded ? phrase(turn->gate.desk->language, "memory.skill_kept", "text", loaded, NULL) : NULL;
     g_autofree char *summary =
         g_strstrip(g_strjoin("\n", digest, json_text_or_empty(notes, "content"), skill, NULL));
     return json_pack("{ss sI sO* sO* sO*}", "summary", summary, "from", (json_int_t)transcript->reply_seq,
