@@ -87,14 +87,20 @@ static char *check_sandbox(G_GNUC_UNUSED Cli *cli, GError **error)
     return NULL;
 }
 
+static gboolean means_engine(const Config *config, const char *name)
+{
+    const json_t *alias = json_object_get(json_object_get(config->settings, "alias"), name);
+    return g_str_equal(name, ENGINE_MODEL) || json_text_is(alias, "model", ENGINE_MODEL);
+}
+
 static gboolean uses_engine(const Config *config)
 {
     gboolean used = !config;
     for (guint i = 0; config && i < config->roles->len; i++)
-        used |= g_str_equal(((const Role *)config->roles->pdata[i])->model, ENGINE_MODEL);
+        used |= means_engine(config, ((const Role *)config->roles->pdata[i])->model);
     for (guint i = 0; config && i < config->models->len; i++)
-        used |= g_strv_contains(
-            (const char *const *)((const ModelConfig *)config->models->pdata[i])->fallbacks, ENGINE_MODEL);
+        for (char **name = ((const ModelConfig *)config->models->pdata[i])->fallbacks; *name; name++)
+            used |= means_engine(config, *name);
     return used;
 }
 

@@ -17,10 +17,10 @@ const char *const built_in_roles[] = {"project_owner", "executor",     "reviewer
 /* In the same order, and then for a new role. */
 static const char *const default_tools[G_N_ELEMENTS(built_in_roles)] = {
     "read write find grep group:memory group:web skill",
-    "read write edit sql chart run_python group:memory skill skill_script",
+    "read write edit sql chart draw run_python group:memory skill skill_script",
     "read find grep search skill",
     "read write find grep sql group:memory group:web skill",
-    "read write edit grep sql chart group:memory skill",
+    "read write edit grep sql chart draw group:memory skill",
     "read write edit find run_python exec group:memory skill skill_script",
     "read write",
 };

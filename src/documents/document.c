@@ -39,6 +39,10 @@ static gboolean rows_agree(const Worksheet *sheet, GError **error)
 gboolean document_check(const Reading *reading, const char *path, const char *name, GError **error)
 {
     Source source = {reading, path, name};
+    /* A picture need hold no words. */
+    if (g_regex_match_simple("\\.(png|jpe?g|tiff?|bmp|webp)$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
+        picture_is_sound(&source))
+        return TRUE;
     if (!tables_can_read(name)) {
         g_autofree char *text = document_text(reading, path, name, error);
         return text != NULL;

@@ -22,5 +22,8 @@ char *html_text(const Source *source, GError **error);
 char *pdf_text(const Source *source, GError **error);
 char *picture_text(const Source *source, GError **error);
 
+/* Whether it begins as a picture does. */
+gboolean picture_is_sound(const Source *source);
+
 /* Whether what a reader has made so far is within the limit. */
 gboolean text_fits(const Source *source, const GString *text, GError **error);

@@ -54,18 +54,25 @@ static char *recognise(const Conversion *conversion, const char *picture, GError
     return NULL;
 }
 
+gboolean picture_is_sound(const Source *source)
+{
+    static const char *const signatures[] = {"\x89PNG", "\xFF\xD8\xFF", "II*", "MM", "BM", "RIFF"};
+    for (gsize i = 0; i < G_N_ELEMENTS(signatures); i++)
+        if (source_starts_with(source, signatures[i]))
+            return TRUE;
+    return FALSE;
+}
+
 char *picture_text(const Source *source, GError **error)
 {
     /* Tesseract takes any other file for a list of paths and addresses to read. */
-    static const char *const signatures[] = {"\x89PNG", "\xFF\xD8\xFF", "II*", "MM", "BM", "RIFF"};
+    if (!picture_is_sound(source)) {
+        source_damaged(source, error);
+        return NULL;
+    }
     g_auto(Conversion) conversion = {0};
-    for (gsize i = 0; i < G_N_ELEMENTS(signatures); i++)
-        if (source_starts_with(source, signatures[i]))
-            return conversion_start(&conversion, source, error)
-                       ? recognise(&conversion, conversion.input, error)
-                       : NULL;
-    source_damaged(source, error);
-    return NULL;
+    return conversion_start(&conversion, source, error) ? recognise(&conversion, conversion.input, error)
+                                                        : NULL;
 }
 
 static char *scan_page(const Conversion *conversion, const char *page, GError **error)

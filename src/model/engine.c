@@ -119,6 +119,11 @@ static GStrv build_command(const Engine *engine, const char *server, const char 
     /* Progress is reported once a batch, and the engine computes 512 tokens at a time anyway. */
     if (slots == 1)
         g_strv_builder_add_many(command, "-b", "512", NULL);
+    g_autofree char *projector =
+        config_path(engine->config->workspace,
+                    json_text(json_object_get(engine->config->settings, "engine"), "vision_path"));
+    if (projector)
+        g_strv_builder_add_many(command, "--mmproj", projector, NULL);
     if (settings->gpu_layers >= 0)
         g_strv_builder_add_many(command, "-ngl", NUMBER_TEXT(settings->gpu_layers), NULL);
     if (settings->threads)

@@ -61,7 +61,8 @@ GPtrArray *installed_models(const Config *config)
     g_autofree char *embedder = installed_embedder(config);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *file = g_build_filename(path, name, NULL);
-        if (*name != '.' && g_str_has_suffix(name, ".gguf") && g_strcmp0(file, embedder) != 0)
+        if (*name != '.' && g_str_has_suffix(name, ".gguf") && g_strcmp0(file, embedder) != 0 &&
+            !strstr(name, "mmproj"))
             g_ptr_array_add(names, g_strdup(name));
     }
     g_ptr_array_sort(names, compare_names);

@@ -19,7 +19,8 @@ PUBLIC = "192.0.2.1"  # given to loopback here, so that a listener of our own ca
 
 @pytest.fixture(scope="module", autouse=True)
 def loopback(tmp_path_factory):
-    assert [name for _, name in socket.if_nameindex() if not re.match("sit|tunl|ip|gre|erspan", name)] == ["lo"]
+    tunnels = "sit|tunl|ip|gre|erspan"  # which some kernels put, unconnected, in every namespace
+    assert [name for _, name in socket.if_nameindex() if not re.match(tunnels, name)] == ["lo"]
     with socket.socket() as handle:
         fcntl.ioctl(handle, SET_FLAGS, struct.pack("16sH22x", b"lo", UP))
         fcntl.ioctl(handle, SET_ADDRESS, struct.pack("16sH2x4s16x", b"lo:1", socket.AF_INET,

@@ -35,8 +35,8 @@ def test_usage_shows_tokens_cache_time_and_money_by_day_task_role_and_model(work
 
 
 @pytest.mark.parametrize("budget, head", [
-    ({"task_tokens": 2000}, ""), ({"task_money": 1.5}, ""), ({"day_tokens": 2000}, ""), ({"day_money": 1.5}, ""),
-    ({"task_tokens": 1000000}, "---\nbudget:\n  tokens: 2000\n---\n"),
+    ({"task_tokens": 2000}, ""), ({"task_money": 1.5}, ""), ({"day_tokens": 2000}, ""),
+    ({"day_money": 1.5}, ""), ({"task_tokens": 1000000}, "---\nbudget:\n  tokens: 2000\n---\n"),
 ], ids=str)
 def test_a_budget_pauses_and_each_approval_allows_as_much_again(workspace, budget, head):
     model = use(workspace, steady(5), **PRICES)
@@ -68,7 +68,8 @@ def test_a_days_budget_and_its_rise_hold_for_every_task_but_only_that_day(worksp
         if number == 2:
             workspace.cadre("approve", "task-003.1")
     journal = workspace.path / "logs/journal.jsonl"
-    long_ago = [{**entry, "time": "2020-01-01T12:00:00Z"} for entry in read_lines(journal) if "day" not in entry]
+    long_ago = [{**entry, "time": "2020-01-01T12:00:00Z"}
+                for entry in read_lines(journal) if "day" not in entry]
     write(journal, "".join(json.dumps({**entry, "seq": n}) + "\n" for n, entry in enumerate(long_ago, 1)))
     ask(workspace, "Say more.")
 

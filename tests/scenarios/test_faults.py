@@ -85,7 +85,8 @@ def replies_in(body):
 @pytest.mark.parametrize("first, offends, words", [
     (WRITE, lambda body: any("reasoning_content" not in reply for reply in replies_in(body)),
      "thinking is enabled but reasoning_content is missing in assistant tool call message"),
-    ({**WRITE, "reasoning": "Hm."}, lambda body: any("reasoning_content" in reply for reply in replies_in(body)),
+    ({**WRITE, "reasoning": "Hm."},
+     lambda body: any("reasoning_content" in reply for reply in replies_in(body)),
      "property 'reasoning_content' is unsupported"),
     (WRITE, lambda body: "temperature" in body, "invalid temperature: only 1 is allowed"),
     (WRITE, lambda body: "max_tokens" in body, "Use 'max_completion_tokens' instead"),
@@ -93,7 +94,8 @@ def replies_in(body):
     (WRITE, lambda body: "minimum" in json.dumps(body["tools"]), "failed to parse grammar"),
 ], ids=["needs reasoning", "refuses reasoning", "temperature", "length's name", "length", "schema"])
 def test_a_request_is_reshaped_to_what_the_server_takes(workspace, first, offends, words):
-    workspace.model(lambda body: fault(400, words) if offends(body) else "Ready." if replies_in(body) else first)
+    workspace.model(
+        lambda body: fault(400, words) if offends(body) else (first, "Ok")[len(replies_in(body))])
     workspace.configure("model.scripted", context_length=32768, max_tokens=8000)
     assert ask(workspace).outbox() == {"a.txt": "hi"}
 
@@ -115,9 +117,9 @@ def test_a_tool_is_not_run_again_when_the_model_fails_after_it(workspace):
 
 
 def test_a_server_that_reads_only_part_of_the_prompt_is_not_believed(workspace):
-    workspace.model([say("Hello.", usage={"prompt_tokens": 2000, "completion_tokens": 2})])
-    workspace.configure("model.scripted", context_length=32768)
-    assert "context_length" in ask(workspace, "Count: " + "the " * 9000, expect=BAD_INPUT).ran.stderr
+    workspace.model([say("Hello.", usage={"prompt_tokens": 2000})])
+    workspace.configure("model.scripted", context_length=65536)
+    assert "context_length" in ask(workspace, "Count.", {"a.txt": "the " * 9000}, expect=BAD_INPUT).ran.stderr
 
 
 def test_control_tokens_in_any_input_stay_text_and_come_back_whole(workspace):
@@ -126,8 +128,8 @@ def test_control_tokens_in_any_input_stay_text_and_come_back_whole(workspace):
     text = " ".join(tokens)
 
     def reply(body):
-        steps = [call("read", path="inbox/a.txt"), call("write", path="outbox/a.txt", content=last_said(body)),
-                 "Ready."]
+        steps = [call("read", path="inbox/a.txt"),
+                 call("write", path="outbox/a.txt", content=last_said(body)), "Ready."]
         return steps[len(replies_in(body))]
     model = workspace.model(reply)
     assert ask(workspace, f"Copy a.txt, which has {text}", {"a.txt": text}).outbox() == {"a.txt": text}

@@ -13,6 +13,7 @@ from team import team, writes
 from vendors import Ollama, ask, use
 
 PRIVATE = "---\nprivate: true\n---\n"
+CHOICES = [(False, "", False), (True, PRIVATE, False), (True, "", True)]
 MEGABYTE = 1 << 20
 
 
@@ -20,8 +21,8 @@ def cloud(workspace, **keys):
     return use(workspace, ScriptedServer(lambda body: say("From afar.")), "afar", cloud=True, **keys)
 
 
-@pytest.mark.parametrize("enabled, head, used", [(False, "", False), (True, PRIVATE, False), (True, "", True)])
-def test_a_stalled_local_model_falls_back_to_the_cloud_only_if_the_user_chose_that(workspace, enabled, head, used):
+@pytest.mark.parametrize("enabled, head, used", CHOICES)
+def test_a_stalled_model_falls_back_to_the_cloud_only_if_the_user_chose_that(workspace, enabled, head, used):
     use(workspace, ScriptedServer([{"events": [], "stall": True}]), fallbacks=["afar"], first_token_timeout=1)
     afar = cloud(workspace)
     workspace.configure("cloud", enabled=enabled)
@@ -57,7 +58,7 @@ def test_neither_a_redirect_nor_a_proxy_variable_takes_a_request_elsewhere(works
     assert len(model.chats) == 1 and not elsewhere.requests
 
 
-@pytest.mark.parametrize("enabled, head, used", [(False, "", False), (True, PRIVATE, False), (True, "", True)])
+@pytest.mark.parametrize("enabled, head, used", CHOICES)
 def test_embeddings_pass_the_same_check(workspace, enabled, head, used):
     afar = cloud(workspace, model="embedder")
     workspace.configure("team", embedding_model="afar")
@@ -69,9 +70,9 @@ def test_embeddings_pass_the_same_check(workspace, enabled, head, used):
 
 def test_in_a_network_of_loopback_alone_only_the_configured_server_is_contacted(tmp_path):
     checks = Path(__file__).with_name("isolated.py")
-    result = subprocess.run(["unshare", "--map-root-user", "--net", "--mount", sys.executable, "-m", "pytest", "-q",
-                             "-p", "no:cacheprovider", f"--basetemp={tmp_path}/inside", checks],
-                            capture_output=True, text=True)
+    result = subprocess.run(["unshare", "--map-root-user", "--net", "--mount", sys.executable,
+                             "-m", "pytest", "-q", "-p", "no:cacheprovider", f"--basetemp={tmp_path}/inside",
+                             checks], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 
 

@@ -20,7 +20,8 @@ def answering(text):
 
 
 def test_a_task_overrules_its_roles_model_and_an_alias_brings_its_settings(workspace):
-    usual, strong = use(workspace, answering("usual")), use(workspace, answering("strong"), "strong", top_p=0.9)
+    usual = use(workspace, answering("usual"))
+    strong = use(workspace, answering("strong"), "strong", top_p=0.9)
     workspace.configure("alias", fast="main")
     workspace.configure("alias.think", model="strong", thinking=True, temperature=0.6)
     workspace.configure("role.writer", model="fast", temperature=0.1, max_tokens=3000, thinking=False)
@@ -60,7 +61,8 @@ def test_a_fallback_takes_over_at_once_and_the_first_model_is_left_alone(workspa
     first = use(workspace, ScriptedServer([trouble]), fallbacks=["spare"], **keys)
     use(workspace, ScriptedServer([LOOK, "Hello."]), "spare")
     replies = ask(workspace).events("reply")
-    assert [(reply["model"], len(reply.get("outages", []))) for reply in replies] == [("spare", 1), ("spare", 0)]
+    assert [(reply["model"], len(reply.get("outages", []))) for reply in replies] == [
+        ("spare", 1), ("spare", 0)]
     assert len(first.chats) == 1
 
 
@@ -97,8 +99,8 @@ def test_a_pool_spreads_turns_and_keeps_each_on_its_server(workspace):
     for hold in holds.values():
         hold.released = next(other for other in holds.values() if other is not hold).reached
     run_plan(task, [step("a"), step("b")])
-    assert sorted(tuple({reply["server"] for reply in task.events("reply", step=name)}) for name in holds) == [
-        (1,), (2,)]
+    used = [{reply["server"] for reply in task.events("reply", step=name)} for name in holds]
+    assert used in ([{1}, {2}], [{2}, {1}])
 
 
 def test_a_pool_carries_on_without_a_server_that_fails(workspace):
@@ -119,7 +121,8 @@ class Dawdler(Handler):
                 self.connection.recv(1)
                 return self.server.scripted.abandoned.reached.set()
             except TimeoutError:
-                self.wfile.write(event if isinstance(event, bytes) else f"data: {json.dumps(event)}\n\n".encode())
+                text = event if isinstance(event, str) else f"data: {json.dumps(event)}\n\n"
+                self.wfile.write(text.encode())
 
 
 def dawdling(workspace, paced, **keys):
@@ -132,7 +135,7 @@ ANSWER = delta("stop", content="Hello.")
 
 
 @pytest.mark.parametrize("paced, limit", [
-    ([(0.2, b": keep-alive\n\n")] * 200, "first_token_timeout"),
+    ([(0.2, ": keep-alive\n\n")] * 200, "first_token_timeout"),
     ([(0.01, delta(content="Hel")), (40, ANSWER)], "silence_timeout"),
 ])
 def test_a_limit_is_named_and_the_request_is_closed(workspace, paced, limit):

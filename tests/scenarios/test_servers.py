@@ -3,14 +3,14 @@
 import base64
 
 import pytest
-from harness import BAD_INPUT, FAILED
-from scripted import ScriptedServer, call, delta, fault, say
+from harness import BAD_INPUT, FAILED, write
+from scripted import ScriptedServer, call, delta, engine_launches, fault, say
 from team import last_said, tools_of
 from vendors import Anthropic, Ollama, ask, lm_studio_routes, use
 
 READ = {**call("read", path="inbox/n.txt"), "reasoning": "I should look."}
 NUMBER = {"n.txt": "7319"}
-LONG = "Count these: " + "stock " * 6000
+LONG = "Is this even? " + "7" * 14000
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(32)
 ENCODED = base64.b64encode(PNG).decode()
 
@@ -22,7 +22,7 @@ def test_ollama_is_asked_through_its_own_api_whatever_the_url(workspace, ending)
     task = ask(workspace, "Which number?", NUMBER)
     assert task.ran.stdout == "7319\n"
     body = ollama.chats[1]
-    assert (body["model"], body["truncate"], body["shift"], body["think"]) == ("qwen3:8b", False, False, False)
+    assert body["model"] == "qwen3:8b" and body["truncate"] is body["shift"] is body["think"] is False
     reply, result = body["messages"][2:]
     assert reply["thinking"] == "I should look."
     assert reply["tool_calls"][0]["function"]["arguments"] == {"path": "inbox/n.txt"}
@@ -96,7 +96,8 @@ def test_the_window_and_the_model_are_learnt_from_a_bare_address(workspace, rout
 @pytest.mark.parametrize("make", [
     lambda: Anthropic([say("Done.")], window=8192),
     lambda: ScriptedServer([say("Done.")], routes={
-        "/v1/models": (200, {"data": [{"id": "a", "max_model_len": 8192}]}), "/tokenize": (200, {"count": 100})}),
+        "/v1/models": (200, {"data": [{"id": "a", "max_model_len": 8192}]}),
+        "/tokenize": (200, {"count": 100})}),
 ], ids=["anthropic", "vllm"])
 def test_a_server_that_can_count_overrules_the_estimate(workspace, make):
     use(workspace, make())
@@ -115,7 +116,7 @@ def test_chinese_is_estimated_by_the_models_vocabulary_and_an_estimate_is_marked
 
 def test_a_refusal_that_states_the_window_teaches_it(workspace):
     def reply(body):
-        return say("Hello.") if body["max_tokens"] < 2048 else fault(400, "maximum context length is 2048 tokens")
+        return "Hello." if body["max_tokens"] < 2048 else fault(400, "maximum context length is 2048")
     server = use(workspace, ScriptedServer(reply))
     assert ask(workspace).ran.stdout == "Hello.\n" and len(server.chats) == 2
 
@@ -127,7 +128,7 @@ def test_a_refusal_that_states_the_window_teaches_it(workspace):
     ("minimax", {"max_completion_tokens": 500}, ["temperature", "thinking"]),
 ])
 def test_a_vendor_gets_only_the_fields_that_it_takes(workspace, provider, present, absent):
-    server = use(workspace, ScriptedServer([say("Hello.")]), provider=provider, thinking=False, max_tokens=500)
+    server = use(workspace, ScriptedServer(["Hello."]), provider=provider, thinking=False, max_tokens=500)
     ask(workspace)
     assert present.items() <= server.chats[0].items() and not set(absent) & set(server.chats[0])
 
@@ -139,7 +140,8 @@ def test_a_vendor_gets_only_the_fields_that_it_takes(workspace, provider, presen
 ], ids=["deepseek", "vllm", "minimax"])
 def test_reasoning_goes_back_as_it_came_even_after_a_restart(workspace, opening, replayed):
     read = {"id": "a", "function": {"name": "read", "arguments": '{"path": "inbox/n.txt"}'}}
-    model = workspace.model([{"events": [opening, delta("tool_calls", tool_calls=[read])]}, fault(410), "7319"])
+    first = {"events": [opening, delta("tool_calls", tool_calls=[read])]}
+    model = workspace.model([first, fault(410), "7319"])
     assert ask(workspace, "Which number?", NUMBER, expect=FAILED).run("--role", "writer").stdout == "7319\n"
     message = model.chats[2]["messages"][2]
     assert {key: message[key] for key in message.keys() - {"role", "tool_calls"}} == replayed
@@ -153,7 +155,8 @@ def test_reasoning_goes_back_as_it_came_even_after_a_restart(workspace, opening,
     (Anthropic, lambda last: last["content"][-1]["source"]["data"]),
 ], ids=["openai", "ollama", "anthropic"])
 def test_a_model_with_vision_sees_the_picture_that_it_reads(workspace, make, sent):
-    server = use(workspace, make([call("read", path="inbox/fake.png"), call("read", path="inbox/a.png"), "A cat."]))
+    reads = [call("read", path=f"inbox/{name}.png") for name in ("fake", "a")]
+    server = use(workspace, make([*reads, "A cat."]))
     task = ask(workspace, "What is it?", {"a.png": PNG, "fake.png": "text"})
     assert "no PNG" in task.events("result")[0]["text"]
     assert sent(server.chats[2]["messages"][-1]) == ENCODED
@@ -167,6 +170,17 @@ def test_a_picture_that_the_server_refuses_is_owned_up_to(workspace):
     assert "could not be shown" in last_said(server.chats[2])
 
 
+def test_the_engine_is_given_its_projector(workspace, tmp_path):
+    server = workspace.server([say("Hello.")], llama=True)
+    for name in ("chat.gguf", "mmproj-f16.gguf"):
+        write(workspace.path / "models" / name, "GGUF")
+    workspace.configure("engine", server_path=str(server.install_engine(tmp_path / "engine")),
+                        vision_path="models/mmproj-f16.gguf")
+    ask(workspace)
+    arguments = engine_launches(tmp_path / "engine")[0]["arguments"]
+    assert arguments[arguments.index("--mmproj") + 1] == str(workspace.path / "models/mmproj-f16.gguf")
+
+
 class Painter(ScriptedServer):
     def probe(self, path, body):
         if path != "/v1/images/generations":
@@ -177,8 +191,7 @@ class Painter(ScriptedServer):
 
 
 def test_draw_is_offered_only_with_an_image_model_that_the_task_may_use(workspace):
-    model = workspace.model(["Hello.", call("draw", prompt="a cat", output="outbox/cat.jpg"), "Drawn.", "No."])
-    workspace.configure("role.writer", tools=["write", "draw"])
+    model = workspace.model(["Hi.", call("draw", prompt="a cat", output="outbox/cat.jpg"), "Drawn.", "No."])
     ask(workspace)
     painter = use(workspace, Painter(), "painter", cloud=True, image_price=0.04)
     workspace.configure("team", image_model="painter")
@@ -193,7 +206,8 @@ def test_draw_is_offered_only_with_an_image_model_that_the_task_may_use(workspac
 def test_init_offers_a_server_that_it_finds(workspace, tmp_path):
     ollama = workspace.enter_context(Ollama([say("Hello.")]))
     studio = workspace.server(routes=lm_studio_routes(4096))
-    only_remote = workspace.enter_context(Ollama(models=[{"name": "big", "remote_host": "https://cloud.example"}]))
+    remote = [{"name": "big", "remote_host": "https://cloud.example"}]
+    only_remote = workspace.enter_context(Ollama(models=remote))
     workspace.environment["CADRE_LOCAL_SERVERS"] = f"{only_remote.root} {ollama.root} {studio.url}"
     made = tmp_path / "new"
     shown = workspace.cadre("init", made, "--json")

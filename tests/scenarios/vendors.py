@@ -122,8 +122,8 @@ def lm_studio_routes(window):
     """For ScriptedServer. It answers 200 to paths that it does not have."""
     loaded = {"type": "llm", "key": "gemma", "params_string": "4B", "max_context_length": 131072,
               "loaded_instances": [{"id": "gemma", "config": {"context_length": window}}]}
-    models = [{"type": "embedding", "key": "text-embedding"}, {**loaded, "key": "other", "loaded_instances": []},
-              loaded]
+    models = [{"type": "embedding", "key": "text-embedding"},
+              {**loaded, "key": "other", "loaded_instances": []}, loaded]
     unknown = (200, {"error": "Unexpected endpoint or method."})
     return {"/props": unknown, "/api/tags": unknown, "/api/v1/models": (200, {"models": models})}
 
