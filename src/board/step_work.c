@@ -108,6 +108,28 @@ static json_t *after_unfit(const Job *job, const char *form)
                       : json_pack("{sb sb}", "open", TRUE, "discard", TRUE);
 }
 
+/* A small model seldom does better in an open loop than code's reading did, so the person may settle the
+ * doubt. */
+static gboolean leave_form(Job *job, const char *form, json_t *report, GError **error)
+{
+    g_autoptr(json_t) again = after_unfit(job, form);
+    g_autoptr(json_t) decision = NULL;
+    if (json_flag(report, "provisional") && json_flag(again, "open")) {
+        g_autofree char *question =
+            phrase(job->desk.language, "board.ask_reading", "doubt", json_text(report, "failed"), "reading",
+                   json_text(report, "evidence"), NULL);
+        if (!job->port.ask(&job->port, QUESTION_READING, QUESTION_READING, question, &decision, error))
+            return FALSE;
+        if (!decision)
+            return TRUE;
+    }
+    if (!json_text_is(decision, "verdict", VERDICT_APPROVED))
+        return job_again(job, report, g_steal_pointer(&again), FALSE, error);
+    json_set_text(report, "status", REPORT_DONE);
+    json_object_del(report, "failed");
+    return job_accept(job, report, TRUE, error);
+}
+
 static gboolean run_turn(Job *job, GError **error)
 {
     const json_t *chooser = json_text(job->step->again, "form") ? job->step->again : job->step->spec;
@@ -118,7 +140,7 @@ static gboolean run_turn(Job *job, GError **error)
     if (!report)
         return TRUE;
     if (form && json_text_is(report, "status", REPORT_UNFIT) && !json_text(job->step->spec, "part_of"))
-        return job_again(job, report, after_unfit(job, form), FALSE, error);
+        return leave_form(job, form, report, error);
     if (json_text_is(report, "status", REPORT_AFRESH))
         return job_again(job, report, json_pack("{sb}", "discard", TRUE), TRUE, error);
     if (json_text_is(report, "status", REPORT_STUCK))

@@ -68,21 +68,26 @@ static const char *ask_person(const Cli *cli, const json_t *question, char **not
     }
 }
 
-/* --yes never lets code out of the sandbox, and cannot help a role that is stuck. */
-static gboolean is_covered_by_yes(const json_t *question)
+/* --yes never lets code out of the sandbox, cannot help a role that is stuck, and vouches for no
+ * doubtful reading. */
+static const char *verdict_under_yes(const json_t *question)
 {
-    return json_text_is(question, "kind", QUESTION_PLAN) || json_text_is(question, "kind", QUESTION_DELIVERY);
+    if (json_text_is(question, "kind", QUESTION_READING))
+        return VERDICT_REJECTED;
+    return json_text_is(question, "kind", QUESTION_PLAN) || json_text_is(question, "kind", QUESTION_DELIVERY)
+               ? VERDICT_APPROVED
+               : NULL;
 }
 
 gboolean dialogue_ask(Cli *cli, const json_t *questions, gboolean *decided, GError **error)
 {
     json_each (question, questions) {
-        gboolean is_automatic = cli->yes && is_covered_by_yes(question);
-        if (!is_automatic && (!terminal_can_ask() || terminal_is_interrupted()))
+        const char *automatic = cli->yes ? verdict_under_yes(question) : NULL;
+        if (!automatic && (!terminal_can_ask() || terminal_is_interrupted()))
             continue;
         terminal_say("\n%s: %s\n\n", json_text(question, "task"), json_text(question, "text"));
         g_autofree char *note = NULL;
-        const char *verdict = is_automatic ? VERDICT_APPROVED : ask_person(cli, question, &note);
+        const char *verdict = automatic ? automatic : ask_person(cli, question, &note);
         g_autoptr(json_t) answer =
             verdict ? dialogue_decide(cli, json_text(question, "id"), verdict, note, error) : NULL;
         if (verdict && !answer)

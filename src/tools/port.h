@@ -13,6 +13,7 @@
 #define QUESTION_DELIVERY "delivery"
 #define QUESTION_CODE "code"
 #define QUESTION_HELP "help"
+#define QUESTION_READING "reading"
 #define QUESTION_BUDGET "budget"
 #define QUESTION_ACTION "action" /* a call with an effect outside the task */
 

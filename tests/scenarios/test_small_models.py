@@ -2,7 +2,7 @@
 
 import re
 
-from harness import FAILED
+from harness import FAILED, WAITING
 from scripted import SMALL, call, say
 
 SALES = {"sales.csv": "day,amount\nMon,100\nSat,250\nSun,37\n"}
@@ -116,7 +116,7 @@ def test_figures_count_once_two_attempts_agree(workspace):
     without_python(workspace)
     model = small_model(workspace, LARGEST + TOTAL + TOTAL)
     task = workspace.task(BEYOND_THE_FORMS + " Save it as out.md.", SALES)
-    task.run()
+    task.run("--yes")
     assert task.outbox() == {"out.md": "It is 387."}
     assert model.chats[0]["messages"] == model.chats[2]["messages"]
 
@@ -125,11 +125,20 @@ def test_attempts_that_keep_differing_fail(workspace):
     without_python(workspace)
     small_model(workspace, (LARGEST + TOTAL) * 2)
     task = workspace.task(BEYOND_THE_FORMS + " Save it as out.md.", SALES)
-    assert "different figures" in task.run(expect=FAILED).stderr
+    assert "different figures" in task.run("--yes", expect=FAILED).stderr
 
 
 def test_a_guess_from_a_cell_fails_however_often_it_is_made(workspace):
     without_python(workspace)
     small_model(workspace, LARGEST[1:] * 3)
     task = workspace.task(BEYOND_THE_FORMS + " Save it as out.md.", SALES)
-    assert "not computed" in task.run(expect=FAILED).stderr
+    assert "not computed" in task.run("--yes", expect=FAILED).stderr
+
+
+def test_a_person_can_accept_a_reading_that_code_doubts(workspace):
+    model = small_model(workspace, [])
+    task = workspace.task("Total the kiosk amount by day into totals.csv.", SALES)
+    said = task.run(expect=WAITING).stdout
+    assert "“kiosk”" in said and "total amount by day" in said and task.outbox() == {}
+    workspace.cadre("approve", f"{task.name}.1")
+    assert "Sat,250" in task.outbox()["totals.csv"] and not model.chats

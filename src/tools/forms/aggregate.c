@@ -151,13 +151,13 @@ static ToolStatus run(ToolCall *call, GError **error)
     g_autoptr(json_t) form = job->small ? NULL : json_deep_copy(call->arguments);
     g_autofree char *why =
         filling_objection(call) ? g_strdup(filling_objection(call)) : caveats_obstacle(dataset, NULL);
-    if (!why && job->small)
-        why = read_form(dataset, call->arguments, &form, notes);
+    g_autofree char *doubt = !why && job->small ? read_form(dataset, call->arguments, &form, notes) : NULL;
     json_each (table, json_object_get(form, "tables"))
         why = why ? why : caveats_obstacle(dataset, table);
     if (why)
-        return filling_give_up(call, REPORT_UNFIT, why);
-    return carry_out(call, dataset, form, notes, error) ? TOOL_DONE : filling_fail(call, error);
+        return filling_give_up(call, REPORT_UNFIT, doubt ? doubt : why);
+    ToolStatus status = carry_out(call, dataset, form, notes, error) ? TOOL_DONE : filling_fail(call, error);
+    return filling_with_doubt(call, status, doubt, error);
 }
 
 Sheet *aggregate_prepare(const FormJob *job, GError **error)

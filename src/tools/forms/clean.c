@@ -4,6 +4,7 @@
 #include "tools/forms/caveats.h"
 #include "tools/forms/filling.h"
 #include "tools/forms/labels.h"
+#include "tools/forms/remedies.h"
 #include "tools/forms/rules.h"
 #include "tools/forms/scrub.h"
 #include "tools/report.h"
@@ -74,13 +75,15 @@ static ToolStatus run(ToolCall *call, GError **error)
     g_autofree char *why = !is_one_table(dataset)    ? phrase(job->desk->language, "aggregate.no_table", NULL)
                            : filling_objection(call) ? g_strdup(filling_objection(call))
                                                      : caveats_obstacle(dataset, NULL);
-    g_autoptr(Wording) wording = job->small && !why ? wording_read(dataset) : NULL;
-    g_autoptr(json_t) form = wording ? rules_read(wording) : json_deep_copy(call->arguments);
-    if (wording)
-        why = wording_unexplained(wording, rules_cover);
+    g_autoptr(json_t) remedies = job->small && !why ? remedies_read(dataset, job->instruction) : NULL;
+    g_autoptr(Wording) wording = remedies ? wording_read_text(dataset, json_text(remedies, "rest")) : NULL;
+    const json_t *form = wording ? rules_read(wording, remedies) : call->arguments;
     if (why)
         return filling_give_up(call, REPORT_UNFIT, why);
-    return carry_out(call, dataset, form, error) ? TOOL_DONE : filling_fail(call, error);
+    g_autofree char *doubt =
+        wording ? wording_unexplained(wording, rules_cover) ?: remedies_unmet(dataset, remedies) : NULL;
+    ToolStatus status = carry_out(call, dataset, form, error) ? TOOL_DONE : filling_fail(call, error);
+    return filling_with_doubt(call, status, doubt, error);
 }
 
 Sheet *clean_prepare(const FormJob *job, GError **error)

@@ -170,13 +170,12 @@ static ToolStatus deliver(ToolCall *call, const Study *study, const char *text, 
 
 static ToolStatus write_by_code(ToolCall *call, const Study *study, GError **error)
 {
-    g_autofree char *why = wording_unexplained(study->wording, is_harmless);
-    if (why)
-        return filling_give_up(call, REPORT_UNFIT, why);
+    g_autofree char *doubt = wording_unexplained(study->wording, is_harmless);
     g_autofree char *text = digest_write(study->wording, study->facts);
-    if (!text)
-        return filling_give_up(call, REPORT_FAILED, phrase_lookup(call->desk->language, "describe.too_long"));
-    return deliver(call, study, text, error);
+    ToolStatus status =
+        text ? deliver(call, study, text, error)
+             : filling_give_up(call, REPORT_FAILED, phrase_lookup(call->desk->language, "describe.too_long"));
+    return filling_with_doubt(call, status, doubt, error);
 }
 
 static ToolStatus take_from_model(ToolCall *call, const Study *study, GError **error)

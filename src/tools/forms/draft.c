@@ -2,6 +2,7 @@
 
 #include "tools/desk.h"
 #include "tools/forms/dataset.h"
+#include "tools/forms/remedies.h"
 #include "tools/forms/requirements.h"
 #include "tools/questions/calculate.h"
 #include "tools/questions/notebook.h"
@@ -201,7 +202,7 @@ static gboolean can_calculate(const Draft *draft)
            notebook_is_available(config_role(draft->job->desk->config, "executor", NULL));
 }
 
-static void add_open_step(const Draft *draft)
+static void add_open_step(const Draft *draft, const Dataset *dataset)
 {
     json_t *step =
         draft_add_step(draft->steps, STAGES[WORK_ANY].id, draft->job->desk->config->default_role, NULL);
@@ -215,7 +216,8 @@ static void add_open_step(const Draft *draft)
     json_array_extend(json_object_get(step, "inputs"), (json_t *)draft->job->inputs);
     json_set_text(step, "role", open_role(draft, step));
     reading_choose(step, draft->job);
-    if (can_calculate(draft) && calculate_can_write(json_object_get(step, "outputs")))
+    if (can_calculate(draft) && calculate_is_about(dataset) &&
+        calculate_can_write(json_object_get(step, "outputs")))
         json_object_update_new(step, json_pack("{ss ss}", "form", "calculate", "role", "executor"));
 }
 
@@ -235,6 +237,24 @@ static Work last_work(const Draft *draft)
                : WORK_ANY;
 }
 
+/* What is said of the table's faults goes to cleaning in whole sentences, and the rest is cut up anew. A
+ * request that only asks for totals is left as it is, since "without the blanks" may then be their filter. */
+static json_t *with_remedies_apart(const Dataset *dataset, const json_t *requirements)
+{
+    g_autoptr(json_t) remedies = remedies_read(dataset, dataset->job->instruction);
+    const json_t *settled = json_object_get(remedies, "settled");
+    gboolean only_totals = json_array_size(requirements) == 1 && !is_wanted(requirements, WORK_CLEAN) &&
+                           !text_is_blank(json_text(remedies, "rest"));
+    if (!json_array_size(settled) || only_totals)
+        return json_deep_copy(requirements);
+    FormJob rest = *dataset->job;
+    rest.instruction = json_text(remedies, "rest");
+    json_t *all = requirements_read(&rest);
+    json_each (text, settled)
+        json_array_insert_new(all, text_index, json_pack("{sO si}", "text", text, "work", WORK_CLEAN));
+    return all;
+}
+
 json_t *draft_by_code(const FormJob *job, const json_t *requirements, GError **error)
 {
     g_autoptr(json_t) steps = json_array();
@@ -245,12 +265,18 @@ json_t *draft_by_code(const FormJob *job, const json_t *requirements, GError **e
             json_array_append(tables, input);
     gboolean is_calculation = can_calculate(&draft) && calculate_is_asked(job->instruction);
     Work last = is_calculation ? WORK_ANY : last_work(&draft);
-    g_autoptr(Dataset) dataset = last ? dataset_open(job, error) : NULL;
+    g_autoptr(Dataset) dataset =
+        last || can_calculate(&draft) ? dataset_open(job, last ? error : NULL) : NULL;
     if (last && !dataset)
         return NULL;
+    g_autoptr(json_t) sorted = last && dataset->table ? with_remedies_apart(dataset, requirements) : NULL;
+    if (sorted) {
+        draft.requirements = sorted;
+        last = last_work(&draft);
+    }
     if (!last || !dataset->table ||
-        (is_wanted(requirements, WORK_CLEAN) && json_array_size(dataset->files) > MOST_CLEANED))
-        add_open_step(&draft);
+        (is_wanted(sorted, WORK_CLEAN) && json_array_size(dataset->files) > MOST_CLEANED))
+        add_open_step(&draft, dataset);
     else
         add_chain(&draft, dataset->files, last);
     return g_steal_pointer(&steps);

@@ -117,3 +117,17 @@ ToolStatus filling_done(ToolCall *call, const char *result, const char *evidence
     json_set_text(call->report, "uncertainty", uncertainty);
     return TOOL_DONE;
 }
+
+ToolStatus filling_with_doubt(ToolCall *call, ToolStatus status, const char *doubt, GError **error)
+{
+    if (!doubt || (status != TOOL_DONE && !g_error_matches(*error, CADRE_ERROR, CADRE_ERROR_FAILED)))
+        return status;
+    g_clear_error(error);
+    if (!json_text_is(call->report, "status", REPORT_DONE)) {
+        g_clear_pointer(&call->report, json_decref);
+        return filling_give_up(call, REPORT_UNFIT, doubt);
+    }
+    json_object_update_new(
+        call->report, json_pack("{ss ss sb}", "status", REPORT_UNFIT, "failed", doubt, "provisional", TRUE));
+    return TOOL_DONE;
+}

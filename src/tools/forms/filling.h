@@ -37,3 +37,8 @@ ToolStatus filling_done(ToolCall *call, const char *result, const char *evidence
 /* A form that code filled would be filled the same way again, so its error makes it unfit. A model's goes
  * back to the model. */
 ToolStatus filling_fail(ToolCall *call, GError **error);
+
+/* Where code had a `doubt`, which may be NULL, but did the work as it read it: the form is unfit, and its
+ * report is "provisional", so that a person may still accept it. `status` and *error are the work's outcome.
+ */
+ToolStatus filling_with_doubt(ToolCall *call, ToolStatus status, const char *doubt, GError **error);

@@ -88,7 +88,10 @@ static void count_noun(Wording *wording, Mention *count, Mention *noun)
         count->field = NULL;
         return;
     }
-    count->field = noun->field && !noun->weak && !mention_is_measure(noun) ? noun->field : NULL;
+    count->field = noun->field && !noun->weak && !mention_is_measure(noun) &&
+                           (noun->field->role != FIELD_DATE || noun->concept)
+                       ? noun->field
+                       : NULL;
     noun->used = !sold;
     if (sold) /* "how many items" may mean units or kinds, so both are given */
         noun->field = dataset_find(wording->dataset, FIELD_MEASURE, "quantity");

@@ -94,7 +94,7 @@ static void read_edge(Repeats *repeats, Mention *edge)
     }
 }
 
-static gboolean repeats_in_other_rows(const Dataset *dataset, const Field *id)
+gboolean repeats_in_other_rows(const Dataset *dataset, const Field *id)
 {
     gint64 count = dataset_repeats(dataset, id);
     return count > dataset_duplicates(dataset) && count * 4 < dataset->table->rows;

@@ -6,3 +6,6 @@
 /* Fills "duplicates", "key" and "keep" in a cleaning form. Returns whether their removal is ordered outright.
  */
 gboolean repeats_read(Wording *wording, json_t *form);
+
+/* Whether a few of the ids come again in rows that differ. */
+gboolean repeats_in_other_rows(const Dataset *dataset, const Field *id);

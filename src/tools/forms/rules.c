@@ -230,12 +230,9 @@ static void read_mended_signs(const Rules *rules)
     }
 }
 
-json_t *rules_read(Wording *wording)
+json_t *rules_read(Wording *wording, const json_t *remedies)
 {
-    Rules rules = {wording,
-                   json_pack("{ss s[] ss s[] s[] s[] s[]}", "duplicates", "keep", "key", "keep", "first",
-                             "filters", "fills", "sort", "positive"),
-                   FALSE, FALSE};
+    Rules rules = {wording, json_object_get(remedies, "form"), FALSE, FALSE};
     pass_quoted_fillers(wording->mentions);
     pass_examples(wording->mentions);
     read_mended_signs(&rules);
@@ -251,7 +248,8 @@ json_t *rules_read(Wording *wording)
         if (m->cue == CUE_CLEAN)
             json_set_text(rules.form, "duplicates", "exact");
     }
-    rules.specific |= repeats_read(wording, rules.form);
+    rules.specific |=
+        repeats_read(wording, rules.form) || json_array_size(json_object_get(remedies, "settled"));
     mentions_each (m, wording->mentions)
         if (m->cue == CUE_SORT && !m->used)
             read_sort(&rules, m);

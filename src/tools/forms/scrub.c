@@ -27,6 +27,12 @@ typedef struct {
     Language language;
 } Scrub;
 
+json_t *scrub_blank_form(void)
+{
+    return json_pack("{ss s[] ss s[] s[] s[] s[] s[] s[]}", "duplicates", "keep", "key", "keep", "first",
+                     "filters", "fills", "sort", "positive", "cleared", "renames");
+}
+
 json_t *scrub_properties(const Dataset *dataset)
 {
     json_t *fill =
@@ -34,10 +40,10 @@ json_t *scrub_properties(const Dataset *dataset)
                                  "value", "mean", "median", "column", "value", "type", "string"));
     json_t *sort = filling_object(
         json_pack("{so s{ss}}", "column", column_schema(dataset), "descending", "type", "boolean"));
-    return json_pack("{s{s[ss]} s{ss so} s{s[ssss]} so s{ss so} s{ss so}}", "duplicates", "enum", "exact",
+    return json_pack("{s{s[ss]} s{ss so} s{s[sssss]} so s{ss so} s{ss so}}", "duplicates", "enum", "exact",
                      "keep", "key", "type", "array", "items", column_schema(dataset), "keep", "enum", "first",
-                     "last", "earliest", "latest", "filters", filters_schema(dataset), "fills", "type",
-                     "array", "items", fill, "sort", "type", "array", "items", sort);
+                     "last", "earliest", "latest", "neither", "filters", filters_schema(dataset), "fills",
+                     "type", "array", "items", fill, "sort", "type", "array", "items", sort);
 }
 
 static guint index_of(const Dataset *dataset, const char *name)
@@ -108,6 +114,12 @@ static void append_key_reason(const Scrub *scrub)
         g_string_append_printf(cells, ", c%u", index);
         g_string_append_printf(scrub->with, " AND c%u IS NOT NULL", index);
     }
+    if (json_text_is(scrub->form, "keep", "neither")) {
+        g_string_append_printf(scrub->with,
+                               " AND count(*) OVER (PARTITION BY early IS NULL%s) > 1 THEN %d END",
+                               cells->str, REASON_KEY);
+        return;
+    }
     const Field *date = dataset_main_date(scrub->dataset);
     gboolean by_date = date && g_str_has_suffix(json_text(scrub->form, "keep"), "est");
     const char *direction = g_str_has_prefix(json_text(scrub->form, "keep"), "la") ? "DESC" : "ASC";
@@ -161,6 +173,27 @@ static gboolean is_made_positive(const Scrub *scrub, const Field *field)
     return json_has_text(json_object_get(scrub->form, "positive"), field->name);
 }
 
+static gboolean is_cleared(const Scrub *scrub, const Field *field)
+{
+    return json_has_text(json_object_get(scrub->form, "cleared"), field->name);
+}
+
+/* The cell of field `index` where it is neither filled nor made positive. */
+static char *kept_cell_sql(const Scrub *scrub, guint index)
+{
+    const Field *field = scrub->dataset->fields->pdata[index];
+    GString *sql = g_string_new(NULL);
+    g_string_printf(sql, "CASE WHEN b%u AND %d THEN NULL", index, is_cleared(scrub, field));
+    json_each (rename, json_object_get(scrub->form, "renames")) {
+        g_autofree char *from = sql_text(json_text(rename, "from"));
+        g_autofree char *to = sql_text(json_text(rename, "to"));
+        if (json_text_is(rename, "column", field->name))
+            g_string_append_printf(sql, " WHEN c%u = %s THEN %s", index, from, to);
+    }
+    g_string_append_printf(sql, " ELSE c%u END", index);
+    return g_string_free(sql, FALSE);
+}
+
 static char *kept_rows_sql(const Scrub *scrub, GError **error)
 {
     g_autoptr(GString) sql = g_string_new(scrub->with->str);
@@ -171,8 +204,10 @@ static char *kept_rows_sql(const Scrub *scrub, GError **error)
             fill_for(scrub, field) ? fill_sql(scrub, fill_for(scrub, field), error) : g_strdup("NULL");
         if (!fill)
             return NULL;
-        g_string_append_printf(sql, "%s coalesce(iif(b%u, %s, NULL), iif(%d AND v%u < 0, -v%u, c%u)) AS %s",
-                               i ? "," : " SELECT", i, fill, is_made_positive(scrub, field), i, i, i, name);
+        g_autofree char *cell = kept_cell_sql(scrub, i);
+        g_string_append_printf(sql, "%s coalesce(iif(b%u, %s, NULL), iif(%d AND v%u < 0, -v%u, %s)) AS %s",
+                               i ? "," : " SELECT", i, fill, is_made_positive(scrub, field), i, i, cell,
+                               name);
     }
     g_string_append(sql, " FROM judged WHERE reason IS NULL ORDER BY");
     json_each (sort, json_object_get(scrub->form, "sort"))
@@ -227,15 +262,16 @@ static gboolean tell_gaps(const Scrub *scrub, guint index, json_t *account, json
 {
     const Field *field = scrub->dataset->fields->pdata[index];
     const json_t *fill = fill_for(scrub, field);
+    gboolean is_replaced = fill || is_cleared(scrub, field);
     g_autofree char *name = fill ? g_strconcat("clean.with.", json_text(fill, "with"), NULL) : NULL;
     g_autofree char *filled =
         fill ? phrase(scrub->language, name, "column", field->name, "value", json_text(fill, "value"), NULL)
              : NULL;
     g_autofree char *blank =
-        g_strdup_printf(fill ? "reason IS NULL AND b%u" : "reason IS NULL AND c%u IS NULL", index);
+        g_strdup_printf(is_replaced ? "reason IS NULL AND b%u" : "reason IS NULL AND c%u IS NULL", index);
     g_autofree char *unread =
         g_strdup_printf("reason IS NULL AND v%u IS NULL AND c%u IS NOT NULL AND NOT (b%u AND %d)", index,
-                        index, index, fill != NULL);
+                        index, index, is_replaced);
     g_autofree char *negative = g_strdup_printf("reason IS NULL AND v%u < 0", index);
     if (is_made_positive(scrub, field) &&
         tell(scrub, account, "clean.positive", field->name, negative, error) < 0)
@@ -263,6 +299,12 @@ gint64 scrub_run(const Dataset *dataset, const json_t *form, json_t *account, js
     for (guint i = 0; is_own(dataset, i); i++)
         if (!tell_gaps(&scrub, i, account, notes, error))
             return -1;
+    json_each (rename, json_object_get(form, "renames")) {
+        g_autofree char *told =
+            phrase(scrub.language, "clean.renamed", "column", json_text(rename, "column"), "from",
+                   json_text(rename, "from"), "to", json_text(rename, "to"), NULL);
+        json_append_text(account, told);
+    }
     json_each (output, dataset->job->outputs)
         if (!dataset_save(dataset, sql, json_string_value(output), error))
             return -1;

@@ -1,11 +1,16 @@
-/* Carries out the clean form, as both a strong model and rules.h fill it:
- *   {"duplicates": "exact" | "keep", "key": [columns], "keep": "first" | "last" | "earliest" | "latest",
- *    "filters": as in filters.h, "fills": [{"column", "with": "value" | "mean" | "median" | "column",
- * "value"}], "sort": [{"column", "descending"}]} Empty rows go first, then exact duplicates, then what the
- * filters remove, then repeats of the key. */
+/* Carries out the clean form, as both a strong model and code fill it:
+ *   {"duplicates": "exact" | "keep", "key": [columns],
+ *    "keep": "first" | "last" | "earliest" | "latest" | "neither", "filters": as in filters.h,
+ *    "fills": [{"column", "with": "value" | "mean" | "median" | "column", "value"}],
+ *    "sort": [{"column", "descending"}], "positive"?: [columns], "cleared"?: [columns whose words go],
+ *    "renames"?: [{"column", "from", "to"}]}
+ * Empty rows go first, then exact duplicates, then what the filters remove, then repeats of the key. */
 #pragma once
 
 #include "tools/forms/dataset.h"
+
+/* A form that changes nothing, owned by the caller. */
+json_t *scrub_blank_form(void);
 
 /* The form's properties for a strong model, owned by the caller. */
 json_t *scrub_properties(const Dataset *dataset);

@@ -251,6 +251,11 @@ static void pass_netting(const Wording *wording)
 
 Wording *wording_read(Dataset *dataset)
 {
+    return wording_read_text(dataset, dataset->job->instruction);
+}
+
+Wording *wording_read_text(Dataset *dataset, const char *text)
+{
     const FormJob *job = dataset->job;
     Wording *wording = g_new0(Wording, 1);
     wording->dataset = dataset;
@@ -259,7 +264,7 @@ Wording *wording_read(Dataset *dataset)
     json_array_extend(files, (json_t *)job->outputs);
     json_each (report, job->earlier)
         json_array_append(files, json_object_get(json_object_get(report, "data"), "original"));
-    wording->mentions = mentions_cut(job->instruction, wording->names, files);
+    wording->mentions = mentions_cut(text, wording->names, files);
     naming_bind(wording->mentions, dataset, wording->names);
     mentions_condense(wording->mentions);
     pass_netting(wording);
@@ -292,6 +297,18 @@ static gboolean is_one_year(const Dataset *dataset)
     const Field *date = dataset_main_date(dataset);
     return date && json_array_size(dataset->files) == 1 && date->column->minimum &&
            !strncmp(date->column->minimum, date->column->maximum, strlen("YYYY"));
+}
+
+/* "The amount billed", or "earnings" where the one figure has a name that the vocabulary lacks. */
+static gboolean means_the_figure(const Mention *m, const Dataset *dataset)
+{
+    const Field *figure = dataset_only_figure(dataset);
+    gboolean is_general = concept_is(m->concept, "amount") || concept_is(m->concept, "sales");
+    return m->cue == CUE_NOUN && !m->field && is_general && figure &&
+           !concept_is_kind(figure->head->concept, CONCEPT_QUANTITY) &&
+           !concept_is(figure->head->concept, "cost") &&
+           (!figure->head->concept || m[1].field == figure || m[-1].field == figure) &&
+           !clause_has(m, mention_picks_rows);
 }
 
 static gboolean is_always_harmless(const Mention *m, const Dataset *dataset)
@@ -343,17 +360,23 @@ static gboolean is_always_harmless(const Mention *m, const Dataset *dataset)
 
 char *wording_unexplained(Wording *wording, gboolean (*harmless)(const Mention *mention))
 {
-    Language language = wording->dataset->job->desk->language;
     mentions_each (m, wording->mentions)
-        if (!m->used && !harmless(m) && !is_always_harmless(m, wording->dataset))
+        if (!m->used && !harmless(m) && !is_always_harmless(m, wording->dataset) &&
+            !means_the_figure(m, wording->dataset))
             wording_doubt(wording, m);
     if (!wording->doubt)
         return NULL;
     g_autofree char *words = mention_text(wording->doubt);
+    return wording_unclear(wording->dataset, words);
+}
+
+char *wording_unclear(const Dataset *dataset, const char *words)
+{
     g_autoptr(json_t) names = json_array();
-    fields_each (field, wording->dataset)
+    fields_each (field, dataset)
         json_append_text(names, field->column ? field->name : NULL);
     g_autofree char *all = json_join(names, ", ");
     g_autofree char *columns = text_clip(all, 120);
-    return phrase(language, "aggregate.unexplained", "words", words, "columns", columns, NULL);
+    return phrase(dataset->job->desk->language, "aggregate.unexplained", "words", words, "columns", columns,
+                  NULL);
 }

@@ -15,6 +15,9 @@ typedef struct {
 
 /* What only describes the file, and what "instead" takes back, is already marked as used. */
 Wording *wording_read(Dataset *dataset);
+
+/* The same for another text, which must outlive the result. */
+Wording *wording_read_text(Dataset *dataset, const char *text);
 void wording_free(Wording *wording);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wording, wording_free)
 
@@ -23,6 +26,9 @@ void wording_doubt(Wording *wording, const Mention *mention);
 /* Call it last. NULL if every mention is used or harmless, as are those for which `harmless` holds; else why
  * the form does not fit, owned by the caller. */
 char *wording_unexplained(Wording *wording, gboolean (*harmless)(const Mention *mention));
+
+/* That reason, for any words. */
+char *wording_unclear(const Dataset *dataset, const char *words);
 
 /* The "no" of "no amount". */
 gboolean mention_is_lack(const Mention *mention);

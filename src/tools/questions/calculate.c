@@ -58,6 +58,14 @@ gboolean calculate_is_asked(const char *request)
     return json_array_size(blanks) || statistics_are_asked(request);
 }
 
+gboolean calculate_is_about(const Dataset *dataset)
+{
+    if (!dataset || !dataset->table)
+        return FALSE;
+    g_auto(Inquiry) inquiry = inquiry_new(dataset);
+    return calculate_is_asked(inquiry.request) || inquiry_names_a_column(&inquiry);
+}
+
 gboolean calculate_can_write(const json_t *outputs)
 {
     json_each (output, outputs)

@@ -3,7 +3,7 @@
  * only once another attempt, or code's own unsure reading, gives the same. */
 #pragma once
 
-#include "tools/forms/form.h"
+#include "tools/forms/dataset.h"
 
 Sheet *calculate_prepare(const FormJob *job, GError **error);
 
@@ -13,3 +13,6 @@ gboolean calculate_is_asked(const char *request);
 
 /* Whether the form can write these outputs. */
 gboolean calculate_can_write(const json_t *outputs);
+
+/* Whether the request names one of the table's columns, or asks for a statistic. `dataset` may be NULL. */
+gboolean calculate_is_about(const Dataset *dataset);

@@ -87,6 +87,13 @@ static GString *words_of(const char *text)
     return g_string_new(words);
 }
 
+gboolean inquiry_names_a_column(const Inquiry *inquiry)
+{
+    g_autoptr(GString) words = words_of(inquiry->request);
+    g_autoptr(GPtrArray) fields = take_fields(inquiry->dataset, words);
+    return fields->len > 0;
+}
+
 static gboolean spells_out(const char *text, const char *name)
 {
     g_autofree char *escaped = g_regex_escape_string(name, -1);

@@ -19,6 +19,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inquiry, inquiry_clear)
 /* Lower-case words in the singular, with a space before and after each. The caller owns it. */
 char *inquiry_words(const char *text);
 
+gboolean inquiry_names_a_column(const Inquiry *inquiry);
+
 /* The `count` numeric columns that a blank is about, as Python literals owned by the caller; else NULL. */
 GStrv inquiry_columns(Inquiry *inquiry, const char *label, guint count);
 
