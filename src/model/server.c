@@ -16,7 +16,7 @@ enum {
 #define LOCAL_NAME "^[^.:]*[a-z][^.:]*$|\\.(local|localhost|localdomain|lan|internal|home\\.arpa)\\.?$"
 
 /* Ollama runs these on its makers' servers. */
-#define RELAYED_MODEL "[:-]cloud$"
+#define RELAYED_MODEL ":(.*-)?cloud$"
 
 Server *server_new(const Config *config, const ModelConfig *settings, const char *url)
 {

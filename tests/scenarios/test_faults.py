@@ -4,7 +4,7 @@ import json
 
 import pytest
 from harness import BAD_INPUT, FAILED
-from scripted import call, delta, fault, say
+from scripted import call, delta, fault, render_prompt, say
 from team import last_said
 from vendors import ask
 
@@ -106,6 +106,26 @@ def test_a_turn_with_tools_is_never_given_a_format_and_its_calls_stay_calls_afte
     reply, result = model.chats[2]["messages"][2:]
     assert reply["tool_calls"][0]["id"] == result["tool_call_id"]
     assert not any("response_format" in body for body in model.chats)
+
+
+def test_a_compacted_history_keeps_each_call_with_its_result(workspace):
+    def reply(body):
+        calls = [item["id"] for message in replies_in(body) for item in message["tool_calls"]]
+        if calls != [message["tool_call_id"] for message in body["messages"] if message["role"] == "tool"]:
+            return fault(400, "a call has no result")
+        line = len(model.chats)
+        return {"calls": call("read", path="inbox/a.txt", line=line)["calls"] * 2} if line < 6 else "Ready."
+    model = workspace.model(reply, llama=True, window=2048)
+    task = ask(workspace, "Read it.", {"a.txt": "".join(f"Line {n} of the list.\n" for n in range(400))})
+    assert task.events("compacted")
+
+
+def test_a_memory_added_midway_leaves_the_prompt_so_far_as_it_was(workspace):
+    look = call("read", path="inbox/a.txt")
+    model = workspace.model([look, call("remember", text="Stock is counted on Friday."), look, WRITE, "Ok."])
+    ask(workspace, "When is the stock counted?", {"a.txt": "Friday"})
+    prompts = [render_prompt(body) for body in model.chats]
+    assert len(prompts) == 5 and all(b.startswith(a[:-2]) for a, b in zip(prompts, prompts[1:]))
 
 
 def test_a_tool_is_not_run_again_when_the_model_fails_after_it(workspace):
