@@ -66,6 +66,25 @@ static json_t *in_reading_order(const json_t *passages, const json_t *chosen)
     return ordered;
 }
 
+/* Each stretch of the file is ranked apart, so that its commonest topic does not crowd the others out. */
+static json_t *best_throughout(const Spread *spread, const json_t *passages, GError **error)
+{
+    gsize stretches = MAX(spread->share.share / spread->share.chunk, 1);
+    gsize count = json_array_size(passages);
+    g_autoptr(json_t) best = json_array();
+    for (gsize i = 0; i < stretches; i++) {
+        g_autoptr(json_t) stretch = json_array();
+        for (gsize at = count * i / stretches; at < count * (i + 1) / stretches; at++)
+            json_array_append(stretch, json_array_get(passages, at));
+        g_autoptr(json_t) chosen =
+            rank_best(stretch, spread->brief, NULL, spread->share.share / stretches, error);
+        if (!chosen)
+            return NULL;
+        json_array_extend(best, chosen);
+    }
+    return g_steal_pointer(&best);
+}
+
 /* Disagreement is what ranking by topic most easily misses, so a file's clearest objection is always read. */
 static json_t *choose_passages(const Spread *spread, const json_t *passages, GError **error)
 {
@@ -77,7 +96,7 @@ static json_t *choose_passages(const Spread *spread, const json_t *passages, GEr
         json_object_set_new(objection, "disputed", json_true());
     if (tokens_of(passages) <= spread->share.share)
         return json_incref((json_t *)passages);
-    g_autoptr(json_t) best = rank_best(passages, spread->brief, NULL, spread->share.share, error);
+    g_autoptr(json_t) best = best_throughout(spread, passages, error);
     json_array_extend(best, objections);
     return best ? in_reading_order(passages, best) : NULL;
 }
@@ -92,8 +111,9 @@ static void add_chunks(Spread *spread, const char *path, const json_t *chosen, g
             tokens += text_tokens(line) + 3;
         }
         add_leaf(spread, path, number,
-                 json_pack("{ss sI sI s{ss so}}", "form", "notes", "share", (json_int_t)spread->share.share,
-                           "size", (json_int_t)size, "material", "file", path, "passages", chunk));
+                 json_pack("{ss sI sI s{ss so sb}}", "form", "notes", "share",
+                           (json_int_t)spread->share.share, "size", (json_int_t)size, "material", "file",
+                           path, "passages", chunk, "whole", tokens_of(chunk) == size));
     }
 }
 
@@ -173,7 +193,8 @@ gboolean parts_spread(Job *job, GError **error)
     g_autofree char *brief = brief_for_parts(job);
     Spread spread = {job, brief, .steps = steps, .leaves = leaves};
     if (json_text_is(job->step->spec, "for_each", EACH_CHUNK)) {
-        if (!share_choose(job, job->role, job->inputs, &spread.share, error))
+        if (!share_choose(job, job->role, job->inputs, json_object_get(job->step->spec, "limits"),
+                          &spread.share, error))
             return FALSE;
         g_autofree char *estimate = share_text(&spread.share, job->desk.language);
         g_autoptr(json_t) estimated = json_pack("{ss ss}", "type", "estimated", "text", estimate);

@@ -8,6 +8,8 @@ enum {
     LEAST_SHARE = 256,
     SMALL_CHUNK = 900, /* a small model loses the thread of more, and reads a short prompt faster */
     LARGEST_CHUNK = 24000,
+    UNTIMED = 1500,           /* timing the model would take a third as long as reading this much */
+    READ_FOR_EACH_WORD = 7,   /* tokens that a small model reads for each word of a short summary */
     PROMPT_OVERHEAD = 120,    /* tokens read in each call besides the passages */
     SMALL_NOTE_TOKENS = 55,   /* written in each call */
     STRONG_NOTE_TOKENS = 400, /* likewise, with its share of the merges */
@@ -72,20 +74,38 @@ static char *measure_files(const Desk *desk, const json_t *paths, GArray *sizes)
     return sample;
 }
 
-gboolean share_choose(Job *job, const Role *role, const json_t *paths, Share *share, GError **error)
+/* A small model's summary is a few of its notes, so more reading would only make notes that are left out.
+ * Short chunks give it more of them. */
+static Share for_short_summary(Workload *work, const json_t *limits)
+{
+    gint64 words = json_int(limits, "words") ?: json_int(limits, "characters") / 2;
+    if (!words || !work->sizes->len)
+        return share_at(work, SHARE_ALL);
+    work->chunk = LEAST_SHARE;
+    return share_at(work, MAX(LEAST_SHARE, (gsize)words * READ_FOR_EACH_WORD / work->sizes->len));
+}
+
+gboolean share_choose(Job *job, const Role *role, const json_t *paths, const json_t *limits, Share *share,
+                      GError **error)
 {
     Route route = job_route(job, role);
     ModelTraits traits;
     g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(gsize));
     g_autofree char *sample = measure_files(&job->desk, paths, sizes);
-    Workload work = {.sizes = sizes};
-    if (!models_traits(job->models, &route, &traits, error) || !pace_of(job, role, sample, &work.pace, error))
+    if (!models_traits(job->models, &route, &traits, error))
         return FALSE;
-    work.chunk = MIN(traits.window / 3, traits.small ? SMALL_CHUNK : LARGEST_CHUNK);
-    work.note_tokens = traits.small ? SMALL_NOTE_TOKENS : STRONG_NOTE_TOKENS;
-    *share = json_flag(job->opened, "thorough")
-                 ? share_at(&work, SHARE_ALL)
-                 : largest_within(&work, job->desk.config->reading_time, earlier_share(job));
+    Workload work = {sizes,
+                     {G_MAXINT, G_MAXINT},
+                     MIN(traits.window / 3, traits.small ? SMALL_CHUNK : LARGEST_CHUNK),
+                     traits.small ? SMALL_NOTE_TOKENS : STRONG_NOTE_TOKENS};
+    gboolean is_thorough = json_flag(job->opened, "thorough");
+    *share = for_short_summary(&work, traits.small && !is_thorough ? limits : NULL);
+    if (share->read <= UNTIMED)
+        return TRUE;
+    if (!pace_of(job, role, sample, &work.pace, error))
+        return FALSE;
+    Share timely = largest_within(&work, job->desk.config->reading_time, earlier_share(job));
+    *share = share_at(&work, is_thorough ? SHARE_ALL : MIN(share->share, timely.share));
     return TRUE;
 }
 

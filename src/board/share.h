@@ -14,8 +14,10 @@ typedef struct {
     double seconds; /* an estimate, with the merging */
 } Share;
 
-/* For a step with that role over those files. A file that cannot be read counts as empty. */
-gboolean share_choose(Job *job, const Role *role, const json_t *paths, Share *share, GError **error);
+/* For a step with that role over those files, and those `limits` on its length, which may be NULL. A file
+ * that cannot be read counts as empty. */
+gboolean share_choose(Job *job, const Role *role, const json_t *paths, const json_t *limits, Share *share,
+                      GError **error);
 
 /* The estimate in a sentence, owned by the caller. */
 char *share_text(const Share *share, Language language);

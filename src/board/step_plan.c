@@ -87,7 +87,8 @@ static json_t *estimate_reading(Job *job, const json_t *draft, GError **error)
         const json_t *inputs = json_object_get(step, "inputs");
         Share share;
         if (!share_choose(job, config_role(job->desk.config, json_text(step, "role"), NULL),
-                          json_array_size(inputs) ? inputs : job->inputs, &share, error))
+                          json_array_size(inputs) ? inputs : job->inputs, json_object_get(step, "limits"),
+                          &share, error))
             return NULL;
         g_autofree char *text = share_text(&share, job->desk.language);
         json_set_text(estimates, json_text(step, "id"), text);

@@ -202,6 +202,10 @@ static Sheet *prepare_notes(const FormJob *job, G_GNUC_UNUSED GError **error)
     g_autoptr(json_t) items = passage_items(job);
     if (json_array_size(items) == 0)
         return filling_by_code(job, "notes", merge_by_code);
+    /* It would only copy so few statements out. */
+    g_autoptr(json_t) statements = statements_in(items);
+    if (job->small && json_array_size(statements) <= SMALL_NOTES + 1 && json_flag(job->material, "whole"))
+        return filling_by_code(job, "notes", take_small_notes);
     return ask_for_notes(job, items, job->small ? "reading.notes_small" : "reading.notes");
 }
 
