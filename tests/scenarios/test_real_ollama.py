@@ -21,7 +21,7 @@ def ollama(tmp_path_factory):
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     environment = {"HOME": str(home), "OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1",
-                   "OLLAMA_CONTEXT_LENGTH": "512"}
+                   "OLLAMA_CONTEXT_LENGTH": "256"}
     write(home / "Modelfile", f"FROM {MODEL}\nPARAMETER num_thread 1\n")
     with open(home / "log", "w") as log, subprocess.Popen([OLLAMA, "serve"], env=environment, stdout=log,
                                                           stderr=log) as server:
@@ -42,7 +42,7 @@ def test_init_finds_it_and_its_v1_url_gets_more_than_the_default_window(workspac
         config.write("max_tokens = 16\n[role.writer]\nmax_steps = 1\n")
     task = ask(workspace, "Say hello. " + "It rains. " * 100, expect=None)
     usage = task.events("reply")[0]["usage"]
-    assert usage["prompt"] > 512 and "estimated" not in usage
+    assert usage["prompt"] > 256 and "estimated" not in usage
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{ollama}/api/ps") as loaded:
         assert json.load(loaded)["models"][0]["context_length"] == 8192
 
@@ -50,7 +50,7 @@ def test_init_finds_it_and_its_v1_url_gets_more_than_the_default_window(workspac
 def test_a_prompt_that_the_estimate_let_through_is_refused_and_never_cut(workspace, ollama):
     workspace.configure("team", model="ollama")
     workspace.configure("model.ollama", base_url=ollama, model="mistaken-for-qwen", context_length=2048)
-    task = ask(workspace, "请盘点：" + "仓库周五盘点库存" * 120, expect=FAILED)
+    task = ask(workspace, "请盘点：" + "仓库周五盘点库存" * 160, expect=FAILED)
     assert "2048" in task.ran.stderr and not task.events("reply")
 
 
