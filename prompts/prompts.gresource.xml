@@ -14,6 +14,7 @@
     <file>en/outline.txt</file>
     <file>en/outside.txt</file>
     <file>en/profile.txt</file>
+    <file>en/project.txt</file>
     <file>en/reading.txt</file>
     <file>en/remedies.txt</file>
     <file>en/roles.txt</file>
@@ -35,6 +36,7 @@
     <file>zh/outline.txt</file>
     <file>zh/outside.txt</file>
     <file>zh/profile.txt</file>
+    <file>zh/project.txt</file>
     <file>zh/reading.txt</file>
     <file>zh/remedies.txt</file>
     <file>zh/roles.txt</file>

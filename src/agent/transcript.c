@@ -88,7 +88,9 @@ static void take_result(Transcript *transcript, const Turn *turn, json_t *counts
     transcript->problem = json_text_or_empty(result, "text");
     if (!transcript->report && !transcript->is_blind)
         transcript->report = json_deep_copy(json_object_get(result, "report"));
-    transcript->is_blind |= !json_text_is(result, "status", RESULT_DONE) || !json_object_get(result, "files");
+    gboolean is_routine =
+        json_object_get(result, "files") || json_flag(json_object_get(result, "data"), "needs_no_look");
+    transcript->is_blind |= !json_text_is(result, "status", RESULT_DONE) || !is_routine;
 }
 
 static void take_notice(Transcript *transcript, const json_t *notice)

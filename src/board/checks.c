@@ -26,7 +26,7 @@ static char *check_length(const Job *job, const json_t *limits, const char *path
 }
 
 /* A limit on length is about prose, so it does not apply to a table or a picture written beside it. */
-static char *check_file(const Job *job, const json_t *limits, const char *path)
+char *check_file(const Job *job, const json_t *limits, const char *path)
 {
     Language language = job->desk.language;
     g_autoptr(GError) error = NULL;

@@ -8,6 +8,9 @@
  * the request's language and owned by the caller, or NULL. */
 char *check_outputs_of(const Job *job, const Step *step);
 
+/* The same for one file, whoever wrote it. `limits` may be NULL. */
+char *check_file(const Job *job, const json_t *limits, const char *path);
+
 /* Where the brief speaks of tests, runs those in the inbox that import a module which the step wrote. Sets
  * *problem, owned by the caller, or else adds "tested" to the report. */
 gboolean check_tests(const Job *job, json_t *report, char **problem, GError **error);

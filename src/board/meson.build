@@ -54,3 +54,4 @@ sources += files(
 )
 subdir('briefing')
 subdir('chat')
+subdir('org')

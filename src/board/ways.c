@@ -4,6 +4,7 @@
 #include "board/blackboard.h"
 #include "board/briefing.h"
 #include "board/chat/conversation.h"
+#include "board/org/project.h"
 
 // clang-format off
 const Way *const ways[] = {
@@ -13,6 +14,7 @@ const Way *const ways[] = {
     &handoff_way,
     &worker_way,
     &conversation_way,
+    &project_way,
     NULL,
 };
 // clang-format on

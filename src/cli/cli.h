@@ -13,6 +13,13 @@ typedef enum {
     EXIT_INTERRUPTED = 130,
 } ExitStatus;
 
+/* The options of the commands about projects. */
+typedef struct {
+    char *from, *to, *member, *kind, *grep, *after, *team, *folder, *rules, *output;
+    GStrv check, set, mark_read, mark_unread;
+    gboolean leaves, is_unread, follows;
+} MailOptions;
+
 /* One invocation, which owns all its members. */
 typedef struct {
     /* Options. Each command takes the ones that its descriptor names. */
@@ -30,6 +37,7 @@ typedef struct {
     char *note;
     char *limit;
     char *edit; /* --arguments */
+    MailOptions mail;
 
     GStrv arguments;
     Config *config; /* NULL for a command that needs no workspace */
@@ -51,8 +59,9 @@ typedef struct {
 } Command;
 
 extern const Command command_approvals, command_approve, command_ask, command_cancel, command_diff,
-    command_doctor, command_init, command_log, command_model, command_reject, command_retry, command_revise,
-    command_run, command_status, command_tool, command_usage;
+    command_doctor, command_init, command_log, command_messages, command_pause, command_resume, command_send,
+    command_model, command_reject, command_retry, command_revise, command_run, command_status, command_tool,
+    command_usage;
 
 /* Sets cli->config and cli->host from -C or the current folder. */
 gboolean cli_open_workspace(Cli *cli, GError **error);

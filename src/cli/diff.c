@@ -1,7 +1,7 @@
 /* cadre diff */
 #include "board/diff.h"
 #include "board/workspace.h"
-#include "cli/cli.h"
+#include "cli/projects.h"
 
 static char *chosen_task(const Cli *cli, GError **error)
 {
@@ -11,11 +11,12 @@ static char *chosen_task(const Cli *cli, GError **error)
 
 static gboolean diff(Cli *cli, GError **error)
 {
-    const Role *role = cli->role ? config_role(cli->config, cli->role, error) : NULL;
-    g_autofree char *name = role || !cli->role ? chosen_task(cli, error) : NULL;
+    const char *role;
+    g_autofree char *name = chosen_task(cli, error);
     g_autoptr(json_t) events = NULL;
     g_autoptr(Task) task = name ? cli_load_task(cli, name, &events, error) : NULL;
-    json_t *changes = task ? task_diff(task, events, role ? role->name : NULL, error) : NULL;
+    json_t *changes =
+        task && projects_role(cli, task, &role, error) ? task_diff(task, events, role, error) : NULL;
     if (!changes)
         return FALSE;
     json_each (change, changes)

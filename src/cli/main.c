@@ -1,6 +1,7 @@
 /* The list of commands, and how a command's outcome becomes output and an exit status. */
 #include "base/files.h"
 #include "cli/options.h"
+#include "cli/projects.h"
 #include "cli/terminal.h"
 
 #include <locale.h>
@@ -11,10 +12,13 @@ extern const Command command_chat, command_digest, command_serve;
 extern const Command command_search, command_skill;
 
 static const Command *const commands[] = {
-    &command_init,      &command_doctor,  &command_model,  &command_run,   &command_ask,    &command_revise,
-    &command_status,    &command_log,     &command_diff,   &command_usage, &command_cancel, &command_retry,
-    &command_approvals, &command_approve, &command_reject, &command_tool,  &command_search, &command_skill,
-    &command_chat,      &command_digest,  &command_serve,  &command_mcp,   &command_team,   NULL,
+    &command_init,      &command_doctor,  &command_model,  &command_run,
+    &command_ask,       &command_revise,  &command_send,   &command_messages,
+    &command_pause,     &command_resume,  &command_status, &command_log,
+    &command_diff,      &command_usage,   &command_cancel, &command_retry,
+    &command_approvals, &command_approve, &command_reject, &command_tool,
+    &command_search,    &command_skill,   &command_chat,   &command_digest,
+    &command_serve,     &command_mcp,     &command_team,   NULL,
 };
 
 static void cli_clear(Cli *cli)
@@ -27,6 +31,7 @@ static void cli_clear(Cli *cli)
     g_free(cli->note);
     g_free(cli->limit);
     g_free(cli->edit);
+    projects_clear_options(&cli->mail);
     g_strfreev(cli->arguments);
     json_decref(cli->document);
 }

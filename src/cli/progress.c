@@ -119,6 +119,15 @@ static void take_step_event(Progress *progress, const json_t *event)
         terminal_say("%6.1fs  %s  %s\n", seconds(progress), label, text);
 }
 
+static void show_mail(const Progress *progress, const json_t *event)
+{
+    json_each (message, json_object_get(event, "mail")) {
+        g_autofree char *start = text_clip(json_text_or_empty(message, "content"), 40);
+        terminal_say("%6.1fs  %s → %s  %s: %s\n", seconds(progress), json_text(message, "from"),
+                     json_text(message, "to"), json_text(message, "kind"), g_strdelimit(start, "\n", ' '));
+    }
+}
+
 gboolean progress_hear(const json_t *notice, gpointer data)
 {
     Progress *progress = data;
@@ -126,6 +135,7 @@ gboolean progress_hear(const json_t *notice, gpointer data)
     if (json_text(notice, "role") && json_text(notice, "step") &&
         !g_str_has_prefix(json_text(notice, "step"), BY_HAND_PREFIX))
         take_step_event(progress, notice);
+    show_mail(progress, notice);
     draw_live_line(progress);
     return !terminal_is_interrupted();
 }

@@ -36,8 +36,10 @@ void summary_print_files(const Cli *cli, const char *task, const json_t *view)
     g_autofree char *here = g_get_current_dir();
     g_autofree char *prefix = g_strconcat(here, "/", NULL);
     json_each (file, files) {
-        g_autofree char *path =
-            g_build_filename(cli->config->workspace, "tasks", task, json_string_value(file), NULL);
+        const char *name = json_string_value(file);
+        g_autofree char *path = json_text(view, "folder")
+                                    ? g_build_filename(json_text(view, "folder"), strchr(name, '/'), NULL)
+                                    : g_build_filename(cli->config->workspace, "tasks", task, name, NULL);
         cli_print(cli, "  %s\n", g_str_has_prefix(path, prefix) ? path + strlen(prefix) : path);
     }
 }
@@ -48,7 +50,9 @@ static void print_next(const Cli *cli, const json_t *view)
     if (json_text_is(view, "status", STATUS_FAILED) || json_text_is(view, "status", STATUS_CANCELLED))
         cli_print(cli, _("See what happened with `cadre log %s`, or try again with `cadre retry %s`.\n"),
                   name, name);
-    if (json_text_is(view, "status", STATUS_PAUSED))
+    if (json_flag(json_object_get(view, "project"), "paused"))
+        cli_print(cli, _("Its mail waits until `cadre resume %s`.\n"), name);
+    else if (json_text_is(view, "status", STATUS_PAUSED))
         cli_print(cli, _("Nothing is lost. Go on with `cadre run %s`.\n"), name);
     json_each (question, json_object_get(view, "approvals"))
         dialogue_print_waiting(cli, question);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/json5.h"
+#include "config/schemas.h"
 #include "config/settings.h"
 #include "config/yaml.h"
 
@@ -17,7 +18,10 @@ static const char schema_text[] =
     " model: {type: 'string', minLength: 1},"
     " budget: {type: 'object', additionalProperties: false, properties: {"
     "  tokens: {type: 'integer', minimum: 1}, money: {type: 'number', exclusiveMinimum: 0}}},"
-    " reading: " READING_SCHEMA "}}";
+    " team: {type: 'string', minLength: 1}, folder: {type: 'string', minLength: 1},"
+    " from: {type: 'string', minLength: 1}, to: {type: 'string', minLength: 1},"
+    " reading: " READING_SCHEMA "},"
+    " dependentRequired: {folder: ['team'], from: ['team'], to: ['team'], project: ['team']}}";
 
 typedef struct {
     const char *start, *end; /* both NULL when nothing matched */
@@ -42,6 +46,9 @@ static json_t *load_block(const char *block, const char *path, int line, GError 
         return NULL;
     }
     g_autoptr(json_t) schema = json5_parse(schema_text, NULL, NULL);
+    g_autoptr(json_t) settings = schemas_merged();
+    json_object_set(json_object_get(schema, "properties"), "project",
+                    json_object_get(json_object_get(settings, "properties"), "project"));
     return yaml_load(block, schema, path, line, error);
 }
 

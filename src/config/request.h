@@ -4,6 +4,7 @@
 #include "base/json.h"
 
 /* Returns, owned by the caller: {"text": the request, "after": [task names], "private": bool,
- * "confirm": bool, "reading": {...}}. Only "text" is always there. `path` is for messages, which give the
- * line of a mistake. An empty request is an error. */
+ * "confirm": bool, "reading": {...}}, and for a project "team", "folder", "from", "to" and "project". Only
+ * "text" is always there. `path` is for messages, which give the line of a mistake. An empty request is an
+ * error. */
 json_t *request_parse(const char *markdown, const char *path, GError **error);

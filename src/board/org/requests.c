@@ -1,0 +1,175 @@
+/* How a person takes part: sends as anyone, marks mail, pauses and resumes. Each is on disk before it is
+ * acknowledged. None starts a run; the command that follows does. */
+#include "board/org/steps.h"
+
+#include "base/error.h"
+#include "board/board_private.h"
+#include "board/org/compose.h"
+#include "board/org/mail.h"
+
+enum {
+    LONGEST_TOKENS = 2000
+};
+
+static Ledger *project_ledger(Board *board, const json_t *request, GError **error)
+{
+    g_autoptr(Ledger) ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
+    if (!ledger)
+        return NULL;
+    LEDGER_LOCKED(ledger);
+    return project_require(ledger->task, error) ? ledger_hold(ledger) : NULL;
+}
+
+static gboolean record(Ledger *ledger, json_t *event, GError **error)
+{
+    json_set_text(event, "by", PERSON);
+    json_set_text(event, "account", g_get_user_name());
+    return ledger_record(ledger, event, error) && ledger_sync(ledger, error);
+}
+
+static void go_on(Ledger *ledger)
+{
+    if (g_atomic_int_get(&ledger->board->keeps_going) && !project_of(ledger->task)->is_held)
+        scheduler_wake(ledger);
+    else
+        scheduler_advance(ledger);
+}
+
+/* New mail is the person's answer to a stuck team or a final delivery. It grants no budget, and no approval.
+ */
+static gboolean overtake_questions(Ledger *ledger, GError **error)
+{
+    const char *id;
+    json_t *question;
+    json_object_foreach (ledger->task->questions, id, question) {
+        const Step *step = task_step(ledger->task, json_text(question, "step"));
+        if (!task_question_is_open(ledger->task, question) ||
+            !(step_is(step, KIND_DELIVER) ||
+              (step_is(step, KIND_CALL) && !json_text_is(step->spec, "reason", CALL_BUDGET))))
+            continue;
+        return record(ledger,
+                      json_pack("{ss ss si ss ss sb}", "type", "decided", "step", step->id, "attempt",
+                                step->attempt, "id", id, "verdict", VERDICT_REJECTED, "overtaken", TRUE),
+                      error);
+    }
+    return TRUE;
+}
+
+static json_t *message_of(const Task *task, const json_t *request, GError **error)
+{
+    const Project *project = project_of(task);
+    const char *content = json_text_or_empty(request, "content");
+    if (text_is_blank(content) || text_tokens(content) > LONGEST_TOKENS) {
+        fail(error, CADRE_ERROR_INPUT,
+             text_is_blank(content) ? _("The message is empty.")
+                                    : _("The message is too long for a member's window. Put the details in a "
+                                        "file in the project's inbox, and name it."));
+        return NULL;
+    }
+    const char *from =
+        project_find(project, json_text(request, "from") ? json_text(request, "from") : PERSON, error);
+    const char *to = !from                      ? NULL
+                     : json_text(request, "to") ? project_find(project, json_text(request, "to"), error)
+                                                : project_lead(project);
+    if (to && g_str_equal(from, to)) {
+        fail(error, CADRE_ERROR_INPUT, _("%s is both the sender and the recipient. Name another with --to."),
+             project_name(project, to));
+        return NULL;
+    }
+    g_autoptr(json_t) open = to ? mail_open(project, from) : NULL;
+    return to ? compose(task, &(Letter){from, to, json_text(request, "kind"), content, .open = open}, error)
+              : NULL;
+}
+
+/* The same command again resumes a project that was interrupted, and must not double its message. */
+static json_t *sent_already(const Task *task, const json_t *message)
+{
+    const Project *project = project_of(task);
+    if (task->closed || task_find_state(task, STEP_WAITING))
+        return NULL;
+    for (gint64 id = (gint64)json_array_size(project->messages); id > 0; id--) {
+        json_t *last = project_message(project, id);
+        if (json_text_is(last, "by", PERSON))
+            return json_text_is(last, "from", json_text(message, "from")) &&
+                           json_text_is(last, "to", json_text(message, "to")) &&
+                           json_text_is(last, "content", json_text(message, "content"))
+                       ? last
+                       : NULL;
+    }
+    return NULL;
+}
+
+static json_t *receipt(const Project *project, const json_t *message, gboolean is_new)
+{
+    return json_pack("{so sb sb sb}", "message", json_deep_copy(message), "held", project->is_held, "is_new",
+                     is_new, "wakes", message_wakes(message) || message_is(message, MAIL_ACCEPT));
+}
+
+json_t *request_send(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
+                     GError **error)
+{
+    g_autoptr(Ledger) ledger = project_ledger(board, request, error);
+    if (!ledger)
+        return NULL;
+    LEDGER_LOCKED(ledger);
+    const Project *project = project_of(ledger->task);
+    const json_t *repeated =
+        project_message(project, json_int(project->sent, json_text_or_empty(request, "id")));
+    if (repeated)
+        return receipt(project, repeated, TRUE);
+    g_autoptr(json_t) message =
+        project_organise(ledger, error) ? message_of(ledger->task, request, error) : NULL;
+    if (!message)
+        return NULL;
+    if (sent_already(ledger->task, message))
+        return receipt(project, sent_already(ledger->task, message), FALSE);
+    json_t *event = mail_event(json_pack("[O]", message));
+    json_set_text(event, "sent_as", json_text(request, "id"));
+    gboolean is_note = message_is(message, MAIL_STATUS) || message_is(message, MAIL_ACK);
+    if (!record(ledger, event, error) || (!is_note && !overtake_questions(ledger, error)))
+        return NULL;
+    json_t *answer =
+        receipt(project, project_message(project, (gint64)json_array_size(project->messages)), TRUE);
+    go_on(ledger);
+    return answer;
+}
+
+json_t *request_flag(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
+                     GError **error)
+{
+    g_autoptr(Ledger) ledger = project_ledger(board, request, error);
+    if (!ledger)
+        return NULL;
+    LEDGER_LOCKED(ledger);
+    json_t *ids = json_object_get(request, "ids");
+    json_each (id, ids) {
+        if (!project_message(project_of(ledger->task), json_integer_value(id))) {
+            fail(error, CADRE_ERROR_INPUT, _("%s has no message %ld."), ledger->task->name,
+                 (long)json_integer_value(id));
+            return NULL;
+        }
+    }
+    gboolean is_read = json_flag(request, "read");
+    if (!record(ledger, json_pack("{ss sO? sb}", "type", "flagged", "ids", ids, "read", is_read), error) ||
+        (!is_read && !overtake_questions(ledger, error)))
+        return NULL;
+    go_on(ledger);
+    return json_object();
+}
+
+json_t *request_hold(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
+                     GError **error)
+{
+    g_autoptr(Ledger) ledger = project_ledger(board, request, error);
+    if (!ledger)
+        return NULL;
+    LEDGER_LOCKED(ledger);
+    gboolean is_held = json_flag(request, "held");
+    if (!record(ledger, json_pack("{ss sb}", "type", "held", "held", is_held), error))
+        return NULL;
+    /* This comes first, so that the run ends with the project's own reason. */
+    go_on(ledger);
+    if (is_held)
+        scheduler_pause(ledger);
+    return json_object();
+}

@@ -1,0 +1,24 @@
+/* What code can tell about a project's files, in a job's working copy. The caller owns each result, and a
+ * problem is in the request's language, or NULL. */
+#pragma once
+
+#include "board/org/project.h"
+
+/* The person's latest request, borrowed. Under the ledger's lock. */
+const json_t *work_last_request(const Project *project);
+
+/* {"outputs", "limits"?}: the files and the lengths that the person last asked for. */
+json_t *work_wanted(Job *job);
+
+/* Mounted paths: the user's material, and what members have made outside their drafts. */
+json_t *work_material(const Job *job);
+json_t *work_made(Job *job);
+
+/* Whether only running the file would show that it works. */
+gboolean work_is_program(const char *path);
+
+/* Whether these files are well formed, and within their limits. */
+char *work_check(Job *job, const json_t *paths);
+
+/* The same for the whole project, with every file that was asked for or that a page refers to. */
+char *work_problems(Job *job);
