@@ -6,16 +6,23 @@ enum {
     DUTY_TOKENS = 20
 };
 
+/* A private role's report would carry what it knows to a parent that may use the cloud. */
+static void add_choice(json_t *names, const Desk *desk, const Role *role)
+{
+    if (role && (desk->is_private || !json_flag(role->settings, "private")))
+        json_append_text(names, role->name);
+}
+
 json_t *delegate_choices(const Desk *desk)
 {
     const json_t *listed = desk->role ? json_object_get(desk->role->settings, "delegates") : NULL;
-    if (listed)
-        return json_deep_copy(listed);
     json_t *names = json_array();
-    for (guint i = 0; desk->role && i < desk->config->roles->len; i++) {
+    json_each (name, listed)
+        add_choice(names, desk, config_role(desk->config, json_string_value(name), NULL));
+    for (guint i = 0; desk->role && !listed && i < desk->config->roles->len; i++) {
         const Role *role = desk->config->roles->pdata[i];
         if (!g_str_equal(role->name, desk->role->name))
-            json_append_text(names, role->name);
+            add_choice(names, desk, role);
     }
     return names;
 }

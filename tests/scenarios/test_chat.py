@@ -90,6 +90,19 @@ def test_a_long_conversation_is_summarised_and_keeps_its_latest_turns_whole(work
     assert "The cat is called Mochi." in last and all(line in last for line in lines[-3:])
 
 
+def test_a_long_conversation_leaves_room_for_the_leads_tools(workspace):
+    office = Office(workspace, lead=lambda _: "Lorem ipsum dolor. " * 60, notes=lambda _: "Nothing.")
+    piped(workspace, "Go on.\n" * 12)
+    assert office.asked["notes"] and len(office.thread.events("started")) == 12
+
+
+def test_a_past_that_the_server_finds_too_long_is_summarised(workspace):
+    refusal = fault(400, "This model's maximum context length is 2048 tokens.")
+    office = Office(workspace, lead=["Hello.", refusal, "Mochi."], notes=["The cat is Mochi."])
+    assert piped(workspace, "My cat is Mochi.\nWhat is its name?\n") == "Hello.\nMochi.\n"
+    assert "The cat is Mochi." in said_to(office.asked["lead"][2])
+
+
 def test_a_message_that_cannot_fit_does_not_spoil_the_next(workspace):
     office = Office(workspace, {"llama": True, "window": 4096}, lead=["Fine."], notes=["They sent a lot."])
     workspace.configure("role.pal", tools=[])

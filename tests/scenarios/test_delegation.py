@@ -64,7 +64,7 @@ def test_two_failures_of_one_tool_stop_the_worker_and_are_posted_in_the_thread(w
 def test_a_worker_has_no_more_rights_than_its_parent_and_that_is_said(workspace):
     office = Office(workspace, lead=[delegate(role="worker"), "On it.", "Good."],
                     worker=[call("write", path="outbox/a.md", content="a"), FRUIT])
-    workspace.configure("role.lead", tools=["read", "delegate"], delegates=["worker"])
+    workspace.configure("role.lead", tools=["read", "delegate"], delegates=["Worker"])
     workspace.configure("role.worker", tools=["read", "write", "run_python"])
     assert "write, run_python" in office.chat("Go.").stderr
     assert "write, run_python" in last_result(office.asked["lead"][1])
@@ -77,6 +77,16 @@ def test_an_empty_list_of_delegates_means_none(workspace):
     workspace.configure("role.lead", tools=["read", "delegate"], delegates=[])
     office.chat("Go.")
     assert tools_of(office.asked["lead"][0]) == ["read"] and not office.task("run-001").path.exists()
+
+
+def test_a_private_role_works_only_for_a_private_conversation(workspace):
+    office = Office(workspace, lead=lambda _: "Hello.")
+    workspace.configure("role.lead", tools=[], delegates=["diarist"])
+    workspace.configure("role.diarist", private=True)
+    office.chat("Hi.")
+    office.chat("--private", "Hi.")
+    assert [tools_of(body) for body in office.asked["lead"]] == [[], ["delegate"]]
+    assert office.chat("--role", "diarist", "Hi.", "--json").json["task"] == "diarist-private-001"
 
 
 def forward(body):

@@ -157,7 +157,6 @@ static void inherit(json_t *opened, const Assignment *assignment)
 {
     const Job *job = assignment->job;
     const char *parent = job->ledger->task->name;
-    gboolean is_private = job->desk.is_private || json_flag(assignment->worker->settings, "private");
     json_t *surfaces = json_array();
     json_array_extend(surfaces, json_object_get(job->opened, "surfaces"));
     json_array_append(surfaces, assignment->write);
@@ -165,7 +164,7 @@ static void inherit(json_t *opened, const Assignment *assignment)
         opened, json_pack("{ss ss* ss sb so sO* ss}", "parent", parent, "thread",
                           step_is(job->step, KIND_REPLY) ? parent : json_text(job->opened, "thread"), "via",
                           json_text(job->opened, "via") ? json_text(job->opened, "via") : assignment->run,
-                          "private", is_private, "surfaces", surfaces, "reading",
+                          "private", job->desk.is_private, "surfaces", surfaces, "reading",
                           json_object_get(job->opened, "reading"), "parent_model", job->role->model));
 }
 

@@ -52,8 +52,9 @@ Request request_converse, request_say, request_stop, request_seen, request_liste
 gboolean step_reply(Job *job, GError **error);
 
 /* history.c. The earlier turns as messages, which the caller owns: recent ones whole, after a summary of the
- * rest. Summarises first where they have outgrown their share of the window. */
-json_t *history_messages(Job *job, GError **error);
+ * rest. Summarises first where they have outgrown their share of the window, of which the rest of the prompt
+ * takes `other_tokens`. */
+json_t *history_messages(Job *job, gsize other_tokens, GError **error);
 
 /* The last few things that the person said, owned by the caller. Under the ledger's lock. */
 char *history_latest_words(const Task *task);

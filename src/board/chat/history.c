@@ -146,11 +146,12 @@ static gboolean summarise(Job *job, const Conversation *conversation, json_t *ex
     return job->port.record(&job->port, event, error);
 }
 
-static gsize room_for_past(const Job *job)
+/* A quarter of the window is for the reply, and an eighth for the results of this turn's calls. */
+static gsize room_for_past(const Job *job, gsize other_tokens)
 {
-    gsize room = MIN(job->traits.window / (job->traits.small ? 4 : 2), MOST_PAST_TOKENS);
-    gsize most = job->traits.window / 2;
-    return MIN(room, most - MIN(most, text_tokens(json_text(job->step->spec, "brief"))));
+    gsize share = MIN(job->traits.window / (job->traits.small ? 4 : 2), MOST_PAST_TOKENS);
+    gsize most = job->traits.window * 5 / 8;
+    return json_flag(job->step->again, "forgets") ? 0 : MIN(share, most - MIN(most, other_tokens));
 }
 
 /* Only the reply under way changes what is read here, apart from the steps before it, which have ended. */
@@ -160,15 +161,17 @@ static const Conversation *past_of(const Job *job)
     return conversation_of(job->ledger->task);
 }
 
-json_t *history_messages(Job *job, GError **error)
+json_t *history_messages(Job *job, gsize other_tokens, GError **error)
 {
     const Conversation *conversation = past_of(job);
     g_autoptr(json_t) exchanges = json_array();
     for (guint i = (guint)json_int(conversation->summary, "turns");
          conversation->turns->pdata[i] != job->step; i++)
         json_array_append_new(exchanges, exchange_of(job, conversation->turns->pdata[i]));
-    if (json_array_size(exchanges) && tokens_of(exchanges) > room_for_past(job) &&
-        !summarise(job, conversation, exchanges, room_for_past(job) / 2, error))
+    gsize room =
+        room_for_past(job, other_tokens + text_tokens(json_text_or_empty(conversation->summary, "text")));
+    if (json_array_size(exchanges) && tokens_of(exchanges) > room &&
+        !summarise(job, conversation, exchanges, room / 2, error))
         return NULL;
     json_t *messages = json_array();
     if (conversation->summary) {

@@ -37,16 +37,32 @@ static char *system_prompt(const Job *job, gboolean delegates)
     return g_string_free(prompt, FALSE);
 }
 
+/* Where there are many tools from MCP servers the turn shows only a few, so tools count for a third at most.
+ */
+static gsize tokens_besides_past(const Job *job, const json_t *messages, const GPtrArray *tools)
+{
+    gsize tokens = 0;
+    for (guint i = 0; i < tools->len; i++) {
+        g_autofree char *description = tool_description(tools->pdata[i], job->desk.language);
+        g_autoptr(json_t) schema = tool_schema(tools->pdata[i], &job->desk);
+        g_autofree char *text = json_to_text(schema);
+        tokens += text_tokens(description) + text_tokens(text);
+    }
+    g_autoptr(json_t) briefed = json_deep_copy(messages);
+    briefing_add(job, briefed);
+    g_autofree char *text = json_to_text(briefed);
+    return text_tokens(text) + MIN(tokens, job->traits.window / 3);
+}
+
 static gboolean converse(Job *job, const GPtrArray *tools, gboolean delegates, json_t **report,
                          GError **error)
 {
-    const char *brief = json_text(job->step->spec, "brief");
-    g_autoptr(json_t) past = history_messages(job, error);
+    g_autofree char *prompt = system_prompt(job, delegates);
+    g_autoptr(json_t) messages = json_pack("[{ss ss} {ss ss}]", "role", "system", "content", prompt, "role",
+                                           "user", "content", json_text(job->step->spec, "brief"));
+    g_autoptr(json_t) past = history_messages(job, tokens_besides_past(job, messages, tools), error);
     if (!past)
         return FALSE;
-    g_autofree char *prompt = system_prompt(job, delegates);
-    g_autoptr(json_t) messages =
-        json_pack("[{ss ss} {ss ss}]", "role", "system", "content", prompt, "role", "user", "content", brief);
     job->talk = (Talk){show_words, past};
     return job_open_loop(job, messages, tools, report, error);
 }
@@ -145,7 +161,12 @@ gboolean step_reply(Job *job, GError **error)
             return FALSE;
         report = report_new(REPORT_FAILED, failure->message);
     }
+    /* The role answers for itself what it did not hand over, and tries with less of the past what did not
+     * fit. */
+    if (json_text_is(report, "status", REPORT_UNFIT) && !json_flag(job->step->again, "forgets"))
+        return job_again(job, report, json_pack("{sb sb}", "open", TRUE, "forgets", job->talk.show != NULL),
+                         FALSE, error);
     if (json_text_is(report, "status", REPORT_UNFIT))
-        return job_again(job, report, json_pack("{sb}", "open", TRUE), FALSE, error);
+        json_set_text(report, "status", REPORT_FAILED);
     return !report || conclude(job, report, error);
 }
