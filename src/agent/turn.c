@@ -40,6 +40,14 @@ static json_t *out_of_time(const Turn *turn)
                    NUMBER_TEXT(turn->gate.desk->config->task_timeout));
 }
 
+/* A conversation may fit with a shorter past, if the turn has done nothing yet that would be done twice. */
+static json_t *out_of_room(const Turn *turn, const Transcript *transcript)
+{
+    gboolean may_fit = turn->sheet || (json_array_size(turn->talk.past) && !transcript->replies);
+    return give_up(turn, may_fit ? REPORT_UNFIT : REPORT_FAILED, "turn.out_of_room",
+                   NUMBER_TEXT(turn->traits.window));
+}
+
 gboolean turn_ends_by_writing(const json_t *outputs)
 {
     json_each (output, outputs)
@@ -99,8 +107,7 @@ static gboolean ask_model(const Turn *turn, const Transcript *transcript, json_t
     if (*waiting || context_ask(turn, transcript, &failure))
         return TRUE;
     if (g_error_matches(failure, CADRE_ERROR, CADRE_ERROR_OVERFLOW))
-        *report = give_up(turn, turn->sheet ? REPORT_UNFIT : REPORT_FAILED, "turn.out_of_room",
-                          NUMBER_TEXT(turn->traits.window));
+        *report = out_of_room(turn, transcript);
     else if (g_error_matches(failure, CADRE_ERROR, CADRE_ERROR_TIMEOUT) &&
              turn->gate.desk->config->task_timeout)
         *report = out_of_time(turn);

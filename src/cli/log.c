@@ -8,10 +8,10 @@ enum {
 };
 
 /* The members that are worth reading in an event, its report or one of its calls, in this order. */
-static const char *const members[] = {"request", "id",      "name",      "tool",      "form",
-                                      "status",  "verdict", "arguments", "reasoning", "content",
-                                      "text",    "result",  "evidence",  "failed",    "uncertainty",
-                                      "summary", "note",    "reason",    "path"};
+static const char *const members[] = {"request",     "run",     "id",      "name",      "tool",
+                                      "form",        "status",  "verdict", "arguments", "reasoning",
+                                      "content",     "text",    "result",  "evidence",  "failed",
+                                      "uncertainty", "summary", "note",    "reason",    "path"};
 
 static void print_members(const Cli *cli, const json_t *object, gboolean is_call)
 {
@@ -54,7 +54,8 @@ static void print_event(const Cli *cli, const json_t *event)
 
 static gboolean is_bookkeeping(const json_t *event)
 {
-    return g_strv_contains((const char *[]){"journal", "call", "call_waits", "resumed", "added", NULL},
+    return g_strv_contains((const char *[]){"journal", "call", "call_waits", "resumed", "seen", "woken",
+                                            "delivered", "added", NULL},
                            json_text(event, "type"));
 }
 
