@@ -55,8 +55,10 @@ json_t *request_decide(Board *board, const json_t *request, G_GNUC_UNUSED const 
     else
         scheduler_wake(ledger);
     const Step *step = task_step(ledger->task, json_text(question, "step"));
-    return json_pack("{ss ss? sb}", "task", ledger->task->name, "step", json_text(question, "step"),
-                     "by_hand", step && step_is(step, KIND_TOOL));
+    /* Going on with a worker means going on with whatever waits for it. */
+    const char *root = step && !step_is(step, KIND_TOOL) ? json_text(ledger->task->opened, "root") : NULL;
+    return json_pack("{ss ss? sb}", "task", root ? root : ledger->task->name, "step",
+                     json_text(question, "step"), "by_hand", step && step_is(step, KIND_TOOL));
 }
 
 json_t *request_cancel(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,

@@ -17,7 +17,8 @@ def piped(workspace, text, *words):
 
 
 def test_a_conversation_resumes_and_each_request_extends_the_last(workspace):
-    office = Office(workspace, lead=[call("write", path="outbox/list.md", content="milk"), "Saved.", "Milk.", "Yes."])
+    office = Office(workspace,
+                    lead=[call("write", path="outbox/list.md", content="milk"), "Saved.", "Milk.", "Yes."])
     first = office.chat("Keep a list with milk on it.")
     assert first.stdout.startswith("Saved.\n") and "· write" in first.stderr
     assert office.thread.outbox() == {"list.md": "milk"}
@@ -38,7 +39,8 @@ def test_each_role_has_its_own_conversation_and_personality(workspace):
     office.chat("My locker code is 4711.")
     assert office.chat("--role", "Coach", "What now?", "--json").json["task"] == "coach-chat-001"
     coach = office.asked["lead"][1]
-    assert coach["messages"][0]["content"].startswith("You are a stern coach.") and "4711" not in said_to(coach)
+    assert coach["messages"][0]["content"].startswith("You are a stern coach.")
+    assert "4711" not in said_to(coach)
     assert "delegate" not in tools_of(coach)
     assert office.chat("--new", "Hi again.", "--json").json["task"] == "lead-chat-002"
     assert [message["role"] for message in office.asked["lead"][2]["messages"]] == ["system", "user"]
@@ -97,7 +99,7 @@ def test_a_long_conversation_leaves_room_for_the_leads_tools(workspace):
 
 
 def test_a_past_that_the_server_finds_too_long_is_summarised(workspace):
-    refusal = fault(400, "This model's maximum context length is 2048 tokens.")
+    refusal = fault(400, "The prompt is too long.")
     office = Office(workspace, lead=["Hello.", refusal, "Mochi."], notes=["The cat is Mochi."])
     assert piped(workspace, "My cat is Mochi.\nWhat is its name?\n") == "Hello.\nMochi.\n"
     assert "The cat is Mochi." in said_to(office.asked["lead"][2])
@@ -140,7 +142,8 @@ def test_the_terminal_edits_chinese_keeps_history_and_takes_a_paste_whole(worksp
 
 
 def test_ctrl_c_stops_the_reply_and_not_the_conversation(workspace):
-    office = Office(workspace, lead=[{"events": [delta(content="Once upon a time there was ")], "stall": True}, "Four."])
+    story = {"events": [delta(content="Once upon a time there was ")], "stall": True}
+    office = Office(workspace, lead=[story, "Four."])
     terminal = Terminal(workspace)
     terminal.type("Tell a story.\r")
     terminal.expect("Once upon")
@@ -157,7 +160,8 @@ def test_ctrl_c_stops_the_reply_and_not_the_conversation(workspace):
 def test_the_chat_stays_usable_while_a_worker_runs_and_asks_in_place(workspace):
     hold = Hold()
     office = Office(workspace, lead=[delegate(), "On it.", "Four.", "There."],
-                    worker=[{**call("write", path="outbox/fruit.md", content="fig"), "hold": hold}, "Only fig."])
+                    worker=[{**call("write", path="outbox/fruit.md", content="fig"), "hold": hold},
+                            "Only fig."])
     workspace.configure("team", parallel_tasks=1)
     workspace.configure("levels", write="approval")
     terminal = Terminal(workspace)
@@ -182,15 +186,16 @@ def test_an_approval_survives_a_restart_and_is_used_once(workspace):
     workspace.configure("levels", write="approval")
     [question] = office.chat("Write it.", "--json", expect=WAITING).json["approvals"]
     assert question["id"] in office.chat(expect=WAITING).stdout
-    assert "Written." in workspace.cadre("approve", question["id"]).stdout
+    workspace.cadre("approve", question["id"])
     assert "already decided" in workspace.cadre("approve", question["id"], expect=BAD_INPUT).stderr
-    office.chat("Something else.")
+    assert office.chat("Something else.").stdout.startswith("Written.\n")
     assert len(office.thread.events("result", tool="write")) == 1
 
 
 def test_a_small_model_talks_without_tools_and_code_delegates_its_file_jobs(workspace, tmp_path):
     office = Office(workspace, SMALL_MODEL, lead=["Paris.", "A record."],
-                    worker=[call("write", path="outbox/short.md", content="Buy figs."), say({"kind": "talk"})])
+                    worker=[call("write", path="outbox/short.md", content="Buy figs."),
+                            say({"kind": "talk"})])
     write(tmp_path / "notes.txt", "We must buy figs, some day.")
     assert office.chat("What is the capital of France?").stdout == "Paris.\n"
     assert not tools_of(office.asked["lead"][0])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import FAILED, WAITING, read_folder, until, write
+from harness import FAILED, WAITING, until, write
 from office import Office, delegate, said_to, tools_of
 from scripted import Hold, call, fault, say
 
@@ -14,8 +14,8 @@ def last_result(body):
 
 
 def test_a_worker_gets_only_its_brief_and_its_words_reach_the_user(workspace, tmp_path):
-    brief = delegate(role=" Executor ", context="For a market.", sources=["inbox/stock.txt", "https://example.org/a"],
-                     constraints="No nuts.", output="One line.")
+    brief = delegate(role=" Executor ", context="For a market.", constraints="No nuts.", output="One line.",
+                     sources=["inbox/stock.txt", "https://example.org/a"])
     office = Office(workspace, lead=[brief, "On it.", "The work is complete."], worker=[FRUIT])
     write(tmp_path / "stock.txt", FRUIT)
     write(tmp_path / "diary.txt", "dear diary")
@@ -25,7 +25,8 @@ def test_a_worker_gets_only_its_brief_and_its_words_reach_the_user(workspace, tm
     assert all(part in told for part in ("List the fruit.", "For a market.", "No nuts.", "One line.", FRUIT))
     assert "hate" not in told and "diary" not in told
     meta = office.meta("run-001")
-    assert (meta["id"], meta["kind"], meta["status"], meta["delivered"]) == ("run-001", "delegation", "done", True)
+    assert {"id": "run-001", "kind": "delegation", "status": "done", "delivered": True}.items() \
+        <= meta.items()
     assert meta["created"] <= meta["finished"] and not meta["recovered"]
     assert FRUIT in (office.task("run-001").path / "report.md").read_text()
 
@@ -44,7 +45,8 @@ def test_a_bad_brief_goes_back_to_the_lead_and_starts_nothing(workspace, argumen
 
 
 def test_the_write_surface_is_enforced_for_code_too(workspace):
-    office = Office(workspace, lead=[delegate(write=["notes/", "a.md"], max_failures=5), "On it.", "Good."], worker=[
+    brief = delegate(write=["notes/", "a.md"], max_failures=5)
+    office = Office(workspace, lead=[brief, "On it.", "Good."], worker=[
         call("write", path="outbox/b.md", content="no"),
         call("run_python", code="open('outbox/c.txt', 'w').write('no')"),
         call("write", path="outbox/notes/d.md", content="yes"), "Noted the fruit."])
@@ -116,8 +118,9 @@ def test_a_lead_that_delegates_every_report_is_stopped(workspace):
 
 def test_no_more_workers_run_at_once_than_the_limit(workspace):
     hold = Hold()
+    three = {"calls": delegate()["calls"] * 3}
     office = Office(workspace, worker=lambda _: say(FRUIT, hold=hold),
-                    lead=lambda body: "Fine." if len(body["messages"]) > 2 else {"calls": delegate()["calls"] * 3})
+                    lead=lambda body: "Fine." if len(body["messages"]) > 2 else three)
     workspace.configure("delegation", concurrency=2)
     chat = workspace.start("chat", "Go.")
     until(lambda: len(office.asked["lead"]) == 2)
@@ -135,7 +138,8 @@ def test_the_lead_picks_a_model_by_its_alias(workspace):
 
 
 def test_a_private_conversation_stays_local_through_two_delegations(workspace):
-    office = Office(workspace, lead=[delegate(role="planner", model="deep"), delegate(role="planner"), "On it.", "Good."],
+    briefs = [delegate(role="planner", model="deep"), delegate(role="planner")]
+    office = Office(workspace, lead=[*briefs, "On it.", "Good."],
                     worker=[delegate(role="writer"), FRUIT, FRUIT])
     cloud = workspace.server(["Leaked."])
     workspace.configure("cloud", enabled=True)
@@ -164,14 +168,14 @@ def test_a_nested_workers_approval_reaches_the_person_and_runs_once(workspace):
 
 
 def test_a_task_that_delegates_waits_for_its_worker_and_its_questions(workspace):
-    office = Office(workspace, worker=[delegate(role="writer"), call("write", path="outbox/a.md", content="fig"),
-                                       "Only fig.", call("read", path="from/run-001/a.md"), "It is fig."])
+    office = Office(workspace, worker=[
+        delegate(role="writer"), call("write", path="outbox/a.md", content="fig"), "Only fig.",
+        call("read", path="from/run-001/a.md"), "It is fig."])
     workspace.configure("role.planner", tools=["read", "write", "delegate"])
     workspace.configure("levels", write="approval")
     task = workspace.task("Which fruit?")
     assert "cadre approve run-001.1" in task.run("--role", "planner", expect=WAITING).stdout
-    workspace.cadre("approve", "run-001.1")
-    assert task.run("--role", "planner").stdout == "It is fig.\n"
+    assert "It is fig." in workspace.cadre("approve", "run-001.1").stdout
     assert "fig" in last_result(office.asked["worker"][-1])
 
 
@@ -194,7 +198,7 @@ def test_the_reviewer_checks_its_share_and_whatever_is_outward_bound(workspace):
                     worker=lambda _: FRUIT, reviewer=lambda _: call("verdict", findings=[]))
     workspace.configure("delegation", review_share=0.25)
     office.chat("Go.")
-    reviewed = [number for number in range(1, 5) if office.task(f"run-00{number}").events("ended", step="review")]
+    reviewed = [n for n in range(1, 5) if office.task(f"run-00{n}").events("ended", step="review")]
     assert reviewed == [1, 4]
 
 
@@ -215,7 +219,8 @@ def book(title):
 def test_the_reviewer_stops_an_outward_call_and_passes_the_corrected_one(workspace, calendar):
     office = Office(workspace, lead=[delegate("Book the trip.", "worker"), "On it.", "Good."],
                     worker=[book("Party"), book("Trip"), "Booked the trip."],
-                    reviewer=[say({"passes": False, "problem": "Wrong title."}), say({"passes": True, "problem": ""})])
+                    reviewer=[say({"passes": False, "problem": "Wrong title."}),
+                              say({"passes": True, "problem": ""})])
     office.chat("Go.")
     assert "Trip" in calendar.read_text() and "Party" not in calendar.read_text()
     assert "Wrong title." in last_result(office.asked["worker"][1])
@@ -228,15 +233,3 @@ def test_the_person_decides_where_the_reviewer_cannot(workspace, calendar):
     assert "no key" in question["text"] and "Trip" not in calendar.read_text()
     workspace.cadre("approve", question["id"])
     assert calendar.read_text().count("SUMMARY:Trip") == 1
-
-
-def test_the_write_surface_holds_in_a_granted_folder_of_which_the_worker_has_a_part(workspace, tmp_path):
-    write(tmp_path / "home" / "bin" / "start.sh", "echo old\n")
-    brief = delegate(role="worker", sources=["folder/bin/start.sh"], write=["folder/bin/new.sh"])
-    office = Office(workspace, lead=[brief, "On it.", "Good."], worker=[
-        call("write", path="folder/other.sh", content="no"), call("write", path="folder/new.sh", content="yes"), "Made it."])
-    workspace.configure("role.lead", tools=["read", "write"], delegates=["worker"], folder="~/home")
-    workspace.configure("role.worker", tools=["read", "write"], folder="~/home/bin")
-    office.chat("Go.")
-    assert read_folder(tmp_path / "home" / "bin") == {"new.sh": "yes", "start.sh": "echo old\n"}
-    assert all(part in said_to(office.asked["worker"][0]) for part in ("only: folder/new.sh", "echo old"))

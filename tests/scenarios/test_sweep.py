@@ -23,9 +23,9 @@ def rewrite(task, change):
     task.journal.write_text("".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events))
 
 
-def cut_before(task, kind, **members):
+def cut_before(task, kind):
     """Leaves the journal as a kill just before that event would have."""
-    seq = task.events(kind, **members)[0]["seq"]
+    seq = task.events(kind)[0]["seq"]
     rewrite(task, lambda events: [event for event in events if event["seq"] < seq])
 
 
@@ -73,8 +73,8 @@ def test_a_kill_between_an_intent_and_its_delivery_loses_and_doubles_nothing(wor
     office.chat("Go.")
     run = office.task("run-001")
     if crash == "before the opening":
-        cut_before(office.thread, "result", tool="delegate")
-        rewrite(office.thread, lambda events: events[:[event["type"] for event in events].index("delegated") + 1])
+        last = office.thread.events("delegated")[0]["seq"]
+        rewrite(office.thread, lambda events: events[:last])
         shutil.rmtree(run.path / "logs")
     else:
         cut_before(run, "delivered")
@@ -109,7 +109,8 @@ def test_under_serve_work_goes_on_after_the_chat_closes_and_joins_the_digest(wor
     age(office.task("run-001"), 48)
     result = office.chat()
     [digest] = (workspace.path / "logs" / "digests").iterdir()
-    assert result.stdout.count(FRUIT) == 1 and digest.name in result.stderr and "run-001" in digest.read_text()
+    assert result.stdout.count(FRUIT) == 1 and digest.name in result.stderr
+    assert "run-001" in digest.read_text()
     assert office.chat().stderr == ""
 
 
@@ -149,7 +150,8 @@ def test_a_message_that_cannot_be_delivered_is_seen_and_arrives_once_it_can(work
     serving = workspace.start("serve")
     assert any("could not be delivered to lead-chat-001" in line for line in serving.stderr)
     until(lambda: "error" in office.meta("run-001"))
-    assert not office.meta("run-001")["delivered"] and "lead-chat-001" in office.task("run-001").view()["reason"]
+    assert not office.meta("run-001")["delivered"]
+    assert "lead-chat-001" in office.task("run-001").view()["reason"]
     (tmp_path / "away").rename(office.thread.path)
     until(lambda: office.meta("run-001")["delivered"])
     assert len(office.thread.events("reported")) == 1

@@ -160,12 +160,16 @@ static void inherit(json_t *opened, const Assignment *assignment)
     json_t *surfaces = json_array();
     json_array_extend(surfaces, json_object_get(job->opened, "surfaces"));
     json_array_append(surfaces, assignment->write);
-    json_object_update_new(
-        opened, json_pack("{ss ss* ss sb so sO* ss}", "parent", parent, "thread",
-                          step_is(job->step, KIND_REPLY) ? parent : json_text(job->opened, "thread"), "via",
-                          json_text(job->opened, "via") ? json_text(job->opened, "via") : assignment->run,
-                          "private", job->desk.is_private, "surfaces", surfaces, "reading",
-                          json_object_get(job->opened, "reading"), "parent_model", job->role->model));
+    gboolean is_talk = step_is(job->step, KIND_REPLY);
+    const char *root = json_text(job->opened, "root");
+    json_object_update_new(opened, json_pack("{ss ss* ss sb so sO* ss}", "parent", parent, "thread",
+                                             is_talk ? parent : json_text(job->opened, "thread"), "root",
+                                             root      ? root
+                                             : is_talk ? assignment->run
+                                                       : parent,
+                                             "private", job->desk.is_private, "surfaces", surfaces, "reading",
+                                             json_object_get(job->opened, "reading"), "parent_model",
+                                             job->role->model));
 }
 
 static json_t *opened_event(const Assignment *assignment, const char *text, json_t *material)

@@ -66,7 +66,7 @@ static void on_reported(Task *task, json_t *event)
     json_t *raised;
     void *next;
     json_object_foreach_safe (conversation->raised, next, id, raised) {
-        if (json_text_is(raised, "via", json_text(event, "run")))
+        if (json_text_is(raised, "root", json_text(event, "run")))
             json_object_del(conversation->raised, id);
     }
     json_array_append(conversation->waiting, event);
@@ -156,7 +156,9 @@ static gboolean advance(Ledger *ledger, GError **error)
     const Step *turn = conversation_turn(ledger->task);
     if (turn && conversation->is_stopped && !turn->busy && !end_stopped(ledger, turn, error))
         return FALSE;
-    return conversation_turn(ledger->task) || json_array_size(conversation->waiting) == 0 ||
+    /* A command that only came to deliver a report would leave in the middle of the reply. */
+    gboolean is_attended = ledger->watchers->len || g_atomic_int_get(&ledger->board->keeps_going);
+    return !is_attended || conversation_turn(ledger->task) || json_array_size(conversation->waiting) == 0 ||
            ledger_record(ledger, next_turn(ledger->task), error);
 }
 

@@ -4,9 +4,9 @@
  *   "delegated" {"key", "run", "worker", "work", "removed": [rights]}
  *   "reported"  {"run", "worker", "status", "result", "notes", "files", "reason"?, "due": Unix seconds}
  *
- * The run's "opened" has {"parent", "thread"?, "via", "chain": [roles above it], "worker", "worker_model",
+ * The run's "opened" has {"parent", "thread"?, "root", "chain": [roles above it], "worker", "worker_model",
  * "write"?, "surfaces", "max_failures", "max_calls"?}. The thread is the conversation that it all began in,
- * and "via" the run that the thread itself started. */
+ * and the root is the topmost task that waits for this run, which a conversation never does. */
 #pragma once
 
 #include "board/board_private.h"

@@ -96,7 +96,7 @@ static json_t *standing_of(Ledger *ledger)
     json_t *raised;
     json_object_foreach (json_object_get(standing, "raised"), id, raised)
         if (add_question(ledger->board, raised, json_object_get(standing, "approvals")))
-            json_object_set_new(held_up, json_text_or_empty(raised, "via"), json_true());
+            json_object_set_new(held_up, json_text_or_empty(raised, "root"), json_true());
     json_object_del(standing, "raised");
     json_int_t working = 0;
     json_each (run, json_object_get(standing, "runs")) {

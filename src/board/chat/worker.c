@@ -50,8 +50,8 @@ static gboolean pass_on(Ledger *ledger, const char *id, GError **error)
     const json_t *opened = ledger->task->opened;
     json_t *passed = json_pack("{ss ss}", "type", "passed", "id", id);
     post_add(passed, json_text(opened, "thread"), id,
-             json_pack("{ss ss ss ss?}", "type", "raised", "id", id, "run", ledger->task->name, "via",
-                       json_text(opened, "via")));
+             json_pack("{ss ss ss ss?}", "type", "raised", "id", id, "run", ledger->task->name, "root",
+                       json_text(opened, "root")));
     return ledger_record(ledger, passed, error);
 }
 
