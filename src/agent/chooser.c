@@ -2,12 +2,14 @@
 
 #include "agent/directory.h"
 #include "tools/builtin.h"
+#include "tools/more.h"
 
 enum {
     WINDOW_SHARE = 8, /* of which the schemas, or else the directory, may take one part */
     MOST_SHOWN = 24,
     MOST_SHOWN_IF_SMALL = 4,
     MOST_CHOSEN = 3,
+    MOST_SUGGESTED = 2,
     MOST_DIRECTORY_TOKENS = 2000,
 };
 
@@ -75,12 +77,16 @@ void chooser_set_up(Chooser *chooser, const Turn *turn)
     chooser->tool = (Tool){"choose_tool", ARGUMENTS(TEXT_ARGUMENT("name"), "\"name\""), EFFECT_READS, choose,
                            .description = phrase(language, "outside.choose_tool", "tools", directory, NULL)};
     g_ptr_array_add(chooser->tools, &chooser->tool);
+    if (turn->traits.small)
+        chooser->suggested =
+            directory_best(chooser->hidden, json_text_or_empty(brief, "content"), MOST_SUGGESTED);
 }
 
 void chooser_clear(Chooser *chooser)
 {
     g_free((char *)chooser->tool.description);
     g_ptr_array_unref(chooser->hidden);
+    g_clear_pointer(&chooser->suggested, g_ptr_array_unref);
     g_ptr_array_unref(chooser->tools);
 }
 
@@ -88,7 +94,8 @@ void chooser_clear(Chooser *chooser)
  */
 static void add_chosen(GPtrArray *shown, const Chooser *chooser, const json_t *events)
 {
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    g_autoptr(GPtrArray) chosen =
+        chooser->suggested ? g_ptr_array_copy(chooser->suggested, NULL, NULL) : g_ptr_array_new();
     json_each (event, events) {
         const char *name = json_text(json_object_get(event, "data"), "chosen") ?: json_text(event, "tool");
         const Tool *tool =
@@ -101,14 +108,27 @@ static void add_chosen(GPtrArray *shown, const Chooser *chooser, const json_t *e
     g_ptr_array_extend(shown, chosen, NULL, NULL);
 }
 
+/* If it can finish at once, a small model makes up what a suggested tool would have told it. */
+static gboolean must_begin_with_suggested(const Chooser *chooser, const json_t *events)
+{
+    json_each (event, events)
+        if (json_text_is(event, "type", "result"))
+            return FALSE;
+    return chooser && chooser->suggested && chooser->suggested->len;
+}
+
 GPtrArray *chooser_shown(const GPtrArray *tools, const json_t *events)
 {
     const Tool *last = tools->len ? tools->pdata[tools->len - 1] : NULL;
     const Chooser *chooser = last && last->run == choose ? (const Chooser *)last : NULL;
     GPtrArray *shown = g_ptr_array_new();
-    for (guint i = 0; i < tools->len; i++)
-        if (!chooser || !can_hide(tools->pdata[i]))
-            g_ptr_array_add(shown, tools->pdata[i]);
+    gboolean is_too_early = must_begin_with_suggested(chooser, events);
+    for (guint i = 0; i < tools->len; i++) {
+        const Tool *tool = tools->pdata[i];
+        gboolean comes_later = tool == &finish_tool || tool == &more_tool || tool == last;
+        if (!chooser || !(can_hide(tool) || (is_too_early && comes_later)))
+            g_ptr_array_add(shown, (gpointer)tool);
+    }
     if (chooser)
         add_chosen(shown, chooser, events);
     return shown;

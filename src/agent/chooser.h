@@ -9,7 +9,8 @@
 typedef struct {
     Tool tool;
     GPtrArray *hidden;
-    GPtrArray *tools; /* for the gate: the turn's, and then `tool` if it is needed */
+    GPtrArray *suggested; /* those that code has chosen for a small model, which would not think to */
+    GPtrArray *tools;     /* for the gate: the turn's, and then `tool` if it is needed */
 } Chooser;
 
 void chooser_set_up(Chooser *chooser, const Turn *turn);

@@ -14,6 +14,7 @@ typedef struct {
     const Tool *tool;
     json_t *name_stems, *stems;
     double score;
+    gboolean is_named; /* a word of its name is in the topic */
 } Entry;
 
 static void entry_clear(gpointer data)
@@ -34,7 +35,7 @@ static Entry entry_for(const Tool *tool)
 {
     g_autoptr(GRegex) joints = g_regex_new("[_-]+|(?<=[a-z])(?=[A-Z])", 0, 0, NULL);
     g_autofree char *words = g_regex_replace_literal(joints, tool->name, -1, 0, " ", 0, NULL);
-    Entry entry = {tool, terms_stems(words), terms_stems(tool->description), 0};
+    Entry entry = {tool, terms_stems(words), terms_stems(tool->description), 0, FALSE};
     json_object_update(entry.stems, entry.name_stems);
     return entry;
 }
@@ -47,8 +48,9 @@ static void score_word(GArray *entries, const char *stem)
         holders += json_object_get(g_array_index(entries, Entry, i).stems, stem) != NULL;
     for (guint i = 0; holders && i < entries->len; i++) {
         Entry *entry = &g_array_index(entries, Entry, i);
-        int times = (json_object_get(entry->stems, stem) != NULL) +
-                    (json_object_get(entry->name_stems, stem) != NULL);
+        gboolean is_in_name = json_object_get(entry->name_stems, stem) != NULL;
+        int times = (json_object_get(entry->stems, stem) != NULL) + is_in_name;
+        entry->is_named |= is_in_name;
         entry->score += times * log((double)entries->len / holders);
     }
 }
@@ -117,4 +119,16 @@ char *directory_of(const GPtrArray *tools, const char *topic, Language language,
     if (listed < entries->len)
         phrase_append(out, language, "outside.more_tools", "count", NUMBER_TEXT(entries->len - listed), NULL);
     return g_strchomp(g_string_free(out, FALSE));
+}
+
+GPtrArray *directory_best(const GPtrArray *tools, const char *topic, guint most)
+{
+    g_autoptr(GArray) entries = ranked(tools, topic);
+    GPtrArray *best = g_ptr_array_new();
+    for (guint i = 0; i < entries->len && best->len < most; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        if (entry->is_named && entry->score > 0)
+            g_ptr_array_add(best, (gpointer)entry->tool);
+    }
+    return best;
 }

@@ -107,8 +107,9 @@ static void bear_out_by_files(Claims *claims, const Job *job)
     g_autoptr(GPtrArray) paths = mounts_list(job->mounts);
     for (guint i = 0; i < paths->len && !claims_are_settled(claims); i++) {
         const char *path = paths->pdata[i];
-        gboolean is_own =
-            g_str_has_prefix(path, OUTBOX) && json_object_get(job->step->written, path + strlen(OUTBOX));
+        gboolean is_own = g_str_has_prefix(path, OUTBOX) &&
+                          json_object_get(job->step->written, path + strlen(OUTBOX)) &&
+                          (job->step->parts->len || step_wrote_itself(job->step, path + strlen(OUTBOX)));
         g_autofree char *text = is_own ? NULL : desk_text(&job->desk, path, NULL);
         if (text)
             claims_bear_out(claims, text,

@@ -134,10 +134,11 @@ const json_t *step_report(const Step *step)
     return json_object_get(step->ended, "report");
 }
 
+/* What it only received, such as a mail's attachment, is material and not its work. */
 gboolean step_wrote_itself(const Step *step, const char *name)
 {
     json_each (event, step->history)
-        json_each (change, json_object_get(event, "files"))
+        json_each (change, json_flag(event, "outside") ? NULL : json_object_get(event, "files"))
             if (json_text_is(change, "path", name))
                 return TRUE;
     return FALSE;

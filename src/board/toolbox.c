@@ -3,6 +3,7 @@
 #include "base/phrases.h"
 #include "board/briefing.h"
 #include "documents/tables.h"
+#include "tools/errands.h"
 #include "tools/registry.h"
 
 static gboolean has_only_tables(const Job *job)
@@ -36,6 +37,8 @@ GPtrArray *toolbox_for(const Job *job, gboolean shows_all)
     for (guint i = tools->len; job->traits.small && i > 0; i--)
         if (!can_help(job, ((const Tool *)tools->pdata[i - 1])->name, shows_all))
             g_ptr_array_remove_index(tools, i - 1);
+    if (job->traits.small)
+        errands_narrow(tools, json_text_or_empty(job->step->spec, "brief"));
     return tools;
 }
 

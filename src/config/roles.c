@@ -11,17 +11,20 @@ enum {
     DEFAULT_MAX_STEPS = 20
 };
 
+/* None of these is there until the user sets it up. */
+#define SERVICES "group:mail group:calendar group:mcp"
+
 const char *const built_in_roles[] = {"project_owner", "executor",     "reviewer", "researcher",
                                       "writer",        "tool_manager", NULL};
 
 /* In the same order, and then for a new role. */
 static const char *const default_tools[G_N_ELEMENTS(built_in_roles)] = {
     "read write find grep group:memory group:web skill",
-    "read write edit sql chart draw run_python group:memory skill skill_script",
+    "read write edit sql chart draw run_python group:memory skill skill_script " SERVICES,
     "read find grep search skill",
     "read write find grep sql group:memory group:web skill",
     "read write edit grep sql chart draw group:memory skill",
-    "read write edit find run_python exec group:memory skill skill_script",
+    "read write edit find run_python exec group:memory skill skill_script " SERVICES,
     "read write",
 };
 

@@ -73,6 +73,8 @@ static json_t *result_of(const Admitted *admitted, ToolCall *call, ToolStatus st
     g_autofree char *valid = g_utf8_make_valid(call->text->str, (gssize)call->text->len);
     g_autofree char *text = text_clip(valid, 2 * call->desk->page_tokens);
     json_t *result = new_result(call->tool->name, status == TOOL_DONE ? RESULT_DONE : RESULT_FAILED, text);
+    if (call->tool->effect == EFFECT_OUTSIDE)
+        json_object_set_new(result, "outside", json_true());
     if (call->empty)
         json_object_set_new(result, "empty", json_true());
     if (call->report && status == TOOL_DONE)

@@ -8,6 +8,7 @@ sources += files(
   'desk.c',
   'draw.c',
   'edit.c',
+  'errands.c',
   'exec.c',
   'find.c',
   'finish.c',

@@ -6,6 +6,17 @@ enum {
     LONGEST_NAME = 60 /* in characters, of up to four bytes */
 };
 
+gboolean outside_needs_more(const GPtrArray *tools)
+{
+    for (guint i = 0; i < tools->len; i++) {
+        const Tool *tool = tools->pdata[i];
+        if (tool == &web_fetch_tool || tool == &mail_list_tool || tool == &mail_read_tool ||
+            tool == &calendar_read_tool || strstr(tool->name, "__"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 const json_t *outside_settings(const Desk *desk, const char *table)
 {
     return json_object_get(desk->config->settings, table);

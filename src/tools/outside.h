@@ -7,6 +7,9 @@
 extern const Tool web_fetch_tool, web_search_tool, mail_list_tool, mail_read_tool, mail_draft_tool,
     calendar_read_tool, calendar_add_tool;
 
+/* Whether any of these Tools can give a result in parts, as those of MCP servers do. */
+gboolean outside_needs_more(const GPtrArray *tools);
+
 /* A table of config.toml, borrowed; NULL if it is absent. */
 const json_t *outside_settings(const Desk *desk, const char *table);
 

@@ -63,12 +63,6 @@ static void (*const sources[])(const Desk *desk, const char *wanted, GPtrArray *
     NULL,
 };
 
-static gboolean gives_parts(gconstpointer tool, G_GNUC_UNUSED gconstpointer unused)
-{
-    return tool == &web_fetch_tool || tool == &mail_list_tool || tool == &mail_read_tool ||
-           tool == &calendar_read_tool || strstr(((const Tool *)tool)->name, "__");
-}
-
 GPtrArray *tools_offered(const Desk *desk, const char *wanted)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
@@ -85,7 +79,7 @@ GPtrArray *tools_offered(const Desk *desk, const char *wanted)
             (!tool->is_available || tool->is_available(tool, desk)))
             g_ptr_array_add(offered, (gpointer)tool);
     }
-    if (g_ptr_array_find_with_equal_func(offered, NULL, gives_parts, NULL))
+    if (outside_needs_more(offered))
         g_ptr_array_add(offered, (gpointer)&more_tool);
     return offered;
 }

@@ -16,7 +16,7 @@ TOOLS = [{"name": "order", "description": "Order an item.", "inputSchema": ORDER
 if "many" in QUIRKS:
     TOOLS += [{"name": f"{verb}.{noun}", "description": f"Will {verb} one {noun} in the system. " * 4,
                "inputSchema": {"type": "object", "properties": {f"{noun}_id": {"type": "string"}}}}
-              for noun in "invoice ticket customer contract parcel employee budget vehicle room patent".split()
+              for noun in "invoice ticket customer contract parcel worker budget vehicle room patent".split()
               for verb in "create delete rename archive restore export merge assign print audit".split()]
 
 
@@ -49,7 +49,8 @@ def misbehave(params):
         send(method="notifications/tools/list_changed")
     if how == "state" and "requestState" not in params:
         return {"resultType": "input_required", "requestState": "halfway"}
-    return text({"long": "".join(f"line {number}\n" for number in range(3000)), "bytes": "a\0b\ud83d \U0001f600",
+    return text({"long": "".join(f"line {number}\n" for number in range(3000)),
+                 "bytes": "a\0b\ud83d \U0001f600",
                  "environment": " ".join(f"{name}={value}" for name, value in os.environ.items()),
                  "state": params.get("requestState")}.get(how, "ok"))
 

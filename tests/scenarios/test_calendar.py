@@ -60,7 +60,8 @@ def test_an_event_is_a_dry_run_until_approved_and_nothing_else_changes(workspace
     write(home, before := ics([]))
     home.chmod(0o600)
     task = workspace.task("Anything.")
-    question = asked(task, "calendar_add", title="牙医; a,b\nEND:VEVENT", start="2027-03-25 14:30", repeat="weekly", times=2)
+    question = asked(task, "calendar_add", title="牙医; a,b\nEND:VEVENT", start="2027-03-25 14:30",
+                     repeat="weekly", times=2)
     assert "2027-03-25 Thu 14:30-15:30 (Europe/Berlin)" in question["text"]
     assert home.read_bytes().decode() == before
     workspace.cadre("approve", question["id"])
@@ -76,7 +77,8 @@ def test_an_event_is_a_dry_run_until_approved_and_nothing_else_changes(workspace
 
 def test_after_a_crash_the_event_is_there_once_and_nobody_is_asked_again(workspace, home):
     workspace.configure("role.executor", tools=["group:calendar"])
-    workspace.model([call("calendar_add", title="Dentist", start="2027-03-25 14:30"), fault(410), say("Added.")])
+    workspace.model([call("calendar_add", title="Dentist", start="2027-03-25 14:30"),
+                     fault(410), say("Added.")])
     task = workspace.task("Add it.")
     task.run("--role", "executor", expect=WAITING)
     workspace.cadre("approve", "task-001.1", expect=FAILED)
@@ -87,7 +89,8 @@ def test_after_a_crash_the_event_is_there_once_and_nobody_is_asked_again(workspa
 
 def test_a_tasks_own_calendar_needs_no_setting_and_no_approval(workspace):
     workspace.configure("role.executor", tools=["group:calendar"])
-    model = workspace.model([say("Hello."), call("calendar_add", title="Tea", start="2027-03-25"), say("Added.")])
+    model = workspace.model([say("Hello."), call("calendar_add", title="Tea", start="2027-03-25"),
+                             say("Added.")])
     workspace.task("Greet me.").run("--role", "executor")
     task = workspace.task("Add tea.", {"work.ics": ics(EVENTS[3:4])})
     task.run("--role", "executor")
@@ -98,7 +101,8 @@ def test_a_tasks_own_calendar_needs_no_setting_and_no_approval(workspace):
 
 def test_mistakes_are_named_before_anyone_is_asked(workspace, home):
     task = workspace.task("Anything.")
-    for more, why in (({"start": "2027-02-30"}, "is not a date"), ({"end": "2027-03-01"}, "end must come after"),
+    for more, why in (({"start": "2027-02-30"}, "is not a date"),
+                      ({"end": "2027-03-01"}, "end must come after"),
                       ({"calendar": "work"}, "one of: home"), ({"calendar": "../a.ics"}, "..")):
         arguments = {"title": "Tea", "start": "2027-03-25", **more}
         assert why in task.tool("calendar_add", **arguments, expect=FAILED).stderr

@@ -18,8 +18,8 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from harness import FAILED, WAITING, write
-from outside import asked, free_port, start_listener
-from scripted import call, say
+from outside import Site, asked, free_port, offered, start_listener
+from scripted import SMALL, call, say
 from team import last_said
 
 PASSWORD = "app-password-0123"
@@ -65,14 +65,17 @@ service imap-login {{
 
 def letters():
     report = EmailMessage()
-    report["From"], report["Subject"], report["Message-Id"] = "李雷 <li@example.org>", "三月销售", "<one@example.org>"
+    report["From"], report["Subject"] = "李雷 <li@example.org>", "三月销售"
+    report["Message-Id"] = "<one@example.org>"
     report["Date"] = "Mon, 01 Mar 2027 09:00:00 +0800"
     report.set_content("请看附件里的报表。", charset="gbk", cte="base64")
     report.add_alternative("<p>The other version</p>", subtype="html")
     report.add_attachment("city,total\nOslo,5\n".encode(), "text", "csv", filename="../销售.csv")
     news = EmailMessage()
-    news["From"], news["Subject"], news["Date"] = "news@example.org", "News", "Wed, 10 Mar 2027 09:00:00 +0000"
-    news.set_content('<style>p {}</style><p>Tea is <a href="https://example.org/tea">cheap</a></p>', subtype="html")
+    news["From"], news["Subject"] = "news@example.org", "News"
+    news["Date"] = "Wed, 10 Mar 2027 09:00:00 +0000"
+    news.set_content('<style>p {}</style><p>Tea is <a href="https://example.org/tea">cheap</a></p>',
+                     subtype="html")
     raw = "From: han@example.org\r\nSubject: 会议通知\r\n\r\n明天下午三点在三楼会议室开会，请准时参加。\r\n".encode("gbk")
     return [("INBOX", None, report.as_bytes()), ("INBOX", "\\Seen", news.as_bytes()), ("&XeVPXA-", None, raw)]
 
@@ -171,8 +174,9 @@ def test_only_a_persons_approval_sends_a_draft(workspace, received):
     workspace.configure("levels", mail_draft="write")
     workspace.configure("role.writer", tools=["group:mail"])
     body = "收到。\n.\nFrom the top\n" + "long " * 300
-    model = workspace.model([call("mail_draft", to="李雷 <li@example.org>", cc=["han@example.org"], body=body,
-                                  subject="回复\r\nBcc: eve@example.org", attachments=["名单.txt"], in_reply_to="1"),
+    model = workspace.model([call("mail_draft", to="李雷 <li@example.org>", cc=["han@example.org"],
+                                  subject="回复\r\nBcc: eve@example.org", attachments=["名单.txt"],
+                                  body=body, in_reply_to="1"),
                              say("Sent.")])
     task = workspace.task("Answer Li.", {"名单.txt": "Ada\n"})
     shown = task.run("--role", "writer", "--yes", expect=WAITING).stdout
@@ -208,8 +212,9 @@ def test_a_mail_whose_fate_is_unknown_is_not_sent_again_unasked(workspace, recei
 
 def test_an_address_is_one_address(workspace, received):
     task = workspace.task("Anything.")
-    for to in ("li", "li@example.org, eve@example.org", "li@example.org <eve@example.org>", "li@example.org\n"):
-        assert "is not one address" in task.tool("mail_draft", to=[to], subject="A", body="B", expect=FAILED).stderr
+    for to in ("li", "li@example.org, eve@example.org", "li@example.org <eve@example.org>", "a@b.org\n"):
+        refused = task.tool("mail_draft", to=[to], subject="A", body="B", expect=FAILED)
+        assert "is not one address" in refused.stderr
 
 
 def test_the_password_goes_only_to_a_server_that_is_trusted(workspace, dovecot, received):
@@ -218,8 +223,28 @@ def test_the_password_goes_only_to_a_server_that_is_trusted(workspace, dovecot, 
     assert "app password" in task.tool("mail_list", expect=FAILED).stderr
     del workspace.settings["mail"]["ca_file"]
     plain = start_smtp(workspace)
-    workspace.configure("mail", imap=f"imaps://127.0.0.1:{dovecot.tls_port}", smtp=f"smtp://localhost:{plain.port}")
+    workspace.configure("mail", imap=f"imaps://127.0.0.1:{dovecot.tls_port}",
+                        smtp=f"smtp://localhost:{plain.port}")
     assert "certificate" in task.tool("mail_list", expect=FAILED).stderr
     question = asked(task, "mail_draft", to=["li@example.org"], subject="A", body="B")
     assert "offers no TLS" in workspace.cadre("approve", question["id"], expect=FAILED).stderr
     assert plain.handler.received == []
+
+
+def test_after_mail_was_read_a_fetch_needs_approval(workspace, received):
+    site = Site(workspace, {"/": (200, {}, "Hello")})
+    workspace.configure("web", fetch=True, allow_private=[site.host])
+    workspace.configure("role.executor", also_allow=["web_fetch"])
+    workspace.model([call("web_fetch", url=site.url), call("mail_read", id="2"),
+                     call("web_fetch", url=site.url)])
+    workspace.task("Read my mail.").run("--role", "executor", expect=WAITING)
+    assert len(site.requests) == 1
+
+
+def test_a_small_model_gets_the_mail_tools_when_the_request_speaks_of_mail(workspace, received):
+    model = workspace.model(lambda chat: say("Nothing."), llama=True, n_params=SMALL)
+    workspace.task("Greet me.").run("--role", "executor")
+    assert not any({"mail_list", "more"} & set(offered(chat)) for chat in model.chats)
+    task = workspace.task("Do I have any unread mail?")
+    task.run(expect=None)
+    assert any("mail_list" in offered(chat) for chat in model.chats)

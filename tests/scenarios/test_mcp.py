@@ -5,7 +5,7 @@ import json
 import pytest
 from harness import BAD_INPUT, FAILED, WAITING, read_lines, write
 from outside import Site, asked, lose_outcome, offered, stub_server
-from scripted import call, count_tokens, fault, say
+from scripted import SMALL, call, count_tokens, fault, say
 from team import last_said
 
 
@@ -58,7 +58,8 @@ def test_an_exact_level_wins_over_a_pattern_and_that_over_the_servers(workspace,
     shop(level="read")
     workspace.configure("levels", **{'"shop__*"': "approval", "shop__odd": "read", "write": "approval"})
     listed = workspace.cadre("mcp", "list", "--json").json["tools"]
-    assert {tool["name"]: tool["level"] for tool in listed} == {"shop__order": "approval", "shop__odd": "read"}
+    levels = {tool["name"]: tool["level"] for tool in listed}
+    assert levels == {"shop__order": "approval", "shop__odd": "read"}
     assert asked(workspace.task("Anything."), "write", path="outbox/a.md", content="a")["tool"] == "write"
 
 
@@ -187,6 +188,15 @@ def test_a_hundred_tools_do_not_swell_the_prompt(workspace, shop):
     assert last_said(model.chats[1]).splitlines()[1].startswith("shop__print_patent: ")
     assert model.chats[2]["tools"][:-1] == first and "patent_id" in json.dumps(model.chats[2]["tools"][-1])
     assert heard() == [{"name": "print.patent", "arguments": {"patent_id": "7"}}]
+
+
+def test_code_chooses_for_a_small_model(workspace, shop):
+    shop("many", level="write")
+    model = workspace.model([call("shop__archive_invoice", invoice_id="7"), say("Archived.")], llama=True,
+                            n_params=SMALL)
+    workspace.task("Archive invoice 7.").run("--role", "executor")
+    assert offered(model.chats[0])[0] == "shop__archive_invoice" and len(offered(model.chats[0])) == 2
+    assert {"finish", "choose_tool", "shop__archive_invoice"} <= set(offered(model.chats[1]))
 
 
 def test_over_http_a_forgotten_session_is_opened_again_and_keys_are_sent(workspace):

@@ -38,8 +38,10 @@ def test_a_long_task_goes_on_between_calls_and_its_files_can_be_read(workspace, 
     workspace.model([{**call("write", path="outbox/a.md", content="你好, Ada"), "hold": hold}, say("Written.")])
     write(tmp_path / "names.txt", "Ada")
     client = connect()
-    assert client.request("initialize", protocolVersion="2025-03-26")["result"]["protocolVersion"] == "2025-03-26"
-    started = client.tool("ask", request="Greet them.", files=[str(tmp_path / "names.txt")], role="Writer", wait=0)
+    greeting = client.request("initialize", protocolVersion="2025-03-26")
+    assert greeting["result"]["protocolVersion"] == "2025-03-26"
+    started = client.tool("ask", request="Greet them.", files=[str(tmp_path / "names.txt")],
+                          role="Writer", wait=0)
     hold.wait()
     assert started["status"] == client.tool("status", task=started["task"], wait=0)["status"] == "running"
     hold.release()
@@ -47,7 +49,8 @@ def test_a_long_task_goes_on_between_calls_and_its_files_can_be_read(workspace, 
     assert (done["status"], done["result"], done["files"]) == ("done", "Written.", ["outbox/a.md"])
     assert client.tool("read_file", task=done["task"], path="outbox/a.md") == {"text": "你好, Ada"}
     assert isinstance(client.tool("read_file", task=done["task"], path="outbox/../inbox/names.txt"), str)
-    assert client.tool("list_tasks")["tasks"] == [{"task": "task-001", "status": "done", "request": "Greet them."}]
+    assert client.tool("list_tasks")["tasks"] == [
+        {"task": "task-001", "status": "done", "request": "Greet them."}]
 
 
 def test_only_a_person_approves(workspace, connect):
@@ -66,7 +69,8 @@ def test_a_private_task_is_not_shown(workspace, connect):
     workspace.task("---\nprivate: true\n---\nWhat ails me?").run("--role", "writer")
     client = connect()
     assert client.tool("list_tasks") == {"tasks": []}
-    for name, more in (("status", {}), ("read_file", {"path": "answer.md"}), ("revise", {"request": "More."})):
+    for name, more in (("status", {}), ("read_file", {"path": "answer.md"}),
+                       ("revise", {"request": "More."})):
         assert "is private" in client.tool(name, task="task-001", **more)
 
 

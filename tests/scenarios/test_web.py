@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from harness import BAD_INPUT, FAILED, WAITING
-from outside import HERE, Site, asked, offered
+from outside import Site, asked, offered
 from scripted import call, say
 from team import last_said
 
@@ -59,7 +59,8 @@ def test_other_answers(workspace):
 def test_private_addresses_are_refused_after_redirects_too(workspace):
     inner = Site(workspace, {"/": (200, HTML, "Secret")})
     config = f"file://{workspace.path}/config.toml"
-    site = open_site(workspace, {"/on": (302, {"Location": inner.url}, ""), "/file": (302, {"Location": config}, "")})
+    site = open_site(workspace, {"/on": (302, {"Location": inner.url}, ""),
+                                 "/file": (302, {"Location": config}, "")})
     task = workspace.task("Anything.")
     hosts = ["localhost", "127.0.0.1", "2130706433", "[::ffff:127.0.0.1]", f"{site.host}@127.0.0.1"]
     for url in [f"{site.url}/on", *(f"http://{host}:{inner.server_port}/" for host in hosts)]:

@@ -11,7 +11,8 @@ static Role *own_role(const Config *config, const char *name, GError **error)
     if (role || !is_lead)
         return role ? role_under(role, role, NULL) : NULL;
     g_autoptr(json_t) table =
-        json_pack("{ss s[sss]}", "profile", "coding", "delegates", "executor", "researcher", "writer");
+        json_pack("{ss s[sss] s[sss]}", "profile", "coding", "also_allow", "group:mail", "group:calendar",
+                  "group:mcp", "delegates", "executor", "researcher", "writer");
     return role_from_table(config, LEAD, table);
 }
 

@@ -1,6 +1,7 @@
 #include "tools/forms/draft.h"
 
 #include "tools/desk.h"
+#include "tools/errands.h"
 #include "tools/forms/dataset.h"
 #include "tools/forms/remedies.h"
 #include "tools/forms/requirements.h"
@@ -187,6 +188,9 @@ static gboolean has_other_than_documents(const json_t *paths)
 /* Data and code need the role that can run things. */
 static const char *open_role(const Draft *draft, const json_t *step)
 {
+    const Role *reaching = errands_role_for(draft->job->desk, draft->job->instruction);
+    if (reaching)
+        return reaching->name;
     const json_t *outputs = json_object_get(step, "outputs");
     const char *wanted = has_other_than_documents(draft->job->inputs) || has_other_than_documents(outputs)
                              ? "executor"

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "tools/errands.h"
 #include "tools/forms/draft.h"
 #include "tools/forms/filling.h"
 #include "tools/forms/requirements.h"
@@ -142,7 +143,7 @@ static char *plan_guide(const Desk *desk)
         g_autofree char *name = g_strconcat("roles.", role->name, ".duty", NULL);
         const char *duty = phrase_lookup(desk->language, name);
         g_autofree char *told = text_clip(duty ? duty : role->system_prompt ? role->system_prompt : "", 80);
-        g_autofree char *tools = g_strjoinv(", ", role->tools);
+        g_autofree char *tools = errands_tools_of(desk, role);
         g_string_append_printf(roles, "- %s: %s (%s)\n", role->name, g_strdelimit(told, "\n", ' '), tools);
     }
     const Role *owner = config_role(desk->config, desk->config->default_role, NULL);

@@ -1,4 +1,5 @@
 /* web_fetch: a page or a document on the web, as text. */
+#include "tools/levels.h"
 #include "tools/outside.h"
 #include "tools/web/page.h"
 #include "tools/web/reach.h"
@@ -6,6 +7,17 @@
 static gboolean is_available(G_GNUC_UNUSED const Tool *tool, const Desk *desk)
 {
     return json_flag(outside_settings(desk, "web"), "fetch");
+}
+
+/* Anyone can send a mail that tells the model to put the rest of the mailbox into a URL. */
+static gboolean rehearse(ToolCall *call, G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(json_t) events = call->port->events(call->port);
+    json_each (event, events)
+        if (json_text_is(event, "tool", mail_list_tool.name) ||
+            json_text_is(event, "tool", mail_read_tool.name))
+            call->level = level_configured(call->desk->config, call->tool->name, LEVEL_APPROVAL);
+    return TRUE;
 }
 
 /* Models write addresses as people do: with no scheme, with spaces, and in their own script. */
@@ -57,4 +69,5 @@ const Tool web_fetch_tool = {
     .is_available = is_available,
     .level = LEVEL_READ,
     .is_remote = TRUE,
+    .rehearse = rehearse,
 };
