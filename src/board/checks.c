@@ -66,7 +66,8 @@ char *check_outputs_of(const Job *job, const Step *step)
     json_t *before;
     json_object_foreach (json_array_size(outputs) ? NULL : step->written, name, before) {
         g_autofree char *path = g_strconcat(OUTBOX, name, NULL);
-        if (json_object_get(job->step->view, name) && !g_str_has_suffix(name, ".py"))
+        if (json_object_get(job->step->view, name) && !g_str_has_suffix(name, ".py") &&
+            (step->parts->len || step_wrote_itself(step, name)))
             add_problem(problems, check_file(job, limits, path));
     }
     return json_array_size(problems) ? json_join(problems, "\n") : NULL;

@@ -8,6 +8,7 @@ foreach name : [
   'http',
   'json5',
   'models',
+  'outside',
   'process',
   'queue',
   'sandbox',

@@ -2,6 +2,8 @@
 
 #include "tools/outside.h"
 
+#include <curl/curl.h>
+
 enum {
     LARGEST_BODY_MIB = 16
 };
@@ -46,14 +48,19 @@ gboolean reach_is_public(GInetAddress *address)
     return !http_address_is_local(address);
 }
 
+/* Read by the parser that will connect, since two parsers can disagree about an odd URL. */
 static char *host_and_port(const char *url)
 {
-    g_autofree char *host = http_host(url);
-    int port = -1;
-    g_uri_split_network(url, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL, NULL, &port, NULL);
-    int usual = g_ascii_strncasecmp(url, "https:", strlen("https:")) == 0 ? 443 : 80;
-    return g_strdup_printf(host && strchr(host, ':') && *host != '[' ? "[%s]:%d" : "%s:%d", host ?: "",
-                           port < 0 ? usual : port);
+    CURLU *parsed = curl_url();
+    char *host = NULL, *port = NULL;
+    curl_url_set(parsed, CURLUPART_URL, url, 0);
+    curl_url_get(parsed, CURLUPART_HOST, &host, 0);
+    curl_url_get(parsed, CURLUPART_PORT, &port, CURLU_DEFAULT_PORT);
+    g_autofree char *both = g_strconcat(host ?: "", ":", port, NULL);
+    curl_free(host);
+    curl_free(port);
+    curl_url_cleanup(parsed);
+    return g_ascii_strdown(both, -1);
 }
 
 gboolean reach_is_allowed(const json_t *allowed, const char *url, GInetAddress *address)
