@@ -12,6 +12,7 @@ def main() -> None:
     parser.add_argument("--embedder", type=Path, help="a GGUF model, which adds hybrid search")
     parser.add_argument("--server", type=Path, help="llama-server, if it is not on PATH")
     parser.add_argument("--every", type=int, default=1, help="ask only every Nth question")
+    parser.add_argument("--start", type=int, default=0, help="from this one")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the indexes between runs")
     given = parser.parse_args()
     configs = {"keywords": ""}
@@ -19,7 +20,7 @@ def main() -> None:
         server = f'server_path = "{given.server.resolve()}"\n' if given.server else ""
         configs["hybrid"] = f'[engine]\nthreads = 1\nembedding_path = "{given.embedder.resolve()}"\n{server}'
     sets = {language: load(given.data, language) for language in ("en", "zh")}
-    sample = slice(0, None, given.every)
+    sample = slice(given.start, None, given.every)
     print("| Passages | Questions | Search | Asked | Top 1 | Top 5 |\n|---|---|---|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as scratch:
         for held, corpus in sets.items():
