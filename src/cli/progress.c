@@ -83,7 +83,10 @@ static char *ending_text(const json_t *event)
 static char *event_text(const json_t *event)
 {
     const json_t *usage = json_object_get(event, "usage");
-    if (usage)
+    if (usage && json_object_get(event, "outages"))
+        return g_strdup_printf(_("%s answered instead. %s"), json_text(event, "model"),
+                               json_string_value(json_array_get(json_object_get(event, "outages"), 0)));
+    if (json_int(usage, "prompt"))
         return g_strdup_printf(_("read %d, wrote %d tokens"), (int)json_int(usage, "prompt"),
                                (int)json_int(usage, "generated"));
     if (json_text_is(event, "type", "started"))

@@ -37,11 +37,11 @@ typedef enum {
 typedef struct {
     const char *name; /* as `provider` in config.toml */
     const Wire *wire;
-    const char *urls;  /* a pattern that tells it by its URL; or else */
-    const char *probe; /* a path, whose answer has */
-    const char *sign;  /* this member, as for json_at */
-    Family family;
+    const char *urls;    /* a pattern that tells it by its URL; or else */
+    const char *probe;   /* a path, whose answer has */
+    const char *sign;    /* this member, as for json_at */
     const char *counter; /* a path that takes a chat and gives its size */
+    Family family;
     guint quirks;
     gsize window; /* where it states none; 0: unknown */
     gboolean vision;

@@ -60,7 +60,9 @@ def test_a_step_of_a_plan_can_name_its_model(workspace):
 def test_a_fallback_takes_over_at_once_and_the_first_model_is_left_alone(workspace, trouble, keys):
     first = use(workspace, ScriptedServer([trouble]), fallbacks=["spare"], **keys)
     use(workspace, ScriptedServer([LOOK, "Hello."]), "spare")
-    replies = ask(workspace).events("reply")
+    task = ask(workspace)
+    replies = task.events("reply")
+    assert "spare answered instead. The model main" in task.ran.stderr
     assert [(reply["model"], len(reply.get("outages", []))) for reply in replies] == [
         ("spare", 1), ("spare", 0)]
     assert len(first.chats) == 1
