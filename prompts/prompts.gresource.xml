@@ -9,6 +9,7 @@
     <file>en/describe.txt</file>
     <file>en/gate.txt</file>
     <file>en/memory.txt</file>
+    <file>en/folder.txt</file>
     <file>en/model.txt</file>
     <file>en/offers.txt</file>
     <file>en/outline.txt</file>
@@ -31,6 +32,7 @@
     <file>zh/describe.txt</file>
     <file>zh/gate.txt</file>
     <file>zh/memory.txt</file>
+    <file>zh/folder.txt</file>
     <file>zh/model.txt</file>
     <file>zh/offers.txt</file>
     <file>zh/outline.txt</file>

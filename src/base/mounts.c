@@ -125,7 +125,7 @@ static char *place_unmounted(const Mounts *mounts, const char *relative, GError 
     /* "logs/a" or "from/other/a" was meant as another place, so only a bare name is moved. */
     for (guint i = 0; i < mounts->len && !strchr(relative, '/'); i++) {
         const Mount *mount = mounts->pdata[i];
-        if (mount->writable)
+        if (mount->writable || mount->draft)
             return g_build_filename(mount->name, relative, NULL);
     }
     return refuse_outside(mounts, relative, error);
@@ -152,7 +152,7 @@ static gboolean check(const Mounts *mounts, const char *name, Access access, GEr
                     "%s is not a regular file in a real folder. Links are not followed.", name);
     if (access == ACCESS_READ)
         return type || refuse_missing(mounts, name, error) != NULL;
-    if (!mount->writable)
+    if (!mount->writable && !mount->draft)
         return fail(error, CADRE_ERROR_INPUT, "%s/ is read-only. Write under outbox/.", mount->name);
     if (type == S_IFDIR || g_str_equal(name, mount->name))
         return fail(error, CADRE_ERROR_INPUT, "%s is a folder. Name a file in it.", name);
@@ -180,5 +180,8 @@ char *mounts_name(const Mounts *mounts, const char *path, Access access, GError 
 char *mounts_resolve(const Mounts *mounts, const char *path, Access access, GError **error)
 {
     g_autofree char *name = mounts_name(mounts, path, access, error);
-    return name ? real_path(mount_of(mounts, name), name) : NULL;
+    const Mount *mount = name ? mount_of(mounts, name) : NULL;
+    if (mount && mount->draft && access == ACCESS_WRITE)
+        return g_build_filename(mount->draft, name + strlen(mount->name), NULL);
+    return mount ? real_path(mount, name) : NULL;
 }

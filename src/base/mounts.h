@@ -10,6 +10,7 @@ typedef struct {
     gboolean writable;
     gboolean is_aside;    /* it can be read by name, but is not the task's material and is in no listing */
     gboolean is_searched; /* by memory/search.h */
+    const char *draft;    /* borrowed; where set, writes go there and reads still see `folder` */
 } Mount;
 
 /* An array of Mount *, which it owns. */

@@ -8,6 +8,7 @@
 #include "board/briefing.h"
 #include "board/checks.h"
 #include "board/reuse.h"
+#include "config/policy.h"
 #include "tools/deliverable.h"
 #include "tools/desk.h"
 #include "tools/reading/coverage.h"
@@ -31,7 +32,8 @@ static gboolean wrote_anything(const Job *job)
 static gboolean save_answer(Job *job, const json_t *report, GError **error)
 {
     const char *name = json_text(job->step->spec, "answer");
-    if (!name || json_array_size(json_object_get(job->step->spec, "outputs")) || wrote_anything(job))
+    if (!name || role_is_confined(job->role) ||
+        json_array_size(json_object_get(job->step->spec, "outputs")) || wrote_anything(job))
         return TRUE;
     g_autofree char *path = g_strconcat(OUTBOX, name, NULL);
     g_autofree char *text = g_strconcat(json_text(report, "result"), "\n", NULL);

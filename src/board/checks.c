@@ -1,6 +1,7 @@
 #include "board/checks.h"
 
 #include "base/phrases.h"
+#include "board/granted.h"
 #include "tools/desk.h"
 
 #include <glib/gstdio.h>
@@ -104,7 +105,7 @@ char *check_claims(const Job *job, const json_t *report)
 {
     Language language = job->desk.language;
     const char *result = json_text_or_empty(report, "result");
-    if (json_object_size(job->step->written) == 0) {
+    if (json_object_size(job->step->written) == 0 && !granted_was_changed(job->step)) {
         if (text_is_blank(result))
             return phrase(language, "board.nothing_made", NULL);
         g_autoptr(GRegex) claim = phrase_pattern("board.claim_pattern");

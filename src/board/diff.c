@@ -1,7 +1,5 @@
 #include "board/diff.h"
 
-#include "base/error.h"
-#include "base/process.h"
 #include "journal/store.h"
 
 /* Several writes to a file within one attempt show as one change, from its first version to its last. */
@@ -57,19 +55,9 @@ static gboolean add_diff(json_t *change, const char *store, GError **error)
 {
     g_autofree char *old = version_path(store, json_text(change, "old"));
     g_autofree char *new = version_path(store, json_text(change, "new"));
-    g_autofree char *old_label = g_strconcat("a/", json_text(change, "path"), NULL);
-    g_autofree char *new_label = g_strconcat("b/", json_text(change, "path"), NULL);
-    const char *argv[] = {"diff", "-u", "--label", old_label, "--label", new_label, old, new, NULL};
-    g_autoptr(ProcessResult) result = process_run(&(Process){.argv = argv, .output_cap = 1 << 20}, error);
-    if (!result)
-        return FALSE;
-    if (result->end == PROCESS_EXITED && result->code > 1)
-        return fail(error, CADRE_ERROR_FAILED, "%s", g_strchomp(result->errors->str));
-    if (result->end == PROCESS_FLOODED)
-        g_string_append_printf(result->output, "\n%s\n",
-                               _("(Only the first megabyte of this change is shown.)"));
-    json_set_text(change, "diff", result->output->str);
-    return TRUE;
+    g_autofree char *diff = store_diff(old, new, json_text(change, "path"), error);
+    json_set_text(change, "diff", diff);
+    return diff != NULL;
 }
 
 json_t *task_diff(const Task *task, const json_t *events, const char *role, GError **error)

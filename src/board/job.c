@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "board/briefing.h"
+#include "board/granted.h"
 #include "board/task_view.h"
 #include "board/way.h"
+#include "config/policy.h"
 #include "documents/tables.h"
 #include "journal/store.h"
 #include "tools/report.h"
@@ -181,7 +183,10 @@ gboolean job_lay_out(Job *job, GError **error)
     job->is_bare = FALSE;
     if (!is_on_show(job) && !store_checkout(job->ledger->store, job->step->view, job->folder, error))
         return FALSE;
-    mount_folders(job);
+    if (!job->role || !role_is_confined(job->role))
+        mount_folders(job);
+    if (!granted_mount(job, error))
+        return FALSE;
     list_inputs(job);
     return briefing_mount(job, error);
 }

@@ -10,6 +10,7 @@ sources += files(
   'checks.c',
   'diff.c',
   'digest.c',
+  'granted.c',
   'guests.c',
   'host.c',
   'job.c',

@@ -89,7 +89,7 @@ static Scope scope_of_call(const Job *job, const json_t *call)
 
 static Scope scope_of_step(const Job *job)
 {
-    Scope scope = job->earlier_version ? SCOPE_NONE : SCOPE_INPUTS;
+    Scope scope = job->earlier_version || job->role->folder ? SCOPE_NONE : SCOPE_INPUTS;
     json_each (event, job->step->history) {
         if (json_text_is(event, "type", "asked") || json_text(event, "idempotency_key"))
             return SCOPE_NONE;
@@ -130,7 +130,7 @@ gboolean reuse_restore(Job *job, json_t **report, GError **error)
         if (json_text_is(event, "type", "prompt"))
             return TRUE;
     g_autofree char *cache = cache_folder(job);
-    for (Scope scope = SCOPE_INPUTS; scope < SCOPE_NONE; scope++) {
+    for (Scope scope = SCOPE_INPUTS; scope < SCOPE_NONE && !job->role->folder; scope++) {
         g_autofree char *path = entry_path(job, scope);
         /* A step that is tried again was not good enough, and neither is what was kept of it. */
         if (job->step->attempt > 1 && json_object_size(job->step->again))

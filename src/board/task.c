@@ -197,8 +197,11 @@ gboolean task_question_is_open(const Task *task, const json_t *question)
     const Step *step = task_step(task, json_text(question, "step"));
     if (!step || step->state != STEP_WAITING || (task->closed && !step_is(step, KIND_TOOL)))
         return FALSE;
-    const json_t *last = json_array_get(step->events, json_array_size(step->events) - 1);
-    return json_int(last, "seq") == json_int(question, "seq");
+    /* Where a tool asked the question itself, the gate has since noted that its call waits. */
+    gsize last = json_array_size(step->events) - 1;
+    while (json_text_is(json_array_get(step->events, last), "type", "call_waits"))
+        last--;
+    return json_int(json_array_get(step->events, last), "seq") == json_int(question, "seq");
 }
 
 gint64 event_time(const json_t *event)

@@ -4,6 +4,7 @@
 #include "board/blackboard.h"
 #include "board/briefing.h"
 #include "board/chat/conversation.h"
+#include "board/granted.h"
 #include "board/org/project.h"
 
 // clang-format off
@@ -15,6 +16,7 @@ const Way *const ways[] = {
     &worker_way,
     &conversation_way,
     &project_way,
+    &granted_way,
     NULL,
 };
 // clang-format on

@@ -8,6 +8,7 @@ cli_sources = files(
   'diff.c',
   'digest.c',
   'doctor.c',
+  'import.c',
   'init.c',
   'log.c',
   'main.c',
@@ -36,6 +37,7 @@ cli_sources = files(
   'team_show.c',
   'terminal.c',
   'tool.c',
+  'undo.c',
   'usage.c',
 )
 subdir('chat')

@@ -14,8 +14,8 @@ static Setting setting_from(const json_t *table, const char *key)
 
 char *config_path(const char *workspace, const char *path)
 {
-    if (path && g_str_has_prefix(path, "~/"))
-        return g_build_filename(g_get_home_dir(), path + 2, NULL);
+    if (path && (g_str_equal(path, "~") || g_str_has_prefix(path, "~/")))
+        return g_build_filename(g_get_home_dir(), path + 1, NULL);
     return path ? g_canonicalize_filename(path, workspace) : NULL;
 }
 

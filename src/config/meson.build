@@ -19,3 +19,4 @@ sources += files(
   'yaml_dump.c',
 )
 subdir('team')
+subdir('import')

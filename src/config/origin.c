@@ -52,6 +52,17 @@ char *typed_text(const char *bytes, gsize size, const char *path, GError **error
     return g_string_free(text, FALSE);
 }
 
+static gboolean refuse_size(const char *path, GError **error)
+{
+    return fail(error, CADRE_ERROR_INPUT, _("%s must be a text file of less than %d KiB."), path,
+                LARGEST_FILE_KIB);
+}
+
+gboolean typed_fits(const char *text, const char *path, GError **error)
+{
+    return strlen(text) / 1024 < LARGEST_FILE_KIB || refuse_size(path, error);
+}
+
 char *typed_file(const char *path, GError **error)
 {
     GStatBuf status;
@@ -61,8 +72,7 @@ char *typed_file(const char *path, GError **error)
     gsize size;
     g_autoptr(GError) problem = NULL;
     if (g_stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || status.st_size / 1024 >= LARGEST_FILE_KIB))
-        fail(error, CADRE_ERROR_INPUT, _("%s must be a text file of less than %d KiB."), path,
-             LARGEST_FILE_KIB);
+        refuse_size(path, error);
     else if (!g_file_get_contents(path, &bytes, &size, &problem))
         fail(error, CADRE_ERROR_INPUT, "%s", problem->message);
     else

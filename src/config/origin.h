@@ -24,5 +24,8 @@ char *typed_text(const char *bytes, gsize size, const char *path, GError **error
 /* The same for a file, which may be missing and is then empty. */
 char *typed_file(const char *path, GError **error);
 
+/* Fails where typed_file could not read `text` back from `path`. */
+gboolean typed_fits(const char *text, const char *path, GError **error);
+
 /* The number of the line of `text` that holds `at`. */
 int line_at(const char *text, const char *at);

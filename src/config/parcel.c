@@ -87,15 +87,18 @@ gboolean parcel_add_folder(Parcel *parcel, const char *path, const char *source,
     return TRUE;
 }
 
-void parcel_mask(Parcel *parcel, json_t *changed)
+void parcel_mask(Parcel *parcel, void (*look)(const char *text), json_t *changed)
 {
     for (guint i = 0; i < parcel->items->len; i++) {
         Item *item = parcel->items->pdata[i];
         gsize size;
         const char *content = g_bytes_get_data(item->content, &size);
         g_autoptr(json_t) text = size && !memchr(content, '\0', size) ? json_stringn(content, size) : NULL;
-        g_autoptr(json_t) masked = text ? secrets_mask(text) : NULL;
-        if (!masked || json_equal(text, masked))
+        if (!text)
+            continue;
+        look(json_string_value(text));
+        g_autoptr(json_t) masked = secrets_mask(text);
+        if (json_equal(text, masked))
             continue;
         g_bytes_unref(item->content);
         item->content = g_bytes_new(json_string_value(masked), json_string_length(masked));

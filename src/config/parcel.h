@@ -17,8 +17,9 @@ gboolean parcel_add_file(Parcel *parcel, const char *path, const char *source, G
 /* All the regular files under `source`, but no hidden ones, which is where keys are kept. */
 gboolean parcel_add_folder(Parcel *parcel, const char *path, const char *source, GError **error);
 
-/* Replaces each secret that base/secrets.h knows in the text files, and names those files in `changed`. */
-void parcel_mask(Parcel *parcel, json_t *changed);
+/* Replaces each secret that base/secrets.h knows in the text files, once `look` has seen each, and names
+ * those files in `changed`. */
+void parcel_mask(Parcel *parcel, void (*look)(const char *text), json_t *changed);
 
 /* Where another file is in the way, it is an error unless `replaces`, and that file is then kept as
  * NAME.old. The paths are added to `written`, which may be NULL. */

@@ -28,7 +28,7 @@ static const ToolSet profiles[] = {
     {"minimal", ""},
     {"safe", READING " web_search"},
     {"reading", READING " search skill"},
-    {"coding", FILES " group:tables group:runtime group:web group:memory skill delegate"},
+    {"coding", FILES " group:tables group:runtime group:web group:memory draw skill delegate"},
     {"full", "*"},
     {0},
 };
@@ -146,6 +146,11 @@ gboolean role_is_denied(const Role *role, const char *tool)
         if (denies(layer, "never", tool) || denies(layer, "deny", tool))
             return TRUE;
     return FALSE;
+}
+
+gboolean workspace_denies(const Config *config, const char *tool)
+{
+    return denies(json_object_get(config->settings, "tools"), "deny", tool);
 }
 
 /* An entry's own ending is a name that it would match, wildcards and all. */

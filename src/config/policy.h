@@ -34,6 +34,9 @@ char *policy_reason(const Role *role, const char *tool);
 /* Whether a deny list names the tool. For those that the runtime hands out without a grant. */
 gboolean role_is_denied(const Role *role, const char *tool);
 
+/* Whether `tools.deny` names it, which holds for a call by hand with no role too. */
+gboolean workspace_denies(const Config *config, const char *tool);
+
 /* Whether it may use any tool whose name starts so, such as "SERVER__". */
 gboolean role_may_have(const Role *role, const char *prefix);
 

@@ -105,6 +105,11 @@ static gboolean is_slip_of(const char *name, const char *known)
     return swapped || (MAX(left, known_left) == 1 && !g_ascii_isdigit(*name));
 }
 
+gboolean settings_role_is_misspelt(const char *name)
+{
+    return is_slip_of(name, text_nearest(name, built_in_roles));
+}
+
 static int line_of_table(const Origin *origin, const char *group, const char *name)
 {
     g_autoptr(GString) pointer = g_string_new(group);

@@ -28,3 +28,6 @@ json_t *settings_load(const Origin *origin, const char *text, const char *const 
  */
 Config *config_parse(const char *workspace, const char *text, const char *team, const char *const *tools,
                      GError **error);
+
+/* Whether a new role of that name would be taken for a slip of a built-in one. */
+gboolean settings_role_is_misspelt(const char *name);

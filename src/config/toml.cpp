@@ -56,7 +56,45 @@ json_t *convert(const toml::node &node, GString *pointer, json_t *lines, int dep
     return convert_scalar(node);
 }
 
+/* A value of any kind, as the one item of an array. */
+toml::array boxed(json_t *value)
+{
+    toml::array box;
+    if (json_is_object(value)) {
+        toml::table table;
+        const char *key;
+        json_t *member;
+        json_object_foreach (value, key, member)
+            table.insert(key, std::move(boxed(member).front()));
+        box.push_back(std::move(table));
+    } else if (json_is_array(value)) {
+        toml::array items;
+        for (size_t i = 0; i < json_array_size(value); i++)
+            items.push_back(std::move(boxed(json_array_get(value, i)).front()));
+        box.push_back(std::move(items));
+    } else if (json_is_string(value)) {
+        box.push_back(std::string(json_string_value(value)));
+    } else if (json_is_integer(value)) {
+        box.push_back(static_cast<int64_t>(json_integer_value(value)));
+    } else if (json_is_real(value)) {
+        box.push_back(json_real_value(value));
+    } else {
+        box.push_back(static_cast<bool>(json_is_true(value)));
+    }
+    return box;
+}
+
 } // namespace
+
+char *toml_format(const json_t *document)
+{
+    using toml::format_flags;
+    std::ostringstream written;
+    written << toml::toml_formatter(boxed(const_cast<json_t *>(document)).front(),
+                                    format_flags::allow_multi_line_strings | format_flags::allow_unicode_strings |
+                                        format_flags::indent_array_elements | format_flags::relaxed_float_precision);
+    return g_strdup(written.str().c_str());
+}
 
 json_t *toml_parse(const char *text, json_t *lines, int *line, char **problem)
 {

@@ -11,4 +11,7 @@ G_BEGIN_DECLS
  * *line and *problem instead; the caller owns *problem. */
 json_t *toml_parse(const char *text, json_t *lines, int *line, char **problem);
 
+/* An object without nulls as a document, owned by the caller. */
+char *toml_format(const json_t *document);
+
 G_END_DECLS

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/process.h"
 
 char *store_path(const char *store, const char *hash)
 {
@@ -130,4 +131,22 @@ gboolean store_checkout(const char *store, const json_t *manifest, const char *f
         if (!store_fetch(store, json_string_value(hash), folder, path, error))
             return FALSE;
     return TRUE;
+}
+
+char *store_diff(const char *old, const char *new, const char *name, GError **error)
+{
+    g_autofree char *old_label = g_strconcat("a/", name, NULL);
+    g_autofree char *new_label = g_strconcat("b/", name, NULL);
+    const char *argv[] = {"diff", "-u", "--label", old_label, "--label", new_label, old, new, NULL};
+    g_autoptr(ProcessResult) result = process_run(&(Process){.argv = argv, .output_cap = 1 << 20}, error);
+    if (!result)
+        return NULL;
+    if (result->end == PROCESS_EXITED && result->code > 1) {
+        fail(error, CADRE_ERROR_FAILED, "%s", g_strchomp(result->errors->str));
+        return NULL;
+    }
+    if (result->end == PROCESS_FLOODED)
+        g_string_append_printf(result->output, "\n%s\n",
+                               _("(Only the first megabyte of this change is shown.)"));
+    return g_utf8_make_valid(result->output->str, -1);
 }

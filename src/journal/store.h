@@ -35,3 +35,6 @@ gboolean store_fetch(const char *store, const char *hash, const char *folder, co
 
 /* Makes `folder` hold exactly the manifest's files. */
 gboolean store_checkout(const char *store, const json_t *manifest, const char *folder, GError **error);
+
+/* A unified diff of the two files, which are versions of `name`. */
+char *store_diff(const char *old, const char *new, const char *name, GError **error);

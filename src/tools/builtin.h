@@ -6,7 +6,7 @@
 #include "tools/tool.h"
 
 extern const Tool read_tool, write_tool, edit_tool, find_tool, grep_tool, sql_tool, chart_tool, draw_tool,
-    run_python_tool, exec_tool, finish_tool;
+    run_python_tool, exec_tool, host_exec_tool, finish_tool;
 
 /* A tool's schema, from JSON for its properties and the names of the required ones. */
 #define ARGUMENTS(properties, required)                                                                      \

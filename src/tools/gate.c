@@ -4,6 +4,7 @@
 #include "base/json5.h"
 #include "base/phrases.h"
 #include "tools/clearance.h"
+#include "tools/folder/grant.h"
 #include "tools/registry.h"
 
 typedef enum {
@@ -106,7 +107,7 @@ static gboolean run(const Admitted *admitted, Outcome *outcome, GError **error)
     gint64 start = g_get_monotonic_time();
     g_auto(ToolCall) call = admitted_call(admitted);
     g_autoptr(GError) failure = NULL;
-    ToolStatus status = admitted->tool->run(&call, &failure);
+    ToolStatus status = grant_run(&call, &failure);
     json_int_t ms = (g_get_monotonic_time() - start) / 1000;
     if (status == TOOL_WAITING) {
         *outcome = OUTCOME_WAITS;

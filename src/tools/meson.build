@@ -1,5 +1,6 @@
 sources += files(
   'admitted.c',
+  'allow_list.c',
   'builtin.c',
   'chart.c',
   'clearance.c',
@@ -16,6 +17,7 @@ sources += files(
   'grep.c',
   'grounding.c',
   'levels.c',
+  'host_exec.c',
   'library.c',
   'more.c',
   'numerals.c',
@@ -38,6 +40,7 @@ sources += files(
   'sql.c',
   'write.c',
 )
+subdir('folder')
 subdir('forms')
 subdir('memory')
 subdir('questions')

@@ -1,7 +1,9 @@
 #include "tools/registry.h"
 
+#include "config/policy.h"
 #include "tools/builtin.h"
 #include "tools/delegate.h"
+#include "tools/folder/grant.h"
 #include "tools/mcp/servers.h"
 #include "tools/memory/tools.h"
 #include "tools/outside.h"
@@ -11,6 +13,8 @@ static const Tool *const tools[] = {
     &read_tool,
     &write_tool,
     &edit_tool,
+    &move_tool,
+    &delete_tool,
     &find_tool,
     &grep_tool,
     &sql_tool,
@@ -18,6 +22,7 @@ static const Tool *const tools[] = {
     &draw_tool,
     &run_python_tool,
     &exec_tool,
+    &host_exec_tool,
     &search_tool,
     &remember_tool,
     &skill_tool,
@@ -75,7 +80,8 @@ GPtrArray *tools_offered(const Desk *desk, const char *wanted)
     GPtrArray *offered = g_ptr_array_new();
     for (guint i = 0; i < found->len; i++) {
         const Tool *tool = found->pdata[i];
-        if ((!desk->role || role_has_tool(desk->role, tool->name)) &&
+        if ((desk->role ? role_has_tool(desk->role, tool->name)
+                        : !workspace_denies(desk->config, tool->name)) &&
             (!tool->is_available || tool->is_available(tool, desk)))
             g_ptr_array_add(offered, (gpointer)tool);
     }

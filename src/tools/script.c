@@ -63,12 +63,8 @@ static void show(ToolCall *call, const char *output)
     g_string_append_printf(call->text, "%.*s\n%s\n%s", (int)(head_end - output), output, gap, tail);
 }
 
-ToolStatus script_run(ToolCall *call, const Script *script, GError **error)
+ToolStatus script_tell(ToolCall *call, const ProcessResult *result, Limit limit, GError **error)
 {
-    Limit limit;
-    g_autoptr(ProcessResult) result = sandbox_run(call->desk, script, call->deadline, &limit, error);
-    if (!result)
-        return TOOL_FAILED;
     g_autofree char *output = g_utf8_make_valid(result->output->str, (gssize)result->output->len);
     show(call, output);
     if (limit || !process_succeeded(result)) {
@@ -78,4 +74,11 @@ ToolStatus script_run(ToolCall *call, const Script *script, GError **error)
     if (text_is_blank(output))
         phrase_append(call->text, call->desk->language, "tools.script.silent", NULL);
     return TOOL_DONE;
+}
+
+ToolStatus script_run(ToolCall *call, const Script *script, GError **error)
+{
+    Limit limit;
+    g_autoptr(ProcessResult) result = sandbox_run(call->desk, script, call->deadline, &limit, error);
+    return result ? script_tell(call, result, limit, error) : TOOL_FAILED;
 }

@@ -9,6 +9,7 @@ foreach name : [
   'json5',
   'models',
   'outside',
+  'policy',
   'process',
   'queue',
   'sandbox',

@@ -1,0 +1,6 @@
+sources += files(
+  'changes.c',
+  'draft.c',
+  'grant.c',
+  'tidy.c',
+)
