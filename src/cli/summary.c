@@ -26,13 +26,16 @@ char *summary_usage(const json_t *usage)
     return g_string_free(line, FALSE);
 }
 
+static gboolean went_well(const json_t *view)
+{
+    return json_text_is(view, "status", STATUS_DONE) || json_text_is(view, "status", STATUS_IDLE);
+}
+
 void summary_print_files(const Cli *cli, const char *task, const json_t *view)
 {
     const json_t *files = json_object_get(view, "files");
     if (json_array_size(files))
-        cli_print(cli, "%s\n",
-                  json_text_is(view, "status", STATUS_DONE) ? _("Files:")
-                                                            : _("Files so far, not to be relied on:"));
+        cli_print(cli, "%s\n", went_well(view) ? _("Files:") : _("Files so far, not to be relied on:"));
     g_autofree char *here = g_get_current_dir();
     g_autofree char *prefix = g_strconcat(here, "/", NULL);
     json_each (file, files) {
@@ -60,7 +63,7 @@ static void print_next(const Cli *cli, const json_t *view)
 
 void summary_print(const Cli *cli, const json_t *view)
 {
-    if (json_text_is(view, "status", STATUS_DONE) && !text_is_blank(json_text(view, "result")))
+    if (went_well(view) && !text_is_blank(json_text(view, "result")))
         cli_print(cli, "%s\n\n", json_text(view, "result"));
     json_each (note, json_object_get(view, "notes"))
         cli_print(cli, _("Note: %s\n"), json_string_value(note));
