@@ -13,7 +13,7 @@ sources = []
 libraries = [cc.find_library('m')]
 subdir('prompts')
 subdir('teams')
-foreach folder : ['base', 'config', 'journal', 'documents', 'model', 'memory', 'tools', 'agent', 'board']
+foreach folder : ['base', 'config', 'journal', 'documents', 'model', 'memory', 'tools', 'agent', 'board', 'server']
   subdir('src' / folder)
 endforeach
 

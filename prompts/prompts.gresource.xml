@@ -7,6 +7,7 @@
     <file>en/chat.txt</file>
     <file>en/clean.txt</file>
     <file>en/describe.txt</file>
+    <file>en/flow.txt</file>
     <file>en/gate.txt</file>
     <file>en/memory.txt</file>
     <file>en/folder.txt</file>
@@ -30,6 +31,7 @@
     <file>zh/chat.txt</file>
     <file>zh/clean.txt</file>
     <file>zh/describe.txt</file>
+    <file>zh/flow.txt</file>
     <file>zh/gate.txt</file>
     <file>zh/memory.txt</file>
     <file>zh/folder.txt</file>

@@ -71,6 +71,8 @@ static json_t *working_changes(const Job *job, GError **error)
 static gboolean port_commit(Port *port, const json_t *result, GError **error)
 {
     Job *job = (Job *)port;
+    if (job->is_bare)
+        return port_record(port, result, error);
     g_autoptr(json_t) event = json_copy((json_t *)result);
     g_autoptr(GError) refusal = NULL;
     g_autoptr(json_t) changes = working_changes(job, &refusal);

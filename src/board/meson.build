@@ -56,3 +56,4 @@ sources += files(
 subdir('briefing')
 subdir('chat')
 subdir('org')
+subdir('flow')

@@ -4,6 +4,7 @@
 #include "board/blackboard.h"
 #include "board/briefing.h"
 #include "board/chat/conversation.h"
+#include "board/flow/instance.h"
 #include "board/granted.h"
 #include "board/org/project.h"
 
@@ -17,6 +18,7 @@ const Way *const ways[] = {
     &conversation_way,
     &project_way,
     &granted_way,
+    &flow_way,
     NULL,
 };
 // clang-format on

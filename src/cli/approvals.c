@@ -1,4 +1,5 @@
 /* cadre approvals */
+#include "board/flow/instance.h"
 #include "cli/dialogue.h"
 
 static gboolean approvals(Cli *cli, GError **error)
@@ -9,8 +10,10 @@ static gboolean approvals(Cli *cli, GError **error)
     json_t *questions = json_array();
     json_each (view, views)
         json_array_extend(questions, json_object_get(view, "approvals"));
-    json_each (question, questions)
+    json_each (question, questions) {
+        instance_reveal(cli->config, question);
         dialogue_print_waiting(cli, question);
+    }
     if (json_array_size(questions) == 0)
         cli_print(cli, _("Nothing is waiting for you.\n"));
     cli->document = json_pack("{so}", "approvals", questions);

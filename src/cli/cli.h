@@ -35,6 +35,9 @@ typedef struct {
     char *role;
     char *task;
     char *note;
+    char *input;
+    char *output;
+    int port;
     char *limit;
     char *edit; /* --arguments */
     MailOptions mail;
@@ -61,7 +64,7 @@ typedef struct {
 extern const Command command_approvals, command_approve, command_ask, command_cancel, command_diff,
     command_doctor, command_init, command_log, command_messages, command_pause, command_resume, command_send,
     command_model, command_reject, command_retry, command_revise, command_run, command_status, command_tool,
-    command_usage;
+    command_usage, command_workflow;
 
 /* Sets cli->config and cli->host from -C or the current folder. */
 gboolean cli_open_workspace(Cli *cli, GError **error);

@@ -1,6 +1,7 @@
 #include "cli/dialogue.h"
 
 #include "base/json5.h"
+#include "board/flow/instance.h"
 #include "cli/terminal.h"
 #include "tools/port.h"
 
@@ -85,7 +86,9 @@ gboolean dialogue_ask(Cli *cli, const json_t *questions, gboolean *decided, GErr
         const char *automatic = cli->yes ? verdict_under_yes(question) : NULL;
         if (!automatic && (!terminal_can_ask() || terminal_is_interrupted()))
             continue;
-        terminal_say("\n%s: %s\n\n", json_text(question, "task"), json_text(question, "text"));
+        g_autoptr(json_t) shown = json_copy(question);
+        instance_reveal(cli->config, shown);
+        terminal_say("\n%s: %s\n\n", json_text(shown, "task"), json_text(shown, "text"));
         g_autofree char *note = NULL;
         const char *verdict = automatic ? automatic : ask_person(cli, question, &note);
         g_autoptr(json_t) answer =

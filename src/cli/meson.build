@@ -39,5 +39,6 @@ cli_sources = files(
   'tool.c',
   'undo.c',
   'usage.c',
+  'workflow.c',
 )
 subdir('chat')

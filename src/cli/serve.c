@@ -1,6 +1,7 @@
 /* cadre serve */
 #include "cli/cli.h"
 #include "cli/terminal.h"
+#include "server/server.h"
 
 #include <glib-unix.h>
 
@@ -10,8 +11,14 @@ typedef struct {
     GDestroyNotify stop;
 } Service;
 
+static gpointer start_server(Cli *cli, Board *board, GError **error)
+{
+    return server_start(board, cli->config, terminal_say, error);
+}
+
 // clang-format off
 static const Service services[] = {
+    {start_server, (GDestroyNotify)server_stop},
     {0},
 };
 // clang-format on
@@ -60,6 +67,11 @@ static void herald(const char *alert)
 
 static gboolean serve(Cli *cli, GError **error)
 {
+    if (cli->port < 0 || cli->port > G_MAXUINT16)
+        return fail(error, CADRE_ERROR_INPUT, _("A port is a number from 1 to 65535."));
+    /* Work that resumes may give out the address before the listener is up. */
+    if (cli->port)
+        json_object_set_new(json_object_get(cli->config->settings, "serve"), "port", json_integer(cli->port));
     terminal_catch_interrupts();
     gboolean said = FALSE;
     Board *board = host_serve(cli->host, &(Listener){say_waiting, &said}, herald, error);
@@ -67,5 +79,5 @@ static gboolean serve(Cli *cli, GError **error)
     return board && run_services(cli, board, services, error);
 }
 
-const Command command_serve = {"serve", "",   N_("Stay up, so that work goes on in the background"), 0, 0, "",
-                               TRUE,    serve};
+const Command command_serve = {
+    "serve", "", N_("Stay up, so that work goes on in the background"), 0, 0, "port", TRUE, serve};

@@ -4,6 +4,7 @@ foreach name : [
   'chunks',
   'config',
   'documents',
+  'flow',
   'forms',
   'http',
   'json5',

@@ -8,5 +8,6 @@
     <file>project.json5</file>
     <file>chat.json5</file>
     <file>outside.json5</file>
+    <file>serve.json5</file>
   </gresource>
 </gresources>

@@ -1,0 +1,20 @@
+/* How a business system says that asynchronous work has ended. A step's address holds a keyed hash of its
+ * task and name, so only the system that was given it can call. The first call counts. */
+#pragma once
+
+#include "board/ledger.h"
+
+#define CALLBACK_PATH "/callbacks/"
+
+/* Fails unless `cadre serve` is the host. The caller owns the result. */
+char *callback_url(Ledger *ledger, const char *step, GError **error);
+
+/* The signal that the call raises, with the reply as its event's "data". The caller owns it. */
+char *callback_signal(const char *step);
+
+/* `path` is what follows CALLBACK_PATH. Records `body` durably. CADRE_ERROR_INPUT means a wrong address. */
+gboolean callback_receive(Board *board, const char *path, const json_t *body, GError **error);
+
+/* Where the listener is, by the settings, as http://HOST:PORT. The caller owns it. */
+char *listener_address(const Config *config);
+#define DEFAULT_PORT 8765

@@ -1,0 +1,15 @@
+/* The HTTP listener of `cadre serve`, and the triggers that live as long as it does. */
+#pragma once
+
+#include "board/board.h"
+#include "board/flow/triggers.h"
+
+typedef struct Server Server;
+
+/* Listens where [serve] says. Where it names no port and the usual one is taken, it says so and serves
+ * without listening. `say` tells the person at the terminal, from any thread. */
+Server *server_start(Board *board, const Config *config, void (*say)(const char *format, ...),
+                     GError **error);
+
+/* Waits for the requests under way. */
+void server_stop(Server *server);

@@ -1,0 +1,115 @@
+#include "tools/declared/mapping.h"
+
+#include "base/error.h"
+#include "documents/query.h"
+
+enum {
+    MOST_ROWS = 10000
+};
+
+static json_t *read_sheet(const Reading *reading, const char *path, GError **error)
+{
+    g_autoptr(Tables) tables = tables_new(reading);
+    if (!tables_add(tables, path, path, error))
+        return NULL;
+    if (tables_list(tables)->len != 1 || ((const Table *)tables_list(tables)->pdata[0])->rows > MOST_ROWS) {
+        fail(error, CADRE_ERROR_INPUT, _("%s must hold one sheet of at most %d rows."), path, MOST_ROWS);
+        return NULL;
+    }
+    g_autofree char *table = sql_identifier(((const Table *)tables_list(tables)->pdata[0])->name);
+    g_autofree char *sql = g_strconcat("SELECT * FROM ", table, NULL);
+    return tables_query(tables, &(Query){.sql = sql}, MOST_ROWS, error);
+}
+
+static gboolean names_objects(const json_t *heading)
+{
+    return g_regex_match_simple("^(standard )?object$|对象$", json_string_value(heading), G_REGEX_CASELESS,
+                                0);
+}
+
+/* 0 where there is none. */
+static gsize company_column(const json_t *headings, gsize standard, const char *company)
+{
+    json_each (heading, headings)
+        if (heading_index > standard &&
+            (!company || g_ascii_strcasecmp(json_string_value(heading), company) == 0))
+            return heading_index;
+    return 0;
+}
+
+static gboolean add_row(json_t *mapping, const json_t *row, gsize standard, gsize column, GError **error)
+{
+    g_autofree char *object = standard ? result_cell_text(json_array_get(row, 0)) : g_strdup("");
+    g_autofree char *ours = result_cell_text(json_array_get(row, standard));
+    g_autofree char *theirs = result_cell_text(json_array_get(row, column));
+    if (!json_object_get(mapping, object))
+        json_object_set_new(mapping, object, json_object());
+    if (!*ours || !*theirs)
+        return TRUE;
+    const char *other;
+    json_t *taken;
+    json_object_foreach (json_object_get(mapping, object), other, taken)
+        if (g_str_equal(other, ours) != g_str_equal(json_string_value(taken), theirs))
+            return fail(error, CADRE_ERROR_INPUT,
+                        _("One row maps “%s” to “%s” and another “%s” to “%s”. Keep one of them."), other,
+                        json_string_value(taken), ours, theirs);
+    json_set_text(json_object_get(mapping, object), ours, theirs);
+    return TRUE;
+}
+
+json_t *mapping_read(const Reading *reading, const char *path, const char *company, GError **error)
+{
+    g_autoptr(json_t) sheet = read_sheet(reading, path, error);
+    if (!sheet)
+        return NULL;
+    const json_t *headings = json_object_get(sheet, "columns");
+    gsize standard = names_objects(json_array_get(headings, 0));
+    gsize column = company_column(headings, standard, company);
+    if (!column) {
+        g_autofree char *all = json_join(headings, ", ");
+        fail(error, CADRE_ERROR_INPUT, _("%s has no column for this company. Its columns are: %s."), path,
+             all);
+        return NULL;
+    }
+    g_autoptr(json_t) mapping = json_object();
+    json_each (row, json_object_get(sheet, "rows")) {
+        if (!add_row(mapping, row, standard, column, error)) {
+            g_prefix_error(error, "%s: ", path);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&mapping);
+}
+
+json_t *mapping_names(const json_t *mapping, const json_t *objects)
+{
+    json_t *names = json_object();
+    json_object_update(names, json_object_get(mapping, ""));
+    json_each (object, objects)
+        json_object_update(names, json_object_get(mapping, json_string_value(object)));
+    return names;
+}
+
+/* A renamed field wins over one that already had that name, which then means something else. */
+json_t *mapping_outward(const json_t *names, const json_t *value)
+{
+    json_t *copy = json_is_object(value) ? json_object() : json_copy((json_t *)value);
+    json_each (item, value)
+        json_array_set_new(copy, item_index, mapping_outward(names, item));
+    const char *key;
+    json_t *member;
+    json_object_foreach ((json_t *)value, key, member)
+        if (json_text(names, key) || !json_object_get(copy, key))
+            json_object_set_new(copy, json_text(names, key) ?: key, mapping_outward(names, member));
+    return copy;
+}
+
+json_t *mapping_inward(const json_t *names, const json_t *value)
+{
+    g_autoptr(json_t) reversed = json_object();
+    const char *ours;
+    json_t *theirs;
+    json_object_foreach ((json_t *)names, ours, theirs)
+        json_set_text(reversed, json_string_value(theirs), ours);
+    return mapping_outward(reversed, value);
+}
