@@ -77,6 +77,7 @@ def test_a_project_has_its_own_team_and_rules(workspace, tmp_path):
     project.send("Again.")
     first, second = rounds_of(model, "Zoe")
     assert "Be brief.\n\nWrite in rhyme." in first.system and "Be brief.\n\nWrite in prose." in second.system
+    assert "declare_done" in workspace.cadre("log", project.name, "--role", "zoe").stdout
     write(project.path / "team.md", team_text(Zoe="Xavier"))
     assert re.search(r"team\.md:\d+", project.send("Once more.", expect=BAD_INPUT).stderr)
 
@@ -99,7 +100,8 @@ def test_the_files_can_live_in_a_folder_of_the_users(workspace, tmp_path):
     project = Project(workspace)
     model = workspace.model(play(Ann=[
         call("edit", path="outbox/run.sh", old="old", new="new"), call("read", path="outbox/.env"),
-        put(".git/hooks/pre-commit", "x"), held(call("edit", path="outbox/notes.md", old="Mine", new="Ours"), hold),
+        put(".git/hooks/pre-commit", "x"), held(call("edit", path="outbox/notes.md", old="Mine", new="Ours"),
+                                                hold),
         declare()]))
     running = workspace.start("send", "Mend it.", "--folder", site)
     hold.wait()
@@ -120,18 +122,21 @@ def test_the_files_can_live_in_a_folder_of_the_users(workspace, tmp_path):
 
 
 LONG_RULES = "\n".join([*(f"Rule {n} explains at some length why the weather matters." for n in range(300)),
-                        "The password for the zeppelin hangar is on the door.", "Never paint anything mauve."])
+                        "The password for the zeppelin hangar is on the door.",
+                        "Never paint anything mauve."])
 
 
 def test_long_rules_are_condensed_once_and_stay_searchable(workspace):
     members = play(Ann=[call("search", query="zeppelin hangar"), declare()])
     project = Project(workspace, rules=LONG_RULES)
-    model = workspace.model(lambda body: members(body) if "tools" in body else say({"rules": "Mind the weather."}))
+    short = say({"rules": "Mind the weather."})
+    model = workspace.model(lambda body: members(body) if "tools" in body else short)
     project.send("Go.")
     stretches = [body["messages"][1]["content"] for body in model.chats if "tools" not in body]
     assert len(stretches) > 1 and set(LONG_RULES.splitlines()) <= set("\n".join(stretches).splitlines())
     [round] = rounds_of(model, "Ann")
-    assert "Mind the weather." in round.system and "Rule 7" not in round.system and "on the door" in round.results[0]
+    assert "Mind the weather." in round.system and "Rule 7" not in round.system
+    assert "on the door" in round.results[0]
     write(project.path / "condensed" / "team.rules.md", "Mind the gap.")
     project.send("Again.")
     project.send("Another.", "--new")

@@ -10,7 +10,8 @@ from test_project_control import LONG_RULES
 
 def fields_of(body):
     """A file is dictated, with no schema."""
-    return list(body["response_format"]["json_schema"]["schema"]["properties"]) if "response_format" in body else []
+    shape = body.get("response_format")
+    return list(shape["json_schema"]["schema"]["properties"]) if shape else []
 
 
 def small_model(workspace, drafts, marks=("no", "yes", "no", "yes")):
@@ -74,3 +75,12 @@ def test_a_question_is_simply_answered(workspace, tmp_path):
     model = small_model(workspace, [])
     assert project.send("Where do we meet?", tmp_path / "trip.txt").stdout.startswith("Paris.")
     assert len(model.chats) == 1 and not project.outbox()
+
+
+def test_a_file_of_the_users_is_shown_before_it_is_rewritten(workspace, tmp_path):
+    write(tmp_path / "notes" / "plan.md", "We meet on Mnday.")
+    project = Project(workspace, Ann="", Bob="Ann")
+    model = small_model(workspace, ["We meet on Monday."])
+    project.send("Mend the spelling in plan.md.", "--folder", tmp_path / "notes")
+    assert "We meet on Mnday." in model.chats[0]["messages"][1]["content"]
+    assert (tmp_path / "notes" / "plan.md").read_text() == "We meet on Monday.\n"

@@ -13,7 +13,8 @@ def test_one_message_becomes_a_deliverable(workspace):
     result = project.send("Write a greeting to note.md.")
     assert "All done." in result.stdout and "No check ran them" in result.stdout
     assert project.outbox() == {"note.md": "Hello."}
-    assert project.talk() == [("user", "Ann", "request"), ("Ann", "Bob", "request"), ("Ann", "user", "status"),
+    assert project.talk() == [("user", "Ann", "request"), ("Ann", "Bob", "request"),
+                              ("Ann", "user", "status"),
                               ("Bob", "Ann", "delivery"), ("Ann", "Bob", "accept"), ("Ann", "user", "reply"),
                               ("cadre", "Ann", "reminder")]
     [bobs] = rounds_of(model, "Bob")
@@ -81,7 +82,8 @@ def test_a_conflict_goes_to_the_nearest_common_superior(workspace):
         Dee=[call("rule", name="GRID SIZE", value=30, reason="It fits the screen."), finish()]))
     project.send("Design it.")
     [conflict] = project.messages("--kind", "conflict")
-    assert conflict["to"] == "Dee" and "Bob says 30" in conflict["content"] and "Cy says 20" in conflict["content"]
+    assert conflict["to"] == "Dee" and "Bob says 30" in conflict["content"]
+    assert "Cy says 20" in conflict["content"]
     assert sorted(project.talk("--kind", "ruling")) == [("Dee", "Bob", "ruling"), ("Dee", "Cy", "ruling")]
     for member in ("Bob", "Cy"):
         last = rounds_of(model, member)[-1]
@@ -143,7 +145,8 @@ def test_a_quiet_team_is_asked_and_then_a_person_is(workspace):
 
 def test_a_member_that_fails_says_so(workspace):
     project = Project(workspace)
-    workspace.model(play(Ann=leads(send("Bob", "Try.")), Bob=[call("finish", result="No tool.", status="failed")]))
+    workspace.model(play(Ann=leads(send("Bob", "Try.")),
+                         Bob=[call("finish", result="No tool.", status="failed")]))
     project.send("Do it.")
     assert [m["content"] for m in project.messages("--from", "Bob")] == ["I could not do it. No tool."]
 
@@ -172,10 +175,12 @@ def test_strict_review_leaves_no_file_unaccepted(workspace, setting, status):
     assert any("Nobody has accepted" in m["content"] for m in project.messages()) == bool(status)
 
 
-@pytest.mark.parametrize("strictness, reminder", [("balanced", "your verdict"), ("autonomous", "declare_done")])
+@pytest.mark.parametrize("strictness, reminder",
+                         [("balanced", "your verdict"), ("autonomous", "declare_done")])
 def test_autonomy_needs_no_verdicts(workspace, strictness, reminder):
     def ann(round):
-        return [declare()] if round.of("reminder") else [send("Bob", "Go."), finish()][not round.of("request"):]
+        return [declare()] if round.of("reminder") else [send("Bob", "Go."),
+                                                         finish()][not round.of("request"):]
 
     project = Project(workspace)
     workspace.model(play(Ann=ann, Bob=[put("a.md", "A."), finish()]))
@@ -196,13 +201,15 @@ def test_prohibitions_are_enforced(workspace):
     script = [reply for number, attempt in enumerate(attempts)
               for reply in (attempt, put("drafts/Bob/n.txt", str(number)))]
     workspace.configure("team", max_steps=40)
-    model = workspace.model(play(Ann=leads(send("Bob", "Go."), send("Cy", "Go.")), Bob=[*script, forged, finish()]))
+    model = workspace.model(play(Ann=leads(send("Bob", "Go."), send("Cy", "Go.")),
+                                 Bob=[*script, forged, finish()]))
     project.send("Go.", "--set", "strictness=strict", "--set", "review=none")
     results = rounds_of(model, "Bob")[0].results[::2]
     assert all(result.startswith("Error") for result in results[:len(attempts)]), results
     assert "among the drafts of Cy" in results[4] and "among the drafts of Cy" in results[5]
     assert "Broadcasting" in rounds_of(model, "Ann")[0].results[1] and not project.messages("--member", "Cy")
-    assert {letter.sender for round in rounds_of(model, "Ann") for letter in round.mail} == {"user", "Bob", "cadre"}
+    assert {letter.sender for round in rounds_of(model, "Ann") for letter in round.mail} == {"user", "Bob",
+                                                                                             "cadre"}
     assert list(project.outbox()) == ["drafts/Bob/n.txt"]
 
 
@@ -243,9 +250,11 @@ def test_the_delivery_can_wait_for_the_person(workspace):
 
 def test_mistakes_leave_no_task_behind(workspace):
     project = Project(workspace)
-    for words, cause in [(["--team", "sofware"], "software"), (["--to", "Bobb"], "Bob"), (["--set", "hop=3"], "hops"),
+    for words, cause in [(["--team", "sofware"], "software"), (["--to", "Bobb"], "Bob"),
+                         (["--set", "hop=3"], "hops"),
                          (["--set", "rounds"], "KEY=VALUE"), (["--rules", "none.md"], "none.md"),
-                         (["--folder", "."], "workspace's own"), (["--folder", "private/x"], "workspace's own")]:
+                         (["--folder", "."], "workspace's own"),
+                         (["--folder", "private/x"], "workspace's own")]:
         assert cause in project.send("Go.", *words, expect=BAD_INPUT).stderr
     assert not list((workspace.path / "tasks").iterdir())
     assert "no project yet" in workspace.cadre("messages", expect=BAD_INPUT).stderr

@@ -1,6 +1,7 @@
 #include "board/org/forms.h"
 
 #include "agent/brief.h"
+#include "base/error.h"
 #include "base/phrases.h"
 #include "board/org/round.h"
 #include "board/org/work.h"
@@ -143,6 +144,10 @@ static ToolStatus write_file(ToolCall *call, GError **error)
     const char *content = json_text(call->arguments, "content");
     if (was_cut(call))
         return filling_give_up(call, REPORT_FAILED, phrase_lookup(call->desk->language, "project.ran_on"));
+    if (!call->tool->data && json_object_get(((Job *)call->port)->step->view, path + strlen(OUTBOX))) {
+        fail(error, CADRE_ERROR_FAILED, "%s is there already. Choose another name.", path);
+        return TOOL_FAILED;
+    }
     if (!deliverable_write(call->desk, path, content, error))
         return TOOL_FAILED;
     phrase_append(call->text, call->desk->language, "tools.write.done", "path", path, "characters",
@@ -151,14 +156,32 @@ static ToolStatus write_file(ToolCall *call, GError **error)
     return TOOL_DONE;
 }
 
-/* The user's material and the team's files, then the goal where the request does not hold it. */
-static GString *background(Job *job, const char *words)
+/* The file's present version, where it has one. Returns whether that is all of it. */
+static gboolean show_present(GString *text, Job *job, const char *path)
+{
+    gboolean exists = path && json_object_get(job->step->view, path + strlen(OUTBOX));
+    g_autoptr(json_t) paths = exists ? json_pack("[s]", path) : NULL;
+    return !exists || brief_describe_files(text, &job->desk, paths, round_share(job, MATERIAL_SHARE));
+}
+
+gboolean forms_can_write(Job *job, const char *path)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    return show_present(text, job, path);
+}
+
+/* The user's material, the team's files and the one to write, which may be NULL. Then the goal, where the
+ * request does not hold it. */
+static GString *background(Job *job, const char *words, const char *path)
 {
     GString *text = g_string_new(NULL);
     g_autoptr(json_t) paths = work_material(job);
     g_autoptr(json_t) made = work_made(job);
-    json_array_extend(paths, made);
+    json_each (file, made)
+        if (g_strcmp0(json_string_value(file), path) != 0)
+            json_array_append(paths, file);
     brief_describe_files(text, &job->desk, paths, round_share(job, MATERIAL_SHARE));
+    show_present(text, job, path);
     const char *goal = json_text(job->opened, "request");
     if (!strstr(words, goal)) {
         g_autofree char *clipped = text_clip(goal, ASKED_TOKENS);
@@ -171,7 +194,7 @@ static GString *background(Job *job, const char *words)
 gboolean forms_write(Job *job, const json_t *asked, const char *path, json_t **report, GError **error)
 {
     g_autofree char *words = words_of(job, asked);
-    g_autoptr(GString) text = background(job, words);
+    g_autoptr(GString) text = background(job, words, path);
     phrase_append(g_string_append(text, "\n\n"), job->desk.language,
                   path ? "project.form_write" : "project.form_write_any", "name",
                   path ? path + strlen(OUTBOX) : "", NULL);
@@ -195,7 +218,7 @@ static ToolStatus keep_answer(ToolCall *call, G_GNUC_UNUSED GError **error)
 
 gboolean forms_answer(Job *job, const json_t *asked, json_t **report, GError **error)
 {
-    g_autoptr(GString) text = background(job, json_text(asked, "content"));
+    g_autoptr(GString) text = background(job, json_text(asked, "content"), NULL);
     g_string_append_printf(text, "\n\n%s", phrase_lookup(job->desk.language, "project.form_answer"));
     g_autofree char *system = round_system_prompt(job, TRUE);
     g_autoptr(Sheet) sheet =
@@ -218,7 +241,7 @@ gboolean forms_rule(Job *job, const json_t *conflict, const json_t *claims, json
     json_t *value;
     json_object_foreach ((json_t *)claims, author, value)
         json_array_append(values, value);
-    g_autoptr(GString) text = background(job, json_text(conflict, "content"));
+    g_autoptr(GString) text = background(job, json_text(conflict, "content"), NULL);
     g_string_append_printf(text, "\n\n%s", phrase_lookup(job->desk.language, "project.form_rule"));
     g_autofree char *system = round_system_prompt(job, TRUE);
     g_autoptr(Sheet) sheet =

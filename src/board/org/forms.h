@@ -11,6 +11,9 @@ json_t *forms_hands(Job *job);
  * file's name where there is none. */
 gboolean forms_assign(Job *job, const json_t *asked, const json_t *files, json_t **report, GError **error);
 
+/* Whether the file is new, or short enough to be shown whole before it is replaced. */
+gboolean forms_can_write(Job *job, const char *path);
+
 /* Writes one file. `path` may be NULL, and then the model names it. */
 gboolean forms_write(Job *job, const json_t *asked, const char *path, json_t **report, GError **error);
 

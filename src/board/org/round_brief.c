@@ -181,9 +181,11 @@ json_t *round_messages(Job *job, const json_t *mail, json_t *shown)
     g_autofree char *system = round_system_prompt(job, FALSE);
     g_autofree char *log = briefing_last_log(job);
     g_autoptr(GString) text = g_string_new(NULL);
+    const char *goal = json_text(job->opened, "request");
+    gsize room = round_share(job, GOAL_SHARE);
     if (!holds_goal(job, mail))
-        add_section(text, job, "project.goal", json_text(job->opened, "request"),
-                    round_share(job, GOAL_SHARE));
+        add_section(text, job, text_tokens(goal) > room ? "project.goal_in_part" : "project.goal", goal,
+                    room);
     add_files(text, job, mail, shown);
     LEDGER_LOCKED(job->ledger);
     g_autofree char *facts = facts_text(job->ledger->task);

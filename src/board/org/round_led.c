@@ -53,6 +53,22 @@ static void recall_request(const Led *led)
         json_set_text(led->message, "content", json_text(project->results, round_member(led->job)));
 }
 
+static json_t *files_mentioned(const Led *led)
+{
+    const char *words = json_text(led->message, json_text(led->message, "asked") ? "asked" : "content");
+    json_t *files = json_array();
+    const char *name;
+    json_t *hash;
+    json_object_foreach (led->job->step->view, name, hash) {
+        g_autofree char *escaped = g_regex_escape_string(name, -1);
+        g_autofree char *pattern = g_strdup_printf("(?<![A-Za-z0-9_.-])%s(?![A-Za-z0-9_-])", escaped);
+        if (strchr(name, '.') && strstr(words, name) && g_regex_match_simple(pattern, words, 0, 0))
+            json_array_append_new(files, json_sprintf(OUTBOX "%s", name));
+    }
+    return files;
+}
+
+/* Those that the mail or the person asked for, else those that the request mentions, else the team's few. */
 static json_t *files_concerned(const Led *led)
 {
     if (json_array_size(json_object_get(led->message, "files")))
@@ -60,6 +76,9 @@ static json_t *files_concerned(const Led *led)
     g_autoptr(json_t) wanted = work_wanted(led->job);
     if (json_array_size(json_object_get(wanted, "outputs")))
         return json_incref(json_object_get(wanted, "outputs"));
+    g_autoptr(json_t) mentioned = files_mentioned(led);
+    if (json_array_size(mentioned))
+        return g_steal_pointer(&mentioned);
     json_t *made = work_made(led->job);
     if (json_array_size(made) > MOST_REDONE)
         json_array_clear(made);
@@ -91,10 +110,11 @@ static gboolean on_request(const Led *led, GError **error)
     if (json_object_size(hands))
         return forms_assign(job, led->message, files, led->report, error);
     /* Figures from a table must be computed, and the form writes one file. */
+    const char *path = json_string_value(json_array_get(files, 0));
     if (!role_has_tool(job->role, "write") || job_has_tables(job) || json_array_size(files) > 1 ||
-        json_int(led->message, "rejections") > FORM_TRIES)
+        !forms_can_write(job, path) || json_int(led->message, "rejections") > FORM_TRIES)
         return leave_open(led);
-    return forms_write(job, led->message, json_string_value(json_array_get(files, 0)), led->report, error);
+    return forms_write(job, led->message, path, led->report, error);
 }
 
 static json_t *last_request(Job *job)
