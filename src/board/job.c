@@ -131,13 +131,18 @@ static void list_inputs(Job *job)
             json_append_text(job->inputs, paths->pdata[i]);
 }
 
+const json_t *job_event(Job *job, const char *type)
+{
+    LEDGER_LOCKED(job->ledger);
+    json_each (event, job->step->events)
+        if (json_text_is(event, "type", type))
+            return event;
+    return NULL;
+}
+
 gboolean job_has_asked(Job *job)
 {
-    g_autoptr(json_t) events = job->port.events(&job->port);
-    json_each (event, events)
-        if (json_text_is(event, "type", "asked") && !json_text_is(event, "kind", QUESTION_BUDGET))
-            return TRUE;
-    return FALSE;
+    return job_event(job, "asked") != NULL;
 }
 
 /* A person was sent to look at these files, and may have corrected them. */

@@ -54,6 +54,9 @@ gboolean job_lay_out(Job *job, GError **error);
 /* Whether an input holds a table, or looks as if it should. */
 gboolean job_has_tables(const Job *job);
 
+/* This attempt's first event of that type, borrowed; NULL if it has none. */
+const json_t *job_event(Job *job, const char *type);
+
 /* Whether this attempt has put a question to a person. */
 gboolean job_has_asked(Job *job);
 

@@ -1,5 +1,5 @@
 /* cadre log */
-#include "cli/cli.h"
+#include "cli/projects.h"
 
 #include "tools/report.h"
 
@@ -46,7 +46,7 @@ static void print_event(const Cli *cli, const json_t *event)
     print_members(cli, event, FALSE);
     if (json_text_is(event, "type", "ended"))
         print_members(cli, json_object_get(event, "report"), FALSE);
-    const char *lists[] = {"calls", "files", "changes", cli->full ? "messages" : ""};
+    const char *lists[] = {"calls", "mail", "files", "changes", cli->full ? "messages" : ""};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         json_each (item, json_object_get(event, lists[i]))
             print_members(cli, item, TRUE);
@@ -61,14 +61,14 @@ static gboolean is_bookkeeping(const json_t *event)
 
 static gboolean show_log(Cli *cli, GError **error)
 {
-    const Role *role = cli->role ? config_role(cli->config, cli->role, error) : NULL;
+    const char *role;
     g_autoptr(json_t) events = NULL;
-    g_autoptr(Task) task = role || !cli->role ? cli_load_task(cli, cli->arguments[0], &events, error) : NULL;
-    if (!task)
+    g_autoptr(Task) task = cli_load_task(cli, cli->arguments[0], &events, error);
+    if (!task || !projects_role(cli, task, &role, error))
         return FALSE;
     json_t *shown = json_array();
     json_each (event, events) {
-        if (role && !json_text_is(event, "role", role->name))
+        if (role && !json_text_is(event, "role", role))
             continue;
         json_array_append(shown, event);
         if (cli->full || !is_bookkeeping(event))

@@ -98,12 +98,3 @@ const char *project_find(const Project *project, const char *name, GError **erro
     const Member *member = team_member(project_team(project), name, error);
     return member ? member->id : NULL;
 }
-
-const json_t *job_event(Job *job, const char *type)
-{
-    LEDGER_LOCKED(job->ledger);
-    json_each (event, job->step->events)
-        if (json_text_is(event, "type", type))
-            return event;
-    return NULL;
-}

@@ -95,6 +95,3 @@ gboolean project_limit_is(const Project *project, const char *name, const char *
 
 /* The id of a member or of the person, from a name as people and models type it. Borrowed. */
 const char *project_find(const Project *project, const char *name, GError **error);
-
-/* This attempt's first event of that type, borrowed; NULL if it has none. */
-const json_t *job_event(Job *job, const char *type);
