@@ -66,7 +66,7 @@ static int read_character(EditLine *line, wchar_t *character)
     return 0;
 }
 
-static unsigned char insert_paste(EditLine *line, G_GNUC_UNUSED int key)
+static unsigned char insert_paste(EditLine *line, G_GNUC_UNUSED wint_t key)
 {
     g_autoptr(GString) pasted = g_string_new(NULL);
     for (char byte, before = 0; pasted->len < MOST_PASTED_BYTES && read(STDIN_FILENO, &byte, 1) == 1;
@@ -109,7 +109,8 @@ Editor *editor_new(void)
     el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
     el_set(editor->line, EL_BIND, "\033[3~", "ed-delete-next-char", NULL);
-    el_set(editor->line, EL_ADDFN, "paste", "Insert pasted text", insert_paste);
+    el_wset(editor->line, EL_ADDFN, L"paste", L"Insert pasted text",
+            insert_paste); /* el_set would leak both */
     el_set(editor->line, EL_BIND, PASTE_BEGINS, "paste", NULL);
     return editor;
 }
