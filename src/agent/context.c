@@ -68,19 +68,25 @@ static void pass_progress(gsize read, gsize written, gpointer port)
     ((Port *)port)->progress(port, read, written);
 }
 
+static gboolean has_said_enough(const char *text, gpointer dictation)
+{
+    return dictation_is_over(dictation, text) || reply_is_looping(text);
+}
+
 static json_t *ask(const Turn *turn, Chat *chat, GError **error)
 {
     Port *port = turn->gate.port;
     gint64 budget = port->budget_ms(port);
     chat->time_limit_ms = budget == BUDGET_UNLIMITED ? 0 : MAX(budget, 1);
     chat->temperature = turn->temperature;
-    chat->stop = turn->traits.small ? reply_is_looping : NULL;
+    chat->stop = turn->traits.small ? has_said_enough : NULL;
     chat->progress = pass_progress;
     chat->progress_data = port;
     json_t *reply = models_chat(turn->models, &turn->route, chat, error);
     /* A server that does not stream could not be stopped. */
-    if (reply && chat->stop && chat->stop(json_text(reply, "content"), NULL))
-        json_object_set_new(reply, "cut", json_true());
+    if (reply && chat->stop && chat->stop(json_text(reply, "content"), chat->stop_data))
+        json_object_set_new(reply, "cut",
+                            json_boolean(!dictation_is_over(chat->stop_data, json_text(reply, "content"))));
     return reply;
 }
 
@@ -202,6 +208,7 @@ gboolean context_ask(const Turn *turn, const Transcript *transcript, GError **er
     Chat chat = {.messages = messages,
                  .tools = tools,
                  .schema = schema,
+                 .stop_data = (gpointer)dictation,
                  .show = turn->talk.show,
                  .show_data = turn->gate.port,
                  .max_tokens = reply_tokens(turn) << MIN(transcript->cuts, 3)};

@@ -56,15 +56,17 @@ gboolean turn_ends_by_writing(const json_t *outputs)
     return json_array_size(outputs) > 0;
 }
 
-static json_t *all_written(const Turn *turn, const Transcript *transcript)
+/* A dictated file counts even where it came out as it was: to ask again would bring the same once more. */
+static gboolean is_all_written(const Turn *turn, const Transcript *transcript)
 {
-    gboolean is_dictated = json_text_is(transcript->dictation, "tool", "write");
-    if (!is_dictated && (!turn->traits.small || !turn_ends_by_writing(turn->outputs)))
-        return NULL;
+    if (json_text_is(transcript->dictation, "tool", "write"))
+        return json_text_is(transcript_last(transcript, "result"), "status", RESULT_DONE);
+    if (!turn->traits.small || !turn_ends_by_writing(turn->outputs))
+        return FALSE;
     json_each (output, turn->outputs)
         if (!json_object_get(transcript->files, strchr(json_string_value(output), '/') + 1))
-            return NULL;
-    return json_pack("{ss ss}", "status", REPORT_DONE, "result", transcript->problem);
+            return FALSE;
+    return TRUE;
 }
 
 static json_t *failed_too_often(const Turn *turn, const Transcript *transcript)
@@ -153,8 +155,9 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
             FALSE, error);
     if (!turn->sheet && transcript.mistakes > MOST_CORRECTIONS && !transcript.last_words)
         return notify(turn, "turn.last_words", TRUE, error);
-    if (!(*report = all_written(turn, &transcript)))
-        *report = limit_reached(turn, &transcript);
+    *report = is_all_written(turn, &transcript)
+                  ? json_pack("{ss ss}", "status", REPORT_DONE, "result", transcript.problem)
+                  : limit_reached(turn, &transcript);
     return *report || ask_model(turn, &transcript, report, waiting, error);
 }
 

@@ -14,6 +14,10 @@
 #include "tools/reading/coverage.h"
 #include "tools/report.h"
 
+enum {
+    FREE_DRAFTS = 2
+};
+
 static gboolean commit_as(Job *job, const char *type, GError **error)
 {
     g_autoptr(json_t) event = json_pack("{ss}", "type", type);
@@ -89,6 +93,16 @@ static gboolean send_back(Job *job, json_t *report, const char *problem, gboolea
     json_t *again = json_pack("{ss sb so*}", "feedback", problem, "open", TRUE, "challenged",
                               is_grounding ? json_true() : NULL);
     return job_again(job, report, again, TRUE, error);
+}
+
+/* Shown its failing code, a small model copies it. A fresh draft finds its prompt cached, and is so cheap
+ * that the first few use up no round. */
+static gboolean write_afresh(Job *job, json_t *report, const char *problem, GError **error)
+{
+    json_set_text(report, "status", REPORT_FAILED);
+    json_set_text(report, "failed", problem);
+    return job_again(job, report, json_pack("{sb sb}", "open", TRUE, "discard", TRUE),
+                     job->step->attempt > FREE_DRAFTS, error);
 }
 
 static char *list_unfounded(const json_t *unfounded)
@@ -205,7 +219,11 @@ gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **er
     if (!save_answer(job, report, error))
         return FALSE;
     problem = check_outputs_of(job, job->step);
-    if (!problem && !check_tests(job, report, &problem, error))
+    if (problem)
+        return send_back(job, report, problem, FALSE, error);
+    if (!check_tests(job, report, &problem, error))
         return FALSE;
+    if (problem && job->dictation)
+        return write_afresh(job, report, problem, error);
     return problem ? send_back(job, report, problem, FALSE, error) : pass(job, report, is_from_form, error);
 }

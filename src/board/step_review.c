@@ -36,6 +36,17 @@ static gboolean is_vouched_for(const Job *job)
     return TRUE;
 }
 
+/* The quiz tells work from no work. A short answer, whose figures code has checked, leaves it nothing to
+ * find. */
+static gboolean is_short_answer(const Job *job)
+{
+    const Step *only = job->earlier->len == 1 ? job->earlier->pdata[0] : NULL;
+    json_each (event, only ? only->history : NULL)
+        if (json_flag(json_object_get(event, "dictation"), "is_brief"))
+            return TRUE;
+    return FALSE;
+}
+
 /* Where code cannot vouch for the work either, the user must know that nobody has. */
 static gboolean pass_unjudged(Job *job, GError **error)
 {
@@ -89,7 +100,7 @@ gboolean step_review(Job *job, GError **error)
     g_autoptr(json_t) report = NULL;
     if (!job_meet_model(job, error))
         return FALSE;
-    if (job->traits.small && (is_vouched_for(job) || review_is_beyond(job)))
+    if (job->traits.small && (is_vouched_for(job) || is_short_answer(job) || review_is_beyond(job)))
         return pass_unjudged(job, error);
     if (!(job->traits.small ? review_by_quiz : review_in_full)(job, &report, error))
         return FALSE;

@@ -55,6 +55,23 @@ static gboolean can_only_write(const Job *job, const GPtrArray *tools, gboolean 
     return TRUE;
 }
 
+static json_t *answer_dictation(const Job *job)
+{
+    gboolean has_files = json_array_size(job->inputs) > 0;
+    const char *brief = json_text_or_empty(job->step->spec, "brief");
+    return json_pack("{ss ss ss sb}", "tool", "finish", "into", "result", "opening",
+                     has_files ? phrase_lookup(job->desk.language, "turn.answer_opening") : "", "is_brief",
+                     has_files && (strchr(brief, '?') || strstr(brief, "？")));
+}
+
+/* Bare code is quickest. Where that has failed, the model may talk itself through the cases. */
+static const char *opening_name(const Job *job, gboolean is_code)
+{
+    if (!is_code)
+        return "turn.file_opening";
+    return job->step->attempt > 1 ? "turn.careful_code_opening" : "turn.code_opening";
+}
+
 json_t *toolbox_dictation(const Job *job, const GPtrArray *tools)
 {
     const json_t *outputs = json_object_get(job->step->spec, "outputs");
@@ -63,13 +80,11 @@ json_t *toolbox_dictation(const Job *job, const GPtrArray *tools)
     if (!job->traits.small || json_array_size(outputs) > 1 || !can_only_write(job, tools, is_code))
         return NULL;
     if (!path)
-        return json_pack(
-            "{ss ss ss}", "tool", "finish", "into", "result", "opening",
-            json_array_size(job->inputs) ? phrase_lookup(job->desk.language, "turn.answer_opening") : "");
+        return answer_dictation(job);
     if (!role_has_tool(job->role, "write"))
         return NULL;
-    g_autofree char *opening = phrase(job->desk.language, is_code ? "turn.code_opening" : "turn.file_opening",
-                                      "name", path + strlen(OUTBOX), NULL);
+    g_autofree char *opening =
+        phrase(job->desk.language, opening_name(job, is_code), "name", path + strlen(OUTBOX), NULL);
     return json_pack("{ss s{ss} ss ss+ so}", "tool", "write", "arguments", "path", path, "into", "content",
                      "opening", opening, "\n", "stops",
                      is_code ? json_pack("[ssss]", "```", "\ndef test_", "\n# test", "\n# Test")

@@ -9,6 +9,15 @@ from sales import run_and_check
 
 MODEL = os.environ.get("CADRE_TEST_MODEL")
 
+SAID = [
+    "The night ferry is always late, so commuters miss the last train.",
+    "The waiting room on the north pier has had no heating since November.",
+    "Cyclists asked for more racks on the lower deck during the summer.",
+    "The timetable on the website differs from the one at the harbour.",
+    "Staff at the ticket office were praised for helping older passengers.",
+    "A second morning crossing would shorten the queue of delivery vans.",
+]
+
 pytestmark = pytest.mark.skipif(not MODEL, reason="CADRE_TEST_MODEL is not set")
 
 
@@ -19,14 +28,21 @@ def engine(workspace):
     return workspace
 
 
-def test_the_example_runs_on_the_engine(engine):
-    task = run_and_check(engine, "sales-en")
-    assert task.view()["usage"]["generated"] > 0
+def test_the_example_runs_with_the_engine_s_model(engine):
+    run_and_check(engine, "sales-en")
+
+
+def test_the_model_answers_from_a_file(engine):
+    task = engine.task("What is the code of the side door?", {"note.txt": "The side door's code is 7319."})
+    task.run()
+    assert "7319" in task.outbox()["answer.md"] and task.view()["usage"]["generated"] > 0
 
 
 def test_the_model_takes_notes_under_a_grammar(engine):
-    said = "The night ferry is always late, so commuters miss the last train."
-    task = engine.task("Summarise these as a memo.", {"a.txt": said, "b.txt": "Tickets cost too much."})
+    files = {"a.txt": "\n".join(SAID), "b.txt": "Tickets cost too much."}
+    task = engine.task("Summarise these as a memo.", files)
     task.run()
-    assert f"“{said}” (a.txt, line 1)" in task.outbox()["memo.md"]
-    assert all(json.loads(reply["content"]) for reply in task.events("reply") if "usage" in reply)
+    memo = task.outbox()["memo.md"]
+    assert any(f"“{line}” (a.txt, line {number})" in memo for number, line in enumerate(SAID, 1))
+    notes = [json.loads(reply["content"]) for reply in task.events("reply") if "usage" in reply]
+    assert notes and all(notes)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from harness import FAILED, WAITING
 from scripted import SMALL, call, say
 
@@ -42,6 +43,18 @@ def test_with_nothing_to_do_but_answer_no_tool_is_offered(workspace):
     assert model.chats[0]["messages"][-1] == {"role": "assistant", "content": "Answer:"}
 
 
+@pytest.mark.parametrize("answer, rest", [
+    ("It is 7319.", "\n\nFiles:\n\nThe code is 1111."),
+    ("There are two:\n\n1. 7319\n\n2. none", "\n\nYour work:\nWhat is the code?"),
+    ("密码是7319。", "\n\n问：还有吗？"),
+])
+def test_an_answer_ends_with_its_paragraph_and_takes_one_call(workspace, answer, rest):
+    model = small_model(workspace, [say(f" {answer}{rest}")])
+    task = workspace.task("What is the code?", {"note.txt": "The code is 7319."})
+    task.run()
+    assert task.outbox() == {"answer.md": f"{answer}\n"} and len(model.chats) == 1
+
+
 def test_a_lone_file_is_dictated_and_still_checked(workspace):
     small_model(workspace, [say("The code is 4821.\n"), say("The code is 7319.\n```\nAnything else?")])
     task = workspace.task("Copy the code to code.txt.", {"note.txt": "The code is 7319."})
@@ -64,7 +77,14 @@ def test_code_is_sent_back_until_the_given_tests_pass(workspace):
     task = workspace.task("Write double.py so that the tests pass.", DOUBLING)
     task.run()
     assert task.outbox() == {"double.py": "def double(n):\n    return 2 * n\n"}
-    assert len(model.chats) == 2 and "assert 6 == 8" in model.chats[1]["messages"][1]["content"]
+    assert len(model.chats) == 2 and model.chats[1]["messages"][1] == model.chats[0]["messages"][1]
+
+
+def test_code_that_never_passes_fails_after_five_drafts(workspace):
+    model = small_model(workspace, [say("def double(n):\n    return n")] * 5)
+    task = workspace.task("Write double.py so that the tests pass.", DOUBLING)
+    assert "assert 4 == 8" in task.run(expect=FAILED).stderr
+    assert len(model.chats) == 5
 
 
 def test_rewriting_the_given_tests_does_not_pass_them(workspace):
