@@ -73,7 +73,7 @@ static char *ending_text(const json_t *event)
     if (json_text_is(report, "status", REPORT_DONE))
         return g_strdup(_("done"));
     if (json_text_is(report, "status", REPORT_UNFIT))
-        return g_strdup_printf(_("no form fits, so it goes on as an open loop: %s"), why);
+        return g_strdup_printf(_("its form does not fit, so it goes on another way: %s"), why);
     if (is_stuck)
         return g_strdup_printf(_("!!! STUCK, and reporting in plain text: %s"), why);
     return g_strdup_printf(json_object_get(event, "send_back") ? _("sent back: %s") : _("failed: %s"), why);

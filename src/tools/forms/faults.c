@@ -11,8 +11,8 @@ enum {
 
 #define LIST_MARK "^[ \\t]*[(（]?(?:\\d\\d?|[a-h]|第?[一二三四五六七八九])[.)）、，](?!\\d)"
 #define SENTENCE_END "([.!?](?=\\s|$)(?<! or \\?)|[;；,，:：]?\\n|[。！？])"
-#define LISTING "( and | as well as |以及|和|、)"
-#define PAUSE "(?<!\\d)[,:]|,(?!\\d)|[;，；：()（）]| - | but "
+#define LISTING "( and | as well as | along with | together with |以及|和|、)"
+#define PAUSE "(?<!\\d)[,:]|,(?!\\d)|[;，；：()（）]| - | but |(?<=\\p{Han}) (?=\\p{Han})"
 
 gboolean part_says(const Part *part, const char *name)
 {

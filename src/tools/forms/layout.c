@@ -45,6 +45,16 @@ static json_t *groups_in(Mention *first)
     return groups;
 }
 
+static gboolean asks_for_a_cross_table(const Mention *member)
+{
+    while (!IS(member - 1, CUE_END, CUE_BORDER))
+        member--;
+    for (; !IS(member, CUE_END, CUE_BORDER); member++)
+        if (mention_means(member, CUE_REPORT, "cross"))
+            return TRUE;
+    return FALSE;
+}
+
 /* "by month and region" is one table, while "by month and by region" is two. */
 static gboolean continues_groups(const Mention *first)
 {
@@ -81,7 +91,10 @@ static json_t *replace_in_table(Layout *layout, Mention *first, json_t *groups, 
 static json_t *table_for(Layout *layout, Mention *first, json_t *groups, const json_t *measures)
 {
     json_t *table = last_table(layout);
-    gboolean continues = continues_groups(first);
+    gboolean is_second_axis = json_array_size(groups) == 1 && json_array_size(member(table, "groups")) == 1 &&
+                              json_int(table, "sentence") == first->sentence && !json_array_size(measures) &&
+                              asks_for_a_cross_table(first);
+    gboolean continues = is_second_axis || continues_groups(first);
     if (sentence_find(first, CUE_INSTEAD) && !continues)
         return replace_in_table(layout, first, groups, measures);
     gboolean repeats =

@@ -30,7 +30,9 @@ typedef struct {
 
 static gboolean run_says(Run run, const char *name)
 {
-    parts_each(part, run) if (part_says(part, name)) return TRUE;
+    parts_each (part, run)
+        if (part_says(part, name))
+            return TRUE;
     return FALSE;
 }
 
@@ -127,8 +129,10 @@ static gboolean mend_negatives(json_t *form, const Fault *fault, guint remedy)
 
 static gboolean fills(Run run, const Field *field)
 {
-    parts_each(part, run)
-        faults_each(fault, part) if (fault->kind == FAULT_BLANK && fault->field == field) return TRUE;
+    parts_each (part, run)
+        faults_each (fault, part)
+            if (fault->kind == FAULT_BLANK && fault->field == field)
+                return TRUE;
     return FALSE;
 }
 
@@ -151,8 +155,7 @@ static gboolean mend_value(json_t *form, Run run, const Fault *fault, guint reme
 static const char *survivor(Run run)
 {
     gboolean keeps[2] = {FALSE, FALSE};
-    parts_each(part, run)
-    {
+    parts_each (part, run) {
         gboolean drops = remedies_in(part) == REMEDY_DROP || part_says(part, "outdated");
         keeps[drops] |= part_says(part, "first");
         keeps[!drops] |= part_says(part, "last");
@@ -168,7 +171,8 @@ static gboolean mend_repeats(json_t *form, Run run, const Fault *fault)
         return FALSE;
     json_set_text(form, "duplicates", "exact");
     gboolean is_about_ids = run_says(run, "first") || run_says(run, "last") || run_says(run, "neither");
-    parts_each(part, run) is_about_ids |= part->names_id;
+    parts_each (part, run)
+        is_about_ids |= part->names_id;
     if (fault->kind == FAULT_DUPLICATE || !is_about_ids)
         return TRUE;
     const char *keep = survivor(run);
@@ -194,15 +198,19 @@ static gboolean mend(json_t *form, Run run, const Part *part, const Fault *fault
 
 static gboolean has_faults(Run run)
 {
-    parts_each(part, run) if (part->faults->len) return TRUE;
+    parts_each (part, run)
+        if (part->faults->len)
+            return TRUE;
     return FALSE;
 }
 
 static gboolean is_at_fault(Run run, const Field *field)
 {
-    parts_each(part, run) faults_each(
-        fault, part) if (fault->field == field || (fault->kind == FAULT_KEY && field->role == FIELD_MEASURE &&
-                                                   survivor(run))) return TRUE;
+    parts_each (part, run)
+        faults_each (fault, part)
+            if (fault->field == field ||
+                (fault->kind == FAULT_KEY && field->role == FIELD_MEASURE && survivor(run)))
+                return TRUE;
     return FALSE;
 }
 
@@ -233,11 +241,12 @@ static gboolean settle(json_t *form, Run run)
         return FALSE;
     g_autoptr(json_t) draft = json_deep_copy(form);
 
-    parts_each(part, run)
-    {
+    parts_each (part, run) {
         if (part->is_foreign || orders_more(run, part))
             return FALSE;
-        faults_each(fault, part) if (!mend(draft, run, part, fault)) return FALSE;
+        faults_each (fault, part)
+            if (!mend(draft, run, part, fault))
+                return FALSE;
     }
 
     return has_faults(run) && json_object_update(form, draft) == 0;
@@ -257,7 +266,9 @@ static gboolean settle_from(json_t *form, Run *run, const Part *all_end)
 {
     Run longer = {run->first, run->end < all_end ? run_end(run->end, all_end) : all_end};
     Run next = {run->end, longer.end};
-    gboolean goes_on = has_faults(*run) && !has_faults(next) && run_says(next, "goes_on");
+    gboolean points_back = next.first < next.end && !next.first->faults->len && remedies_in(next.first) &&
+                           part_says(next.first, "goes_on");
+    gboolean goes_on = has_faults(*run) && (points_back || (!has_faults(next) && run_says(next, "goes_on")));
     if (goes_on && settle(form, longer)) {
         *run = longer;
         return TRUE;
@@ -304,13 +315,12 @@ char *remedies_unmet(const Dataset *dataset, const json_t *remedies)
     g_autoptr(GArray) parts = faults_cut(dataset, strlen(rest) <= LONGEST_TEXT ? rest : "");
     const Part *all_end = parts->len ? (Part *)parts->data + parts->len : NULL;
     for (const Part *part = (Part *)parts->data, *source; all_end && part < all_end; part++)
-        faults_each(fault,
-                    part) if ((fault->kind == FAULT_BLANK || fault->kind == FAULT_NEGATIVE) &&
-                              remedy_for((Run){part, run_end(part, all_end)}, part, &source) > REMEDY_KEEP &&
-                              !changes(json_object_get(remedies, "form"), fault->field))
-        {
-            g_autofree char *words = g_strstrip(g_strdup(part->text));
-            return wording_unclear(dataset, words);
-        }
+        faults_each (fault, part)
+            if ((fault->kind == FAULT_BLANK || fault->kind == FAULT_NEGATIVE) &&
+                remedy_for((Run){part, run_end(part, all_end)}, part, &source) > REMEDY_KEEP &&
+                !changes(json_object_get(remedies, "form"), fault->field)) {
+                g_autofree char *words = g_strstrip(g_strdup(part->text));
+                return wording_unclear(dataset, words);
+            }
     return NULL;
 }

@@ -14,7 +14,7 @@ static gboolean is_natural_key(const Mention *m, const Mention *duplicate)
         return TRUE;
     if (m->field->role == FIELD_MEASURE || (!m->exact && concept_is_kind(m->concept, CONCEPT_RECORD)))
         return FALSE;
-    return m->field->role == FIELD_ID || m + 1 == duplicate || m == duplicate + 1 ||
+    return m->field->role == FIELD_ID || m + 1 == duplicate || (m == duplicate + 1 && !m->linked) ||
            (m < duplicate && m[1].cue == CUE_AND && m[2].field) ||
            (m[-1].cue == CUE_AND && m[-2].used && m[-2].field);
 }
