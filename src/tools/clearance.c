@@ -204,8 +204,9 @@ static void carry_on(Admitted *admitted, const Past *past)
 
 static char *failed_rehearsal(const Admitted *admitted, const Past *past, const GError *failure)
 {
-    return past->starts ? phrase(admitted->gate->desk->language, "gate.lost", "why", failure->message, NULL)
-                        : g_strdup(failure->message);
+    const char *why = failure ? failure->message : "";
+    return past->starts ? phrase(admitted->gate->desk->language, "gate.lost", "why", why, NULL)
+                        : g_strdup(why);
 }
 
 gboolean clearance_get(Admitted *admitted, Clearance *clearance, GError **error)

@@ -1,5 +1,7 @@
 """calendar_read and calendar_add."""
 
+import json
+
 import pytest
 from harness import FAILED, WAITING, write
 from outside import asked, lose_outcome, offered
@@ -69,7 +71,7 @@ def test_an_event_is_a_dry_run_until_approved_and_nothing_else_changes(workspace
     assert home.stat().st_mode & 0o777 == 0o600
     workspace.configure("levels", calendar_add="write")
     task.tool("calendar_add", title="Away", start="2027-03-27", end="2027-03-28")
-    task.tool("calendar_add", title="Call", start="2027-04-02T08:00+08:00")
+    task.tool("calendar_add", title="Call", start="2027-04-02T08:00+08:00", repeat="never", end="")
     assert agenda(task, "2027-03-01", 90) == [
         "- 2027-03-25 Thu 14:30-15:30 | 牙医; a,b END:VEVENT", "- 2027-03-27 Sat - 2027-03-28 Sun | Away",
         "- 2027-04-01 Thu 14:30-15:30 | 牙医; a,b END:VEVENT", "- 2027-04-02 Fri 02:00-03:00 | Call"]
@@ -77,14 +79,15 @@ def test_an_event_is_a_dry_run_until_approved_and_nothing_else_changes(workspace
 
 def test_after_a_crash_the_event_is_there_once_and_nobody_is_asked_again(workspace, home):
     workspace.configure("role.executor", tools=["group:calendar"])
-    workspace.model([call("calendar_add", title="Dentist", start="2027-03-25 14:30"),
-                     fault(410), say("Added.")])
+    model = workspace.model([call("calendar_add", title="Dentist", start="2027-03-25 14:30"),
+                             fault(410), say("Added.")])
     task = workspace.task("Add it.")
     task.run("--role", "executor", expect=WAITING)
     workspace.cadre("approve", "task-001.1", expect=FAILED)
     lose_outcome(task)
     task.run()
     assert home.read_text().count("Dentist") == 1 and len(task.events("call", tool="calendar_add")) == 2
+    assert '"enum": ["home", "outbox/calendar.ics"]' in json.dumps(model.chats[0]["tools"])
 
 
 def test_a_tasks_own_calendar_needs_no_setting_and_no_approval(workspace):

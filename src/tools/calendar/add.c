@@ -4,6 +4,7 @@
 #include "tools/calendar/calendars.h"
 #include "tools/outside.h"
 
+#define OWN_CALENDAR "outbox/calendar.ics"
 #define EMPTY_CALENDAR "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Cadre//EN\r\nEND:VCALENDAR\r\n"
 
 /* Two steps must not both read a file before either has written it. */
@@ -35,7 +36,7 @@ static char *calendar_for(const ToolCall *call)
     json_object_foreach ((json_t *)outside_settings(call->desk, "calendar"), name, settings)
         if (!json_flag(settings, "read_only"))
             return g_strdup(name);
-    return g_strdup("outbox/calendar.ics");
+    return g_strdup(OWN_CALENDAR);
 }
 
 /* A last day is a part of the event, as people mean it. */
@@ -63,6 +64,11 @@ static gboolean entry_read(Entry *entry, const ToolCall *call, GError **error)
     return entry->start && take_end(entry, json_text(call->arguments, "end"), error);
 }
 
+static gboolean repeats(const json_t *arguments)
+{
+    return json_text(arguments, "repeat") && !json_text_is(arguments, "repeat", "never");
+}
+
 static icaltimetype ical_time(const Entry *entry, GDateTime *time, const icaltimezone *zone)
 {
     gint64 shift = entry->is_all_day ? g_date_time_get_utc_offset(time) / G_TIME_SPAN_SECOND : 0;
@@ -85,7 +91,7 @@ static icalcomponent *event_new(const Entry *entry, const ToolCall *call, const 
         icalcomponent_set_location(event, json_text(arguments, "location"));
     if (!text_is_blank(json_text(arguments, "notes")))
         icalcomponent_set_description(event, json_text(arguments, "notes"));
-    if (json_text(arguments, "repeat")) {
+    if (repeats(arguments)) {
         struct icalrecurrencetype rule;
         icalrecurrencetype_clear(&rule);
         rule.freq = icalrecur_string_to_freq(json_text(arguments, "repeat"));
@@ -105,7 +111,7 @@ static void append_component(GString *out, icalcomponent *component)
 /* A repeating event keeps to the clock when summer time begins, so it needs its zone. Others are in UTC. */
 static GString *new_lines(const Entry *entry, const ToolCall *call, const char *present)
 {
-    gboolean needs_zone = json_text(call->arguments, "repeat") && !entry->is_all_day;
+    gboolean needs_zone = repeats(call->arguments) && !entry->is_all_day;
     icaltimezone *utc = icaltimezone_get_utc_timezone();
     icaltimezone *zone =
         needs_zone
@@ -181,17 +187,30 @@ static ToolStatus run(ToolCall *call, GError **error)
     return is_added ? TOOL_DONE : TOOL_FAILED;
 }
 
+/* A model cannot guess what the user has called their calendars. */
+static void narrow(G_GNUC_UNUSED const Tool *tool, const Desk *desk, json_t *schema)
+{
+    if (!desk->role || !json_object_size(outside_settings(desk, "calendar")))
+        return;
+    json_t *names = calendar_names(desk);
+    if (!json_has_text(names, OWN_CALENDAR))
+        json_append_text(names, OWN_CALENDAR);
+    json_object_set_new(json_object_get(json_object_get(schema, "properties"), "calendar"), "enum", names);
+}
+
 const Tool calendar_add_tool = {
     .name = "calendar_add",
     .schema = ARGUMENTS(
         TEXT_ARGUMENT("title") "," TEXT_ARGUMENT("start") "," TEXT_ARGUMENT("end") "," TEXT_ARGUMENT(
-            "location") "," TEXT_ARGUMENT("notes") ",\"repeat\":{\"enum\":[\"daily\",\"weekly\",\"monthly\","
+            "location") "," TEXT_ARGUMENT("notes") ",\"repeat\":{\"enum\":[\"never\",\"daily\",\"weekly\","
+                                                   "\"monthly\","
                                                    "\"yearly\"]},\"times\":{\"type\":\"integer\",\"minimum\":"
                                                    "1,\"maximum\":9999}," TEXT_ARGUMENT("calendar"),
         "\"title\",\"start\""),
     .effect = EFFECT_OUTSIDE,
     .run = run,
     .is_available = calendars_exist,
+    .narrow = narrow,
     .is_idempotent = TRUE,
     .rehearse = rehearse,
 };
