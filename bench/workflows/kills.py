@@ -29,6 +29,7 @@ from typing import Any
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "workflows"
 PATIENCE = 120
+QUIET = 20
 SENDERS = 8
 Order = dict[str, Any]
 
@@ -110,6 +111,7 @@ class Progress:
     def __init__(self, db: sqlite3.Connection, workspace: Path) -> None:
         self.db, self.tasks = db, workspace / "tasks"
         self.closed: set[Path] = set()
+        self.questions: list[str] = []
 
     def effects(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM answers").fetchone()[0])
@@ -121,14 +123,34 @@ class Progress:
         return len(self.closed)
 
 
-def await_count(count: Callable[[], int], goal: int, pause: float) -> None:
+def see_to_the_end(cadre: Path, workspace: Path, progress: Progress, instances: int) -> None:
+    """A call that timed out twice on a busy machine waits for a person, who has it sent again."""
+    while not await_count(progress.ended, instances, 0.1, QUIET):
+        status = subprocess.check_output([cadre, "-C", workspace, "status", "--json"])
+        left = [task for task in json.loads(status)["tasks"] if task["status"] not in ("done", "failed")]
+        questions = [question for task in left for question in task["approvals"]]
+        journals = [
+            (progress.tasks / task["task"] / "logs" / "journal.jsonl").read_text() for task in left[:2]
+        ]
+        is_at_work = any(task["status"] == "running" for task in left)
+        assert questions or (is_at_work and await_count(progress.ended, len(progress.closed) + 1, 0.1)), (
+            journals
+        )
+        for question in questions:
+            progress.questions.append(question["text"])
+            subprocess.run([cadre, "-C", workspace, "approve", question["id"]], capture_output=True)
+
+
+def await_count(count: Callable[[], int], goal: int, pause: float, patience: int = PATIENCE) -> bool:
     """Gives up once the count has stood still for a long time."""
     last, since = -1, time.monotonic()
     while (now := count()) < goal:
         if now != last:
             last, since = now, time.monotonic()
-        assert time.monotonic() - since < PATIENCE, f"stuck at {now} of {goal}"
+        if time.monotonic() - since > patience:
+            return False
         time.sleep(pause)
+    return True
 
 
 def serve_and_kill(
@@ -140,11 +162,11 @@ def serve_and_kill(
         with subprocess.Popen([cadre, "-C", workspace, "serve"], stderr=subprocess.DEVNULL) as host:
             try:
                 if moment is None:
-                    await_count(progress.ended, instances, 0.1)
+                    see_to_the_end(cadre, workspace, progress, instances)
                     host.terminate()
                     assert host.wait(PATIENCE) == 0
                 else:
-                    await_count(progress.effects, moment, 0.002)
+                    assert await_count(progress.effects, moment, 0.01), f"stuck before effect {moment}"
             finally:
                 host.kill()
         killed += host.returncode == -9
@@ -177,6 +199,7 @@ def run(cadre: Path, folder: Path, instances: int, kills: int, seed: int) -> dic
                     "kills": killed,
                     "effects": progress.effects(),
                     "repeated_keys": repeats,
+                    "questions": progress.questions,
                     "faults": faults,
                 }
         finally:
