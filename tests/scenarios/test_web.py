@@ -4,8 +4,8 @@ import json
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from harness import BAD_INPUT, FAILED, WAITING
-from outside import Site, asked, offered
+from harness import BAD_INPUT, FAILED, WAITING, write
+from outside import HERE, Site, asked, offered
 from scripted import call, say
 from team import last_said
 
@@ -116,3 +116,18 @@ def test_brave(workspace):
     workspace.environment["BRAVE_API_KEY"] = "brave-0123456789"
     assert "\nTea & cake" in task.tool("web_search", query="tea").stdout
     assert site.requests[0].headers["X-Subscription-Token"] == "brave-0123456789"
+
+
+def test_the_weather_errand(workspace, tmp_path):
+    site = open_site(workspace, {"/Oslo": (200, {"Content-Type": "text/plain"}, "Oslo: -3°C")})
+    write(notes := tmp_path / "notes/notes.md", "Milk\n")
+    workspace.configure("role.researcher", folder="~/notes")
+    workspace.cadre("skill", "add", HERE.parents[1] / "examples/skills/weather-note")
+    model = workspace.model([call("skill", name="weather-note"), call("web_fetch", url=f"{site.url}/Oslo"),
+                             call("write", path="folder/notes.md", content="Milk\nOslo: -3°C\n"),
+                             say("Added.")])
+    task = workspace.task("Look up the weather in Oslo and add it to my notes.")
+    assert "+Oslo: -3°C" in task.run("--role", "researcher", expect=WAITING).stdout
+    assert "web_fetch" in last_said(model.chats[1]) and notes.read_text() == "Milk\n"
+    workspace.cadre("approve", "task-001.1")
+    assert notes.read_text() == "Milk\nOslo: -3°C\n"
