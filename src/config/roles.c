@@ -133,6 +133,7 @@ static void add_role(GPtrArray *roles, const Config *config, const char *name)
     if (g_ptr_array_find_with_equal_func(roles, name, is_named, NULL))
         return;
     const Member *member = config->team ? team_member(config->team, name, NULL) : NULL;
+    member = member && role_names_equal(member->id, name) ? member : NULL;
     const json_t *table = member && member->role ? member->role->settings : role_table(config, name);
     g_ptr_array_add(roles, role_from_table(config, member && member->role ? member->id : name, table));
 }
@@ -168,13 +169,12 @@ static gboolean reaches_own_files(const Config *config, const char *folder)
     return FALSE;
 }
 
-static gboolean refuse_key(const Origin *origin, const char *name, const char *key, const char *why,
-                           GError **error)
+static int line_of_key(const Origin *origin, const char *name, const char *key)
 {
     g_autoptr(GString) pointer = g_string_new("/role");
     pointer_append(pointer, name);
     pointer_append(pointer, key);
-    return fail_at(error, origin->path, origin_line(origin, pointer->str), "%s", why);
+    return origin_line(origin, pointer->str);
 }
 
 gboolean roles_check(const Config *config, const Origin *origin, GError **error)
@@ -183,16 +183,21 @@ gboolean roles_check(const Config *config, const Origin *origin, GError **error)
     json_t *table;
     json_object_foreach (json_object_get(config->settings, "role"), name, table) {
         const Role *role = config_role(config, name, NULL);
+        const Member *member = config->team ? team_member(config->team, name, NULL) : NULL;
+        if (member && !role_names_equal(member->id, name))
+            return fail_at(error, origin->path, line_of_key(origin, name, ""),
+                           _("Did you mean the role \"%s\"? A new role needs a name that differs more."),
+                           member->id);
         if (json_object_get(table, "tools") && json_object_get(table, "allow"))
-            return refuse_key(origin, name, "allow",
-                              _("`tools` and `allow` mean the same. Keep one of them."), error);
+            return fail_at(error, origin->path, line_of_key(origin, name, "allow"), "%s",
+                           _("`tools` and `allow` mean the same. Keep one of them."));
         if (role->folder && reaches_own_files(config, role->folder))
-            return refuse_key(origin, name, "folder",
-                              _("This folder holds Cadre's own files. Grant a narrower one."), error);
+            return fail_at(error, origin->path, line_of_key(origin, name, "folder"), "%s",
+                           _("This folder holds Cadre's own files. Grant a narrower one."));
         if (json_array_size(json_object_get(table, "commands")) && !role_has_tool(role, HOST_TOOL) &&
             !role_is_denied(role, HOST_TOOL))
-            return refuse_key(origin, name, "commands",
-                              _("To run these commands the role needs: also_allow = [\"host_exec\"]"), error);
+            return fail_at(error, origin->path, line_of_key(origin, name, "commands"), "%s",
+                           _("To run these commands the role needs: also_allow = [\"host_exec\"]"));
     }
     return TRUE;
 }

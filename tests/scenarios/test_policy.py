@@ -25,7 +25,8 @@ def waiting(workspace):
 def folder(workspace, tmp_path):
     for name, text in FILES.items():
         write(tmp_path / "mine" / name, text)
-    workspace.configure("role.helper", profile="coding", also_allow=["host_exec"], folder="~/mine", commands=["echo"])
+    workspace.configure("role.helper", profile="coding", also_allow=["host_exec"], folder="~/mine",
+                        commands=["echo"])
     return tmp_path / "mine"
 
 
@@ -35,7 +36,8 @@ def use(task, tool, expect=0, **arguments):
 
 def test_deny_wins_and_each_tool_has_its_reason(workspace):
     workspace.configure("tools", deny=["grep"])
-    workspace.configure("role.Odd", profile="reading", also_allow=["Write", "grep", "group:tables"], deny=["s*"])
+    workspace.configure("role.Odd", profile="reading", also_allow=["Write", "grep", "group:tables"],
+                        deny=["s*"])
     role = shown(workspace, "ODD")
     assert role["tools"] == ["read", "write", "find", "chart", "finish"]
     assert role["reasons"]["read"] == "from the profile “reading”"
@@ -58,7 +60,8 @@ def test_only_its_exact_name_grants_the_real_machine(workspace):
 
 
 @pytest.mark.parametrize("keys, words", [
-    ({"deny": ["exce"]}, '"exec"'), ({"deny": ["nosuch__tool"]}, "nosuch__tool"), ({"folder": "~"}, "own files"),
+    ({"deny": ["exce"]}, '"exec"'), ({"deny": ["nosuch__tool"]}, "nosuch__tool"),
+    ({"folder": "~"}, "own files"),
     ({"folder": "private/x"}, "own files"), ({"commands": ["ls"]}, "host_exec"),
     ({"allow": [], "tools": []}, "Keep one")])
 def test_mistakes_name_their_line(workspace, keys, words):
@@ -72,8 +75,10 @@ def test_the_safe_role_reads_only_its_own_folder(workspace):
     write(workspace.path / "knowledge/salary.txt", "The dinner budget is confidential.")
     (workspace.path / "folders/safe/link.txt").symlink_to(workspace.path / "knowledge/salary.txt")
     workspace.configure("role.safe")
-    paths = ["inbox/secret.txt", "knowledge/salary.txt", "folder/../../knowledge/salary.txt", "folder/link.txt"]
-    model = workspace.model([*(call("read", path=path) for path in ("folder/dinner.txt", paths[0])), say("Soup.")])
+    paths = ["inbox/secret.txt", "knowledge/salary.txt", "folder/../../knowledge/salary.txt",
+             "folder/link.txt"]
+    model = workspace.model([*(call("read", path=path) for path in ("folder/dinner.txt", paths[0])),
+                             say("Soup.")])
     task = workspace.task("What is for dinner?", files={"secret.txt": "confidential"})
     assert task.run("--role", "safe").stdout == "Soup.\n"
     assert "confidential" not in json.dumps(model.chats)
@@ -90,7 +95,8 @@ def test_the_safe_role_reads_only_its_own_folder(workspace):
     ("delete", {"path": "folder/old"}, "delete old/c.txt", {"a.txt": "one\n"}),
     ("move", {"from": "folder/old", "to": "new/er"}, "rename old/b.txt to new/er/b.txt",
      {"a.txt": "one\n", "new/er/b.txt": "two\n", "new/er/c.txt": "three\n"}),
-    ("exec", {"command": "cd folder; mv old/b.txt d.txt; rm -r old; echo more >> a.txt"}, "rename old/b.txt to d.txt",
+    ("exec", {"command": "cd folder; mv old/b.txt d.txt; rm -r old; echo more >> a.txt"},
+     "rename old/b.txt to d.txt",
      {"a.txt": "one\nmore\n", "d.txt": "two\n"}),
 ])
 def test_a_loss_is_confirmed_first_and_can_be_undone(workspace, folder, tool, arguments, listed, after):
@@ -110,7 +116,8 @@ def test_a_loss_is_confirmed_first_and_can_be_undone(workspace, folder, tool, ar
 
 
 def test_code_runs_once_across_the_wait(workspace, folder):
-    code = "import os; t = os.urandom(8).hex(); open('folder/a.txt', 'w').write(t); open('outbox/t.txt', 'w').write(t)"
+    code = ("import os; t = os.urandom(8).hex()\n"
+            "for name in 'folder/a.txt', 'outbox/t.txt': open(name, 'w').write(t)")
     workspace.model([call("write", path="folder/new.txt", content="hi"), call("run_python", code=code),
                      call("delete", path="folder/old"), say("I saved the file.")])
     task = workspace.task("Tidy my folder.")
@@ -123,7 +130,8 @@ def test_code_runs_once_across_the_wait(workspace, folder):
     task.run()
     text = (folder / "a.txt").read_text()
     assert text in question["text"] and task.outbox()["t.txt"] == text
-    assert "Keep those." in task.events("result", tool="delete")[0]["text"] and (folder / "old/b.txt").exists()
+    assert "Keep those." in task.events("result", tool="delete")[0]["text"]
+    assert (folder / "old/b.txt").exists()
 
 
 def test_the_users_own_edits_are_never_lost(workspace, folder):

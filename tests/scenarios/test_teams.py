@@ -89,9 +89,12 @@ def test_config_wins_and_both_deny_lists_hold(workspace):
     workspace.configure("role.ann", allow=["group:read"], deny=["find"])
     assert shown(workspace, "ann")["tools"] == ["read", "finish"]
     assert "team.md:3: Warning: config.toml sets `allow`" in workspace.cadre("team", "check").stdout
+    workspace.configure("role.a-n-n", deny=["read"])
+    assert 'Did you mean the role "Ann"' in workspace.cadre("team", "check", expect=BAD_INPUT).stderr
 
 
-@pytest.mark.parametrize("name, size", [("software-en", 7), ("software-zh", 7), ("writing", 3), ("writing-zh", 3)])
+@pytest.mark.parametrize("name, size",
+                         [("software-en", 7), ("software-zh", 7), ("writing", 3), ("writing-zh", 3)])
 def test_shipped_teams_draw_no_warning(workspace, name, size):
     checked = workspace.cadre("team", "check", name, "--json").json
     assert (checked["members"], checked["warnings"]) == (size, [])
@@ -115,7 +118,8 @@ def test_a_team_travels_with_its_skills(workspace, tmp_path):
 
 
 def test_the_interview_pauses_warns_and_goes_on(workspace):
-    said = interview(workspace, ["Tea Shop", "", "", "## Sell tea", "menu.md", "", "Taste", "", "q"], expect=WAITING)
+    said = interview(workspace, ["Tea Shop", "", "", "## Sell tea", "menu.md", "", "Taste", "", "q"],
+                     expect=WAITING)
     assert "Stage 2 of 5" in said and "Stage 3" not in said and "cadre team new tea_shop" in said
     draft = workspace.path / "teams/tea_shop/team.md"
     write(draft, draft.read_text() + "Edited by hand.\n")
