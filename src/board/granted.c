@@ -7,12 +7,12 @@
 #include "board/workspace.h"
 #include "tools/folder/changes.h"
 
-/* Whoever takes a plan's steps may have no such folder, so the planner is not shown it. One outside the
- * workspace is never made: it may be on a disk that is not mounted. */
+/* Whoever takes a plan's steps may have no such folder, so only a worker, which takes them all, plans with
+ * it. One outside the workspace is never made: it may be on a disk that is not mounted. */
 gboolean granted_mount(Job *job, GError **error)
 {
     const char *folder = job->role ? job->role->folder : NULL;
-    if (!folder || step_is(job->step, KIND_PLAN))
+    if (!folder || (step_is(job->step, KIND_PLAN) && !json_text(job->opened, "worker")))
         return TRUE;
     if (files_within(folder, job->desk.config->workspace) && !files_make_folder(folder, 0777, error))
         return FALSE;

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import BAD_INPUT, FAILED, WAITING, read_folder, write
-from scripted import call, say
+from scripted import SMALL, call, say
 
 FILES = {"a.txt": "one\n", "old/b.txt": "two\n", "old/c.txt": "three\n"}
 
@@ -185,3 +185,14 @@ def test_the_home_office_example(workspace):
     assert shown(workspace, "safe")["tools"] == ["read", "find", "grep", "web_search", "finish"]
     assert "delegate" not in shown(workspace, "worker")["tools"]
     assert "dumplings" in workspace.task("Eat.").tool("read", "--role", "safe", path="dinners.md").stdout
+
+
+def test_a_small_model_hands_a_table_in_the_folder_to_a_worker(workspace, folder):
+    write(folder / "bills.csv", "category,amount\nfood,2\nfood,3\npower,7\n")
+    workspace.configure("role.lead", profile="coding", folder="~/mine", delegates=["helper"])
+    workspace.model([call("move", **{"from": "folder/bills.csv", "to": "spring.csv"})],
+                    llama=True, n_params=SMALL)
+    workspace.cadre("chat", "Total amount by category in bills.csv.")
+    assert "| food | 5 |" in str(read_folder(workspace.path / "tasks/run-001/outbox"))
+    workspace.cadre("chat", "Rename bills.csv to spring.csv", expect=WAITING)
+    assert "rename bills.csv to spring.csv" in waiting(workspace)["text"]

@@ -84,7 +84,7 @@ static json_t *brief_for(const Job *job)
         has_table |= tables_can_read(json_string_value(path));
     g_autoptr(json_t) roles = delegate_choices(&job->desk);
     return json_pack("{ss ss so sb}", "role", first_that_writes(job, roles), "task", said, "sources", sources,
-                     "planned", has_table);
+                     "planned", has_table && !phrase_matches("folder.tidy_pattern", said));
 }
 
 static ToolStatus hand_over(ToolCall *call, G_GNUC_UNUSED GError **error)
