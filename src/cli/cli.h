@@ -36,7 +36,6 @@ typedef struct {
     char *task;
     char *note;
     char *input;
-    char *output;
     int port;
     char *limit;
     char *edit; /* --arguments */

@@ -54,7 +54,6 @@ static void cli_clear(Cli *cli)
     g_free(cli->task);
     g_free(cli->note);
     g_free(cli->input);
-    g_free(cli->output);
     g_free(cli->limit);
     g_free(cli->edit);
     projects_clear_options(&cli->mail);

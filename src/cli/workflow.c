@@ -170,9 +170,9 @@ static gboolean audit(Cli *cli, GError **error)
             audit_add(rows, task->name, events, cli->role);
     }
     cli->document = json_pack("{sO}", "entries", rows);
-    if (!cli->output)
+    if (!cli->mail.output)
         print_audit(cli, rows);
-    return !cli->output || audit_save(cli->config, rows, cli->output, error);
+    return !cli->mail.output || audit_save(cli->config, rows, cli->mail.output, error);
 }
 
 static gboolean workflow(Cli *cli, GError **error)
