@@ -1,6 +1,7 @@
 #include "agent/chooser.h"
 
 #include "agent/directory.h"
+#include "agent/following.h"
 #include "tools/builtin.h"
 #include "tools/more.h"
 
@@ -131,5 +132,6 @@ GPtrArray *chooser_shown(const GPtrArray *tools, const json_t *events)
     }
     if (chooser)
         add_chosen(shown, chooser, events);
+    following_narrow(shown, events);
     return shown;
 }

@@ -4,6 +4,7 @@ sources += files(
   'context.c',
   'dictation.c',
   'directory.c',
+  'following.c',
   'transcript.c',
   'turn.c',
 )

@@ -1,7 +1,8 @@
 /* What a step is told beyond its brief: its role's memory, passages of knowledge/, and its skills. Code
  * chooses them once for each attempt, and records them as
  *
- *   {"type": "recalled", "preferences"?, "facts"?, "work"?, "passages"?, "skills"?, "hits"?, "asks"?}
+ *   {"type": "recalled", "preferences"?, "facts"?, "work"?, "passages"?, "skills"?, "hits"?, "asks"?,
+ *    "may_remember"?, "after_scripts"?}
  *
  * where "asks" is one of the ASKS_ names. With nothing to tell there is no event, and the prompt is as it
  * was.

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from harness import BAD_INPUT, FAILED, read_folder, write
-from scripted import SMALL, call, say
+from scripted import LARGE, SMALL, call, say
 from team import asked, last_said, team, tools_of
 
 SCRIPT = """import socket, sys
@@ -61,6 +61,38 @@ def test_a_small_model_hears_only_of_a_skill_that_fits_and_gets_a_role_that_can_
     workspace.cadre("ask", "Put hi into capital letters.")
     before, after = (set(tools_of(body)) for body in asked(model, "work"))
     assert before - after == {"skill"} and "skill_script" in after
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+def test_a_small_model_may_only_answer_once_the_scripts_have_run(workspace, size):
+    folder = make_skill(workspace.path / "skills", script="print('HI')")
+    write(folder / "SKILL.md", (folder / "SKILL.md").read_text() + "Run scripts/up.py, then check.sh.\n")
+    write(folder / "check.sh", "test $1 = HI")
+    write(folder / "scripts" / "helper.py", "")
+    checks = [call("skill_script", path="check.sh", arguments=[word]) for word in ("hi", "HI")]
+    model = workspace.model([call("skill", name="shout"), call("skill_script", path="scripts/up.py"), *checks,
+                             "HI"], llama=True, n_params=size)
+    workspace.task("Put hi into capital letters.").run("--role", "executor")
+    assert all("skill_script" in tools_of(body) for body in model.chats[:4])
+    assert (tools_of(model.chats[4]) == ["finish"]) == (size == SMALL)
+
+
+def test_a_skill_and_the_knowledge_folder_may_be_links(workspace, tmp_path):
+    (workspace.path / "skills").mkdir()
+    (workspace.path / "skills" / "shout").symlink_to(make_skill(tmp_path / "shelf", script="print('HI')"))
+    write(tmp_path / "papers" / "a.md", "Paper")
+    (workspace.path / "knowledge").symlink_to(tmp_path / "papers")
+    task = workspace.task("Shout.")
+    assert "BODY" in task.tool("skill", name="shout").stdout
+    assert "HI" in task.tool("skill_script", path="scripts/up.py").stdout
+    assert "Paper" in task.tool("read", path="knowledge/a.md").stdout
+
+
+def test_a_file_that_two_skills_have_is_not_guessed(workspace):
+    for name in ("one", "two"):
+        write(make_skill(workspace.path / "skills", name) / "references" / "style.md", name)
+    refused = workspace.task("Look.").tool("read", path="references/style.md", expect=FAILED)
+    assert "skills/one/references/style.md or skills/two/references/style.md" in refused.stderr
 
 
 def test_many_skills_do_not_swell_the_prompt(workspace):

@@ -96,6 +96,15 @@ static const char *what_is_asked(const json_t *event, const Brief *brief)
     return json_text(event, "passages") ? ASKS_KNOWLEDGE : json_text(event, "facts") ? ASKS_FACT : NULL;
 }
 
+/* See agent/following.h. With several files, a script may have to run on each. */
+static json_t *tools_after_scripts(const Job *job)
+{
+    if (!job->traits.small || json_array_size(job->inputs) > 1)
+        return NULL;
+    gboolean writes = json_array_size(json_object_get(job->step->spec, "outputs")) > 0;
+    return json_pack("[s s*]", "finish", writes ? "write" : NULL);
+}
+
 static gboolean has_begun(const Job *job)
 {
     LEDGER_LOCKED(job->ledger);
@@ -116,6 +125,7 @@ gboolean briefing_prepare(Job *job, const char *text, GError **error)
         return FALSE;
     g_autofree char *skills = briefing_skills(job, text);
     json_set_text(event, "skills", skills);
+    json_object_set_new(event, "after_scripts", skills ? tools_after_scripts(job) : NULL);
     json_set_text(event, "asks", what_is_asked(event, &brief));
     if (brief.is_keepsake || phrase_matches("memory.worth_keeping", text))
         json_object_set_new(event, "may_remember", json_true());

@@ -64,13 +64,26 @@ static void name_skills(G_GNUC_UNUSED const Tool *tool, const Desk *desk, json_t
         json_object_set(json_object_get(json_object_get(schema, "properties"), "name"), "enum", names);
 }
 
-static void add_files(ToolCall *call, const DeskFile *skill)
+/* The mounted paths of the scripts that the instructions speak of. */
+static json_t *scripts_named(const json_t *files, const char *mount, const char *body)
+{
+    json_t *scripts = json_array();
+    json_each (file, files) {
+        g_autofree char *name = g_path_get_basename(json_string_value(file));
+        if (skill_is_script(json_string_value(file)) && strstr(body, name))
+            json_array_append_new(scripts, json_sprintf("%s/%s", mount, json_string_value(file)));
+    }
+    return scripts;
+}
+
+static void add_files(ToolCall *call, const DeskFile *skill, const char *body)
 {
     g_autofree char *folder = g_path_get_dirname(skill->path);
     g_autoptr(json_t) files = skill_files(folder);
     g_autofree char *listed = json_join(files, ", ");
     g_autofree char *clipped = text_clip(listed, FILE_LIST_TOKENS);
     g_autofree char *mount = g_path_get_dirname(skill->name);
+    call->data = json_pack("{so}", "scripts", scripts_named(files, mount, body));
     if (*listed)
         phrase_append(g_string_append(call->text, "\n\n"), call->desk->language, "memory.skill_files",
                       "folder", mount, "files", clipped, NULL);
@@ -92,7 +105,7 @@ static ToolStatus load(ToolCall *call, GError **error)
     if (*end)
         phrase_append(call->text, call->desk->language, "memory.skill_more", "path", file.name, "line",
                       NUMBER_TEXT(line_at(text, end)), NULL);
-    add_files(call, &file);
+    add_files(call, &file, body);
     return TOOL_DONE;
 }
 
@@ -125,6 +138,7 @@ static ToolStatus run_script(ToolCall *call, GError **error)
     g_autofree char *name = script_name(call, error);
     if (!name)
         return TOOL_FAILED;
+    call->data = json_pack("{ss}", "script", name);
     g_autoptr(GString) command = g_string_new("exec");
     for (gsize i = 0; i < G_N_ELEMENTS(interpreters); i++)
         if (g_str_has_suffix(name, interpreters[i].ending))

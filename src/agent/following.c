@@ -1,0 +1,44 @@
+#include "agent/following.h"
+
+#include "tools/gate.h"
+
+/* The result of the latest skill that was loaded, borrowed, if its scripts have run since; else NULL. */
+static const json_t *skill_past_its_scripts(const json_t *events)
+{
+    const json_t *skill = NULL;
+    g_autoptr(json_t) ran = json_array();
+    json_each (event, events) {
+        if (!json_text_is(event, "status", RESULT_DONE))
+            continue;
+        if (json_text_is(event, "tool", "skill")) {
+            skill = event;
+            json_array_clear(ran);
+        }
+        if (json_text_is(event, "tool", "skill_script"))
+            json_array_append(ran, json_object_get(json_object_get(event, "data"), "script"));
+    }
+    json_each (script, json_object_get(json_object_get(skill, "data"), "scripts"))
+        if (!json_has_text(ran, json_string_value(script)))
+            return NULL;
+    return json_array_size(ran) ? skill : NULL;
+}
+
+static gboolean is_called_for(const Tool *tool, const json_t *skill)
+{
+    g_autofree char *word = g_strdup_printf("(?<![a-z])%s(?![a-z])", tool->name);
+    return tool->effect != EFFECT_RUNS_CODE &&
+           g_regex_match_simple(word, json_text_or_empty(skill, "text"), G_REGEX_CASELESS, 0);
+}
+
+void following_narrow(GPtrArray *shown, const json_t *events)
+{
+    const json_t *kept = NULL;
+    json_each (event, events)
+        kept = json_object_get(event, "after_scripts") ?: kept;
+    const json_t *skill = kept ? skill_past_its_scripts(events) : NULL;
+    for (guint i = shown->len; skill && i > 0; i--) {
+        const Tool *tool = shown->pdata[i - 1];
+        if (!json_has_text(kept, tool->name) && !is_called_for(tool, skill))
+            g_ptr_array_remove_index(shown, i - 1);
+    }
+}
