@@ -74,6 +74,22 @@ def test_a_private_task_is_not_shown(workspace, connect):
         assert "is private" in client.tool(name, task="task-001", **more)
 
 
+def test_a_private_task_cannot_be_attached_and_is_private_before_it_runs(workspace, connect, tmp_path):
+    workspace.model(["Read."])
+    task = workspace.task("---\nprivate: true\n---\nWhat ails me?", {"notes.txt": "A rash."})
+    shared = workspace.task("Greet them.", {"names.txt": "Ada"})
+    write(workspace.path / "private/memory/writer/facts.md", "A rash.")
+    (tmp_path / "link.txt").symlink_to(task.path / "inbox/notes.txt")
+    client = connect()
+    assert [listed["task"] for listed in client.tool("list_tasks")["tasks"]] == [shared.name]
+    for path in (task.path, "tasks/task-001/inbox/notes.txt", tmp_path / "link.txt"):
+        assert "is private" in client.tool("ask", request="Read it.", files=[str(path)])
+    for path in ("private/memory/writer/facts.md", "tasks", "."):
+        assert "own records" in client.tool("ask", request="Read it.", files=[path])
+    done = client.tool("ask", request="Read it.", role="writer", files=[str(shared.path / "inbox/names.txt")])
+    assert done["result"] == "Read."
+
+
 def test_a_task_can_be_revised_and_cancelled(workspace, connect):
     hold = Hold()
     workspace.model([say("Hello."), say("Good day."), {**say("Hi."), "hold": hold}])

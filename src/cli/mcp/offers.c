@@ -1,5 +1,6 @@
 #include "cli/mcp/offers.h"
 
+#include "base/files.h"
 #include "base/json5.h"
 #include "base/mounts.h"
 #include "base/phrases.h"
@@ -7,6 +8,8 @@
 #include "base/secrets.h"
 #include "board/task_view.h"
 #include "board/workspace.h"
+#include "config/origin.h"
+#include "config/request.h"
 #include "documents/document.h"
 #include "journal/journal.h"
 
@@ -23,10 +26,19 @@ enum {
     MOST_LISTED = 50,
 };
 
+/* Its request counts from the moment that it is saved, before any run has recorded it. */
+static gboolean is_private(const Task *task)
+{
+    g_autofree char *path = task_path(task, TASK_REQUEST);
+    g_autofree char *text = typed_file(path, NULL);
+    g_autoptr(json_t) request = text ? request_parse(text, path, NULL) : NULL;
+    return json_flag(task->opened, "private") || json_flag(request, "private");
+}
+
 static Task *load_shared_task(const Caller *caller, const char *given, GError **error)
 {
     g_autoptr(Task) task = cli_load_task(caller->cli, given, NULL, error);
-    if (task && json_flag(task->opened, "private")) {
+    if (task && is_private(task)) {
         fail(error, CADRE_ERROR_INPUT, _("%s is private, so it is shown only at Cadre's own commands."),
              task->name);
         return NULL;
@@ -62,8 +74,32 @@ static json_t *outcome(const Caller *caller, const char *name, const json_t *arg
     return view;
 }
 
+/* As material, whatever is kept from the client would come back to it in the result. */
+static gboolean may_attach(const Caller *caller, const char *path, GError **error)
+{
+    static const char *const own[] = {"tasks", "private", "memory", "logs", ".cadre"};
+    g_autofree char *real = files_real_path(path);
+    for (gsize i = 0; i < G_N_ELEMENTS(own); i++) {
+        g_autofree char *named = g_build_filename(caller->cli->config->workspace, own[i], NULL);
+        g_autofree char *folder = files_real_path(named);
+        gboolean holds_it = files_within(folder, real);
+        if (!holds_it && !files_within(real, folder))
+            continue;
+        if (holds_it || !g_str_equal(own[i], "tasks"))
+            return fail(error, CADRE_ERROR_INPUT,
+                        _("%s holds the workspace's own records, which an MCP client cannot attach."), path);
+        g_auto(GStrv) parts = g_strsplit(real + strlen(folder) + 1, "/", 2);
+        g_autoptr(Task) task = load_shared_task(caller, parts[0], error);
+        return task != NULL;
+    }
+    return TRUE;
+}
+
 static json_t *ask(const Caller *caller, const json_t *arguments, GError **error)
 {
+    json_each (path, json_object_get(arguments, "files"))
+        if (!may_attach(caller, json_string_value(path), error))
+            return NULL;
     g_auto(GStrv) files = json_to_strv(json_object_get(arguments, "files"));
     g_autofree char *name = workspace_add_task(
         caller->cli->config->workspace, json_text(arguments, "request"), (const char *const *)files, error);
