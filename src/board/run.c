@@ -12,7 +12,8 @@ typedef struct {
     GPtrArray *after;  /* Want *, all earlier in the run's list */
     gboolean is_named; /* by the user, and not merely needed by another task */
     gboolean is_started;
-    json_t *view; /* NULL until it has settled */
+    gboolean has_private_role; /* it is given to one alone */
+    json_t *view;              /* NULL until it has settled */
 } Want;
 
 typedef struct {
@@ -65,6 +66,14 @@ static json_t *read_request(const Run *run, Ledger *ledger, GError **error)
     return opening_read_request(run->board, ledger, error);
 }
 
+static gboolean was_given_to_private_role(const Run *run, Ledger *ledger)
+{
+    LEDGER_LOCKED(ledger);
+    const char *name = json_text(ledger->task->opened, "role");
+    const Role *role = name ? config_role(run->board->config, name, NULL) : NULL;
+    return role && json_flag(role->settings, "private");
+}
+
 static Want *add_want(Run *run, const char *name, GError **error)
 {
     g_autoptr(Ledger) ledger = board_ledger(run->board, name, error);
@@ -76,6 +85,7 @@ static Want *add_want(Run *run, const char *name, GError **error)
         return NULL;
     g_autoptr(Want) want =
         g_memdup2(&(Want){ledger_hold(ledger), request, .after = g_ptr_array_new()}, sizeof(Want));
+    want->has_private_role = was_given_to_private_role(run, ledger);
     if (!add_predecessors(run, want, error))
         return NULL;
     g_ptr_array_add(run->wants, want);
@@ -99,7 +109,7 @@ static gboolean is_private(const Want *want)
     gboolean inherited = FALSE;
     for (guint i = 0; i < want->after->len; i++)
         inherited |= is_private(want->after->pdata[i]);
-    return inherited || json_flag(want->request, "private");
+    return inherited || want->has_private_role || json_flag(want->request, "private");
 }
 
 static const Way *way_of(const Want *want)
@@ -194,6 +204,7 @@ static gboolean add_named(Run *run, GError **error)
         if (!want)
             return FALSE;
         want->is_named = TRUE;
+        want->has_private_role |= role && json_flag(role->settings, "private");
     }
     return TRUE;
 }

@@ -21,13 +21,23 @@ typedef struct {
     gboolean is_keepsake;
 } Brief;
 
+/* A plan's briefs are written by a model that has seen the files, so there the request must say it too. */
+static gboolean user_asks_to_remember(const Job *job, const char *brief)
+{
+    g_autofree char *changes = json_join(json_object_get(job->opened, "changes"), "\n");
+    g_autofree char *request = g_strjoin("\n", json_text_or_empty(job->opened, "request"), changes, NULL);
+    gboolean is_planned = step_is(job->step, KIND_WORK) && job->ledger->task->way->is_plan;
+    return phrase_matches("memory.worth_keeping", brief) &&
+           (!is_planned || phrase_matches("memory.worth_keeping", request));
+}
+
 static Brief read_brief(const Job *job, const char *text)
 {
     gboolean has_material = json_array_size(job->inputs) || json_array_size(job->reports) ||
                             json_text(job->step->spec, "part_of");
     gboolean stands_alone = !has_material && text_tokens(text) <= LONGEST_QUESTION;
     gboolean is_keepsake = stands_alone && role_has_tool(job->role, remember_tool.name) &&
-                           phrase_matches("memory.keepsake", text);
+                           phrase_matches("memory.keepsake", text) && user_asks_to_remember(job, text);
     return (Brief){text, has_material,
                    stands_alone && !is_keepsake && phrase_matches("memory.question", text),
                    phrase_matches("memory.looks_back", text), is_keepsake};
@@ -72,6 +82,9 @@ static gboolean add_passages(json_t *event, Job *job, const Brief *brief, GError
 /* The documents are the source, and an old answer from them may be out of date. */
 static gboolean add_memory(json_t *event, const Job *job, const Brief *brief, GError **error)
 {
+    /* A plan may give a step to a private role, and others then read its work. */
+    if (json_flag(job->role->settings, "private") && !job->desk.is_private)
+        return TRUE;
     g_autofree char *key = briefing_task_key(job);
     Memory memory = desk_memory(&job->desk);
     memory.task = key;
@@ -127,7 +140,7 @@ gboolean briefing_prepare(Job *job, const char *text, GError **error)
     json_set_text(event, "skills", skills);
     json_object_set_new(event, "after_scripts", skills ? tools_after_scripts(job) : NULL);
     json_set_text(event, "asks", what_is_asked(event, &brief));
-    if (brief.is_keepsake || phrase_matches("memory.worth_keeping", text))
+    if (user_asks_to_remember(job, text))
         json_object_set_new(event, "may_remember", json_true());
     return json_object_size(event) == 1 || job->port.record(&job->port, event, error);
 }
