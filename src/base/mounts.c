@@ -33,7 +33,9 @@ void mounts_add(Mounts *mounts, const char *name, const char *folder, gboolean w
 
 void mounts_add_aside(Mounts *mounts, const char *name, const char *folder, gboolean is_searched)
 {
-    mounts_add(mounts, name, folder, FALSE);
+    /* The folder itself may be a link, which only the user can have made. */
+    g_autofree char *real = files_real_path(folder);
+    mounts_add(mounts, name, real, FALSE);
     Mount *mount = mounts->pdata[mounts->len - 1];
     mount->is_aside = TRUE;
     mount->is_searched = is_searched;
@@ -109,7 +111,7 @@ static char *find_unmounted(const Mounts *mounts, const char *relative, GError *
     for (guint i = 0; i < mounts->len; i++) {
         const Mount *mount = mounts->pdata[i];
         g_autofree char *name = g_build_filename(mount->name, relative, NULL);
-        if (!type_of(mount, name) || (found && mount->is_aside))
+        if (!type_of(mount, name) || (found && mount->is_aside && !mount_of(mounts, found)->is_aside))
             continue;
         if (found) {
             fail(error, CADRE_ERROR_INPUT, "%s could be %s or %s. Say which.", relative, found, name);

@@ -74,8 +74,10 @@ static char *arguments_text(const Admitted *admitted)
     g_autoptr(json_t) parts = json_array();
     const char *name;
     json_t *value;
-    json_object_foreach (admitted->arguments, name, value)
-        json_append_text(parts, json_string_value(value));
+    json_object_foreach (admitted->arguments, name, value) {
+        g_autofree char *written = json_is_string(value) ? NULL : json_to_text(value);
+        json_append_text(parts, written ?: json_string_value(value));
+    }
     return json_join(parts, "\n\n");
 }
 

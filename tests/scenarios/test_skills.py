@@ -2,6 +2,7 @@
 
 import json
 
+import outside
 import pytest
 from harness import BAD_INPUT, FAILED, read_folder, write
 from scripted import LARGE, SMALL, call, say
@@ -51,6 +52,13 @@ def test_a_script_runs_in_the_sandbox_and_its_arguments_stay_text(workspace):
     assert "interfaces: ['lo']" in ran.stderr and "Read-only" in ran.stderr
     task.tool("skill_script", path="inbox/request.md", expect=FAILED)
     task.tool("skill_script", "--role", "writer", path="scripts/up.py", expect=BAD_INPUT)
+
+
+def test_an_approver_sees_the_arguments_of_a_script(workspace):
+    make_skill(workspace.path / "skills", script=SCRIPT)
+    workspace.configure("levels", skill_script="approval")
+    question = outside.asked(workspace.task("Shout."), "skill_script", path="scripts/up.py", arguments=["-rf"])
+    assert '["-rf"]' in question["text"]
 
 
 def test_a_small_model_hears_only_of_a_skill_that_fits_and_gets_a_role_that_can_run_it(workspace):

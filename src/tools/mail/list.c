@@ -117,26 +117,13 @@ gboolean mail_can_be_read(G_GNUC_UNUSED const Tool *tool, const Desk *desk)
     return json_text(outside_settings(desk, "mail"), "imap") != NULL;
 }
 
+#define FILTER_ARGUMENTS "\"unread\":{\"type\":\"boolean\"}," TEXT_ARGUMENT("from") "," TEXT_ARGUMENT("text")
+#define RANGE_ARGUMENTS TEXT_ARGUMENT("since") "," TEXT_ARGUMENT("before") "," TEXT_ARGUMENT("folder")
+#define LIMIT_ARGUMENT "\"limit\":{\"type\":\"integer\",\"minimum\":1,\"maximum\":200}"
+
 const Tool mail_list_tool = {
     .name = "mail_list",
-    .schema = ARGUMENTS(
-        "\"unread\":{\"type\":\"boolean\"}," TEXT_ARGUMENT("from") "," TEXT_ARGUMENT(
-            "text") "," TEXT_ARGUMENT("since") "," TEXT_ARGUMENT("before") "," TEXT_ARGUMENT("folder") ",\"li"
-                                                                                                       "mit\""
-                                                                                                       ":{"
-                                                                                                       "\"typ"
-                                                                                                       "e\":"
-                                                                                                       "\"int"
-                                                                                                       "eger"
-                                                                                                       "\","
-                                                                                                       "\"min"
-                                                                                                       "imum"
-                                                                                                       "\":1,"
-                                                                                                       "\"max"
-                                                                                                       "imum"
-                                                                                                       "\":"
-                                                                                                       "200}",
-        ""),
+    .schema = ARGUMENTS(FILTER_ARGUMENTS "," RANGE_ARGUMENTS "," LIMIT_ARGUMENT, ""),
     .effect = EFFECT_OUTSIDE,
     .run = run,
     .is_available = mail_can_be_read,
