@@ -69,10 +69,13 @@ static void describe_step(GString *out, const Job *job, const Step *step, gsize 
 {
     const json_t *report = step_report(step);
     g_autofree char *computed = computations(step, tokens / 4);
+    g_autofree char *tested = json_text(report, "tested") ? phrase(job->desk.language, "board.tests_passed",
+                                                                   "tests", json_text(report, "tested"), NULL)
+                                                          : g_strdup("");
     /* A form's result repeats its files. */
     const char *parts[] = {step_used_form(step) ? "" : json_text_or_empty(report, "result"),
                            json_text_or_empty(report, "evidence"), json_text_or_empty(report, "uncertainty"),
-                           computed};
+                           computed, tested};
     g_autoptr(GString) told = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *part = text_clip(parts[i], tokens / 5);

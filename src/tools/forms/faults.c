@@ -5,7 +5,6 @@
 #include "tools/forms/repeats.h"
 
 enum {
-    FEWEST_IDS = 20,
     RARE = 4, /* a value in fewer than one row in this many may be a stray */
 };
 
@@ -39,14 +38,6 @@ static gboolean has_gaps(const Field *field)
     return field->column->blanks + field->column->unparsed > 0;
 }
 
-static gboolean identifies_rows(const Dataset *dataset, const Field *field)
-{
-    return field->column && (field->role == FIELD_ID ||
-                             (field->role == FIELD_TEXT &&
-                              field->column->distinct * 3 > MIN(dataset->table->rows, MOST_DISTINCT) * 2 &&
-                              field->column->distinct >= FEWEST_IDS));
-}
-
 /* "Orders" is no mention of order_id. */
 static gboolean names_column(const Mention *m)
 {
@@ -76,9 +67,9 @@ static void take_mentions(Part *part, const Dataset *dataset, const Mentions *me
             continue;
         if (m->values)
             take_value(part, dataset, m);
-        part->names_id |= names_column(m) && m->exact && identifies_rows(dataset, m->field);
-        part->names_any |= names_column(m) && m->exact && !identifies_rows(dataset, m->field);
-        if (names_column(m) && (has_gaps(m->field) || !identifies_rows(dataset, m->field)) &&
+        part->names_id |= names_column(m) && m->exact && repeats_identifies(dataset, m->field);
+        part->names_any |= names_column(m) && m->exact && !repeats_identifies(dataset, m->field);
+        if (names_column(m) && (has_gaps(m->field) || !repeats_identifies(dataset, m->field)) &&
             !g_ptr_array_find(part->fields, m->field, NULL))
             g_ptr_array_add(part->fields, (gpointer)m->field);
         if (m->values || (names_column(m) && m->exact))
@@ -127,7 +118,7 @@ static void find_negatives(Part *part, const Dataset *dataset)
 static void find_repeats(Part *part, const Dataset *dataset)
 {
     fields_each (field, dataset)
-        if (identifies_rows(dataset, field) && repeats_in_other_rows(dataset, field)) {
+        if (repeats_identifies(dataset, field) && repeats_in_other_rows(dataset, field)) {
             add_fault(part, FAULT_KEY, field, NULL);
             return;
         }

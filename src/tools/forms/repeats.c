@@ -1,5 +1,9 @@
 #include "tools/forms/repeats.h"
 
+enum {
+    FEWEST_IDS = 20
+};
+
 typedef struct {
     Wording *wording;
     json_t *form, *key;
@@ -92,6 +96,14 @@ static void read_edge(Repeats *repeats, Mention *edge)
         json_append_text(repeats->key, each[1].field->name);
         each->used = each[1].used = TRUE;
     }
+}
+
+gboolean repeats_identifies(const Dataset *dataset, const Field *field)
+{
+    return field->column && (field->role == FIELD_ID ||
+                             (field->role == FIELD_TEXT &&
+                              field->column->distinct * 3 > MIN(dataset->table->rows, MOST_DISTINCT) * 2 &&
+                              field->column->distinct >= FEWEST_IDS));
 }
 
 gboolean repeats_in_other_rows(const Dataset *dataset, const Field *id)

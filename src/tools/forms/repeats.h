@@ -9,3 +9,6 @@ gboolean repeats_read(Wording *wording, json_t *form);
 
 /* Whether a few of the ids come again in rows that differ. */
 gboolean repeats_in_other_rows(const Dataset *dataset, const Field *id);
+
+/* Whether the column names each row, by its heading or because most of its values occur once. */
+gboolean repeats_identifies(const Dataset *dataset, const Field *field);

@@ -5,6 +5,7 @@
 #include "tools/forms/filling.h"
 #include "tools/forms/filters.h"
 #include "tools/forms/labels.h"
+#include "tools/forms/repeats.h"
 
 enum {
     LISTED_ROWS = 20
@@ -284,6 +285,18 @@ static gboolean tell_gaps(const Scrub *scrub, guint index, json_t *account, json
            tell(scrub, notes, "clean.unreadable", field->name, unread, error) >= 0;
 }
 
+/* Such rows may be one record typed twice, which only the user can tell. */
+static gboolean tell_repeated_ids(const Scrub *scrub, guint index, json_t *notes, GError **error)
+{
+    const Field *field = scrub->dataset->fields->pdata[index];
+    if (!repeats_identifies(scrub->dataset, field) || !repeats_in_other_rows(scrub->dataset, field))
+        return TRUE;
+    g_autofree char *repeated = g_strdup_printf("reason IS NULL AND v%u IN (SELECT v%u FROM judged WHERE "
+                                                "reason IS NULL GROUP BY 1 HAVING count(*) > 1)",
+                                                index, index);
+    return tell(scrub, notes, "clean.same_id", field->name, repeated, error) >= 0;
+}
+
 gint64 scrub_run(const Dataset *dataset, const json_t *form, json_t *account, json_t *notes, GError **error)
 {
     g_autoptr(GString) with = g_string_new(NULL);
@@ -297,7 +310,7 @@ gint64 scrub_run(const Dataset *dataset, const json_t *form, json_t *account, js
     if (kept <= 0)
         return -1;
     for (guint i = 0; is_own(dataset, i); i++)
-        if (!tell_gaps(&scrub, i, account, notes, error))
+        if (!tell_gaps(&scrub, i, account, notes, error) || !tell_repeated_ids(&scrub, i, notes, error))
             return -1;
     json_each (rename, json_object_get(form, "renames")) {
         g_autofree char *told =
