@@ -175,7 +175,9 @@ def test_seven_members_survive_kill_9_with_no_message_lost_or_doubled(workspace)
         running.kill()
         running.wait()
         due.append(project.messages())
-    workspace.cadre(*command)
+    running = workspace.start(*command)
+    _, errors = running.communicate(timeout=10 * PATIENCE)  # some sixty rounds are left
+    assert running.returncode == DONE, errors
 
     messages = project.messages()
     assert len(messages) > 120 and len(project.outbox()) == 5 * PHASES
