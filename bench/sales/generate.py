@@ -44,7 +44,8 @@ def draw(column: Column, index: int, day: date, chance: random.Random) -> Value:
 
 def spell(column: Column, value: Value, chance: random.Random) -> str | int | float | None:
     if isinstance(value, date):
-        moment = datetime.combine(value, time(chance.randint(8, 21), chance.randint(0, 59)))
+        # The time follows from the day, so that a respelled duplicate is still the same moment.
+        moment = datetime.combine(value, time(8 + value.day % 14, value.day + value.month))
         return moment.strftime(chance.choice(column.spellings))
     if not isinstance(value, Decimal):
         return value
