@@ -90,9 +90,10 @@ char *toml_format(const json_t *document)
 {
     using toml::format_flags;
     std::ostringstream written;
-    written << toml::toml_formatter(boxed(const_cast<json_t *>(document)).front(),
-                                    format_flags::allow_multi_line_strings | format_flags::allow_unicode_strings |
-                                        format_flags::indent_array_elements | format_flags::relaxed_float_precision);
+    written << toml::toml_formatter(
+        boxed(const_cast<json_t *>(document)).front(),
+        format_flags::allow_multi_line_strings | format_flags::allow_unicode_strings |
+            format_flags::indent_array_elements | format_flags::relaxed_float_precision);
     return g_strdup(written.str().c_str());
 }
 

@@ -1,5 +1,6 @@
 /* A folder's full-text index, under .cadre/search/. It holds nothing that the files do not, so one that
- * proves damaged is deleted on closing, and work that failed is worth one more try. Any number of processes and threads may each have the same one open. */
+ * proves damaged is deleted on closing, and work that failed is worth one more try. Any number of processes
+ * and threads may each have the same one open. */
 #pragma once
 
 #include "config/config.h"

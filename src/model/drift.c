@@ -11,7 +11,7 @@ enum {
 #define PREFIX "(?:｜DSML｜|\\w+:)?"
 #define TAG_CALL                                                                                             \
     "<" PREFIX "(?:function|invoke)(?:=|\\s+name=)[\"']?([\\w.-]+)[\"']?>|<tool_call>\\s*([\\w.-]+)\\s*(?=<" \
-               ")"
+    ")"
 #define TAG_PARAMETER                                                                                        \
     "\\s*(?|<" PREFIX "parameter(?:=|\\s+name=)[\"']?([\\w.-]+)[\"']?[^>]*>\\n?(.*?)\\n?</" PREFIX           \
     "parameter>"                                                                                             \

@@ -31,8 +31,10 @@ def answer(workspace, request, replies=(), files=FLATS, **options):
      f"Variance: {statistics.variance(RENTS[1::2]):.2f}\n"),
     ("Which flats are outliers in monthly rent?\n\n@outlier_flats[names] @outlier_count[n]",
      "@outlier_flats[F8]\n@outlier_count[1]\n"),
-    ('Is monthly rent correlated with rooms?\n\nCall it strong if r is at least 0.99. Call it fair if r > 0.5.\n'
-     '@correlation[r] @strength[s], where r has three decimal places. "s" is either "strong", "fair" or "weak".',
+    ('Is monthly rent correlated with rooms?\n\n'
+     'Call it strong if r is at least 0.99. Call it fair if r > 0.5.\n'
+     '@correlation[r] @strength[s], where r has three decimal places. '
+     '"s" is either "strong", "fair" or "weak".',
      f"@correlation[{R:.3f}]\n@strength[fair]\n"),
     ("Is monthly rent normally distributed?\n\n@is_normal[yes/no]", "@is_normal[no]\n"),
 ])
@@ -68,7 +70,8 @@ def test_attempts_that_never_agree_fail(workspace):
     assert "different figures" in answer(workspace, HARD, attempts, expect=FAILED)
 
 
-@pytest.mark.parametrize("code, cause", [("mean_rent = 617.78", "from df"), (MEAN.format("[99]"), "KeyError")])
+@pytest.mark.parametrize("code, cause", [("mean_rent = 617.78", "from df"),
+                                         (MEAN.format("[99]"), "KeyError")])
 def test_code_that_computes_nothing_fails(workspace, code, cause):
     assert cause in answer(workspace, HARD, [code] * 3, expect=FAILED)
 

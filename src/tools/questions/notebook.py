@@ -1,4 +1,4 @@
-"""Runs table/job.json's code on table/rows.csv, and prints the variables that it asks for as one JSON line."""
+"""Runs table/job.json's code on table/rows.csv, and prints the variables that it asks for as JSON."""
 import contextlib
 import io
 import json
