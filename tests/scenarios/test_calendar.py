@@ -116,3 +116,16 @@ def test_mistakes_are_named_before_anyone_is_asked(workspace, home):
     workspace.configure("calendar.home", read_only=True)
     refused = task.tool("calendar_add", title="Tea", start="2027-03-25", calendar="home", expect=FAILED)
     assert "read-only" in refused.stderr
+    never = "RRULE:FREQ=MINUTELY;BYMONTH=2;BYMONTHDAY=30"
+    write(home, ics([f"DTSTART:20270301T000000Z\n{never}"]))
+    assert task.tool("calendar_read", **{"from": "2027-03-02"}).stdout.endswith(": 0\n")
+    write(home, ics([f"DTSTART:19800301T000000Z\n{never}"]))
+    assert "too often" in task.tool("calendar_read", **{"from": "2027-03-02"}, expect=FAILED).stderr
+
+
+@pytest.mark.parametrize("start", [":20270301T230000Z", ";VALUE=DATE:20270301", ":20270301T000000"])
+@pytest.mark.parametrize("end, count", [("", 7), (";COUNT=3", 3), (";UNTIL=20290101T000000Z", 7)])
+def test_a_rule_ends_with_its_count_or_with_the_days_asked_for(workspace, start, end, count):
+    task = workspace.task("Anything.", {"a.ics": ics([f"DTSTART{start}\nRRULE:FREQ=DAILY{end}"])})
+    workspace.environment["TZ"] = "UTC"
+    assert task.tool("calendar_read", **{"from": "2027-03-01"}).stdout.count("\n- ") == count

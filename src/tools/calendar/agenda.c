@@ -7,6 +7,7 @@ enum {
     MOST_OCCURRENCES = 5000,
     MOST_STEPS = 1000000, /* through all the rules of one file */
     NOTE_TOKENS = 60,
+    DAY_SECONDS = 86400,
 };
 
 typedef struct {
@@ -77,7 +78,7 @@ static gint64 end_of(const Agenda *agenda, icalcomponent *event, icaltimetype st
         icaltime_is_null_time(end) ? 0 : MAX(unix_time(agenda, end) - unix_time(agenda, first), 0);
     if (!start.is_date)
         return unix_time(agenda, start) + seconds;
-    icaltime_adjust(&start, (int)MAX((seconds + 43200) / 86400, 1), 0, 0, 0);
+    icaltime_adjust(&start, (int)MAX((seconds + DAY_SECONDS / 2) / DAY_SECONDS, 1), 0, 0, 0);
     return unix_time(agenda, start);
 }
 
@@ -99,9 +100,28 @@ static gboolean has_room(const Agenda *agenda)
     return agenda->steps <= MOST_STEPS && json_array_size(agenda->found) <= MOST_OCCURRENCES;
 }
 
+/* libical tries each period until one fits the rule, within one call and for centuries if none does. So the
+ * rule is made to end soon after the agenda, and periods of less than a day are counted beforehand. */
+static void bound_rule(Agenda *agenda, struct icalrecurrencetype *rule, icaltimetype first)
+{
+    static const gint64 seconds[] = {
+        [ICAL_SECONDLY_RECURRENCE] = 1, [ICAL_MINUTELY_RECURRENCE] = 60, [ICAL_HOURLY_RECURRENCE] = 3600};
+    gint64 end = agenda->until + DAY_SECONDS;
+    if (icaltime_is_null_time(rule->until) || unix_time(agenda, rule->until) > end)
+        rule->until = icaltime_from_timet_with_zone(end, FALSE, icaltimezone_get_utc_timezone());
+    gboolean skips = rule->by_month[0] != ICAL_RECURRENCE_ARRAY_MAX ||
+                     rule->by_month_day[0] != ICAL_RECURRENCE_ARRAY_MAX ||
+                     rule->by_year_day[0] != ICAL_RECURRENCE_ARRAY_MAX ||
+                     rule->by_day[0] != ICAL_RECURRENCE_ARRAY_MAX;
+    gint64 span = unix_time(agenda, rule->until) - unix_time(agenda, first);
+    if (skips && rule->freq < G_N_ELEMENTS(seconds))
+        agenda->steps += (guint)CLAMP(span / seconds[rule->freq] / MAX(rule->interval, 1), 0, MOST_STEPS + 1);
+}
+
 static void follow_rule(Agenda *agenda, icalcomponent *event, struct icalrecurrencetype rule)
 {
     icaltimetype first = icalcomponent_get_dtstart(event);
+    bound_rule(agenda, &rule, first);
     icalrecur_iterator *iterator = icalrecur_iterator_new(rule, first);
     for (; iterator && has_room(agenda); agenda->steps++) {
         icaltimetype time = icalrecur_iterator_next(iterator);
