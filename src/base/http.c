@@ -101,6 +101,8 @@ static void set_options(Transfer *transfer)
     curl_easy_setopt(curl, CURLOPT_URL, request->url);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "cadre/" CADRE_VERSION);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    /* Naming any encoding makes curl unpack what a server compresses unasked. */
+    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "identity");
     curl_easy_setopt(curl, CURLOPT_PROXY, request->direct || request->admit ? "" : NULL);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION,
                      request->admit && !request->socket ? on_connect : NULL);

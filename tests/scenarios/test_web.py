@@ -1,5 +1,6 @@
 """web_fetch, web_search and the weather skill, against sites on loopback."""
 
+import gzip
 import json
 from urllib.parse import parse_qs, urlsplit
 
@@ -54,6 +55,15 @@ def test_other_answers(workspace):
                      (f"{site.url}/e", "redirects"), (f"{site.url}/f", "HTTP 404"),
                      (f"file://{workspace.path}/config.toml", "https://")):
         assert why in task.tool("web_fetch", url=url, expect=FAILED).stderr
+
+
+def test_a_page_that_comes_compressed_is_unpacked_up_to_the_limit(workspace):
+    packed = {**HTML, "Content-Encoding": "gzip"}
+    site = open_site(workspace, {"/a": (200, packed, gzip.compress(b"<p>Sunny</p>")),
+                                 "/b": (200, packed, gzip.compress(b"x" * (17 << 20), 1))})
+    task = workspace.task("Anything.")
+    assert "Sunny" in task.tool("web_fetch", url=f"{site.url}/a").stdout
+    assert "16 MiB" in task.tool("web_fetch", url=f"{site.url}/b", expect=FAILED).stderr
 
 
 def test_private_addresses_are_refused_after_redirects_too(workspace):
