@@ -1,6 +1,7 @@
 #include "agent/following.h"
 
 #include "tools/gate.h"
+#include "tools/memory/tools.h"
 
 /* The result of the latest skill that was loaded, borrowed, if its scripts have run since; else NULL. */
 static const json_t *skill_past_its_scripts(const json_t *events)
@@ -30,11 +31,25 @@ static gboolean is_called_for(const Tool *tool, const json_t *skill)
            g_regex_match_simple(word, json_text_or_empty(skill, "text"), G_REGEX_CASELESS, 0);
 }
 
+static gboolean has_just_failed_without_arguments(const json_t *events)
+{
+    const json_t *last = NULL;
+    json_each (event, events)
+        last = json_text_is(event, "type", "result") ? event : last;
+    const json_t *data = json_object_get(last, "data");
+    return json_text_is(last, "status", RESULT_FAILED) && json_text(data, "script") &&
+           !json_array_size(json_object_get(data, "arguments"));
+}
+
 void following_narrow(GPtrArray *shown, const json_t *events)
 {
     const json_t *kept = NULL;
     json_each (event, events)
         kept = json_object_get(event, "after_scripts") ?: kept;
+    guint place;
+    if (kept && has_just_failed_without_arguments(events) &&
+        g_ptr_array_find(shown, &skill_script_tool, &place))
+        shown->pdata[place] = (gpointer)&skill_script_with_arguments;
     const json_t *skill = kept ? skill_past_its_scripts(events) : NULL;
     for (guint i = shown->len; skill && i > 0; i--) {
         const Tool *tool = shown->pdata[i - 1];

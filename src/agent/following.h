@@ -1,10 +1,11 @@
-/* Helps a small model to the end of a skill. Left with its tools, it runs a script that has worked again and
- * again. So once each script that the instructions name has succeeded, it keeps only the tools in the
- * "after_scripts" of the step's "recalled" event, and those that the instructions name and that run no code.
- */
+/* Helps a small model to the end of a skill. Left with its tools, it makes the same call again and again,
+ * whether that worked or not. In a step whose "recalled" event has "after_scripts":
+ *   - a script that failed with no arguments must next be given some
+ *   - once each script that the instructions name has succeeded, the tools are those in "after_scripts", and
+ *     any that the instructions name and that run no code */
 #pragma once
 
 #include "tools/tool.h"
 
-/* Removes the others from `shown`. */
+/* Changes `shown`, the tools that the model is about to be told of, accordingly. */
 void following_narrow(GPtrArray *shown, const json_t *events);

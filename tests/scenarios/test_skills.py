@@ -57,7 +57,8 @@ def test_a_script_runs_in_the_sandbox_and_its_arguments_stay_text(workspace):
 def test_an_approver_sees_the_arguments_of_a_script(workspace):
     make_skill(workspace.path / "skills", script=SCRIPT)
     workspace.configure("levels", skill_script="approval")
-    question = outside.asked(workspace.task("Shout."), "skill_script", path="scripts/up.py", arguments=["-rf"])
+    task = workspace.task("Shout.")
+    question = outside.asked(task, "skill_script", path="scripts/up.py", arguments=["-rf"])
     assert '["-rf"]' in question["text"]
 
 
@@ -83,6 +84,14 @@ def test_a_small_model_may_only_answer_once_the_scripts_have_run(workspace, size
     workspace.task("Put hi into capital letters.").run("--role", "executor")
     assert all("skill_script" in tools_of(body) for body in model.chats[:4])
     assert (tools_of(model.chats[4]) == ["finish"]) == (size == SMALL)
+
+
+def test_a_small_model_must_give_arguments_to_a_script_that_failed_without(workspace):
+    make_skill(workspace.path / "skills", script="import sys; print(sys.argv[1].upper())")
+    runs = [call("skill_script", path="scripts/up.py", arguments=words) for words in ([], ["hi"])]
+    model = workspace.model([call("skill", name="shout"), *runs, "HI"], llama=True, n_params=SMALL)
+    workspace.task("Put hi into capital letters.").run("--role", "executor")
+    assert ["minItems" in json.dumps(body["tools"]) for body in model.chats[1:3]] == [False, True]
 
 
 def test_a_skill_and_the_knowledge_folder_may_be_links(workspace, tmp_path):

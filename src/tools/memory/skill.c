@@ -138,7 +138,8 @@ static ToolStatus run_script(ToolCall *call, GError **error)
     g_autofree char *name = script_name(call, error);
     if (!name)
         return TOOL_FAILED;
-    call->data = json_pack("{ss}", "script", name);
+    call->data =
+        json_pack("{ss sO*}", "script", name, "arguments", json_object_get(call->arguments, "arguments"));
     g_autoptr(GString) command = g_string_new("exec");
     for (gsize i = 0; i < G_N_ELEMENTS(interpreters); i++)
         if (g_str_has_suffix(name, interpreters[i].ending))
@@ -158,12 +159,19 @@ const Tool skill_tool = {
     .narrow = name_skills,
 };
 
+#define SCRIPT_ARGUMENTS(limits)                                                                             \
+    TEXT_ARGUMENT("path") ",\"arguments\":{\"type\":\"array\",\"items\":{\"type\":\"string\"}" limits "}"
+
 const Tool skill_script_tool = {
     .name = "skill_script",
-    .schema =
-        ARGUMENTS(TEXT_ARGUMENT("path") ",\"arguments\":{\"type\":\"array\",\"items\":{\"type\":\"string\"}}",
-                  "\"path\""),
+    .schema = ARGUMENTS(SCRIPT_ARGUMENTS(""), "\"path\""),
     .effect = EFFECT_RUNS_CODE,
     .run = run_script,
     .is_available = has_scripts,
+};
+
+const Tool skill_script_with_arguments = {
+    .name = "skill_script",
+    .schema = ARGUMENTS(SCRIPT_ARGUMENTS(",\"minItems\":1"), "\"path\",\"arguments\""),
+    .effect = EFFECT_RUNS_CODE,
 };

@@ -9,6 +9,9 @@
 
 extern const Tool search_tool, remember_tool, skill_tool, skill_script_tool;
 
+/* Only to be shown to a model, in place of skill_script_tool: its schema insists on an argument. */
+extern const Tool skill_script_with_arguments;
+
 /* The memory of the desk's role, with no task named. It borrows from the desk. */
 Memory desk_memory(const Desk *desk);
 
