@@ -92,6 +92,9 @@ GThread *scheduler_run_apart(Ledger *ledger, Step *step, GCancellable *cancel);
 /* opening.c. The task's request.md, parsed as by config/request.h. The caller owns it. */
 json_t *opening_read_request(Board *board, const Ledger *ledger, GError **error);
 
+/* Whether the task's request.md says so now. One that cannot be understood may have been meant to. */
+gboolean opening_says_private(const Board *board, const char *task);
+
 /* Gives `step` the "outputs" and "limits" that its "brief" plainly asks for. The keys of `material` are
  * inputs. */
 void opening_name_outputs(json_t *step, const json_t *material);

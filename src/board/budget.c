@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/json_path.h"
 #include "base/phrases.h"
-#include "board/job.h"
+#include "board/chat/handoff.h"
 
 typedef struct {
     const char *key;     /* under [budget] */
@@ -25,6 +25,29 @@ static double allowance_of(const Job *job, const Limit *limit)
         limit->own_key ? json_object_get(json_object_get(job->opened, "budget"), limit->own_key) : NULL;
     return json_number_value(
         own ? own : json_object_get(json_at(job->desk.config->settings, "budget"), limit->key));
+}
+
+static const char *purse_of(const Job *job)
+{
+    const char *shared = json_text(job->opened, "purse");
+    return shared ? shared : journal_id(job->ledger->journal);
+}
+
+void budget_share(const Job *job, json_t *opened)
+{
+    json_set_text(opened, "purse", purse_of(job));
+    json_object_set(opened, "budget", json_object_get(job->opened, "budget"));
+}
+
+/* What counts against the limit, with any ceiling that it was raised to. Owned by the caller. */
+static json_t *totals_for(const Job *job, const Limit *limit, GError **error)
+{
+    const Ledger *ledger = job->ledger;
+    if (!limit->own_key)
+        return spending_today(ledger->spending, error);
+    gboolean is_shared = json_text(job->opened, "purse") || json_object_size(handoff_runs(ledger->task));
+    return is_shared ? spending_purse(ledger->spending, purse_of(job), error)
+                     : json_incref(ledger->task->usage);
 }
 
 static double amount_in(const json_t *usage, const Limit *limit)
@@ -81,12 +104,12 @@ static gboolean check(const Job *job, const Limit *limit, json_t **question, GEr
     double allowance = allowance_of(job, limit);
     if (!allowance)
         return TRUE;
-    g_autoptr(json_t) today = limit->own_key ? NULL : spending_today(job->ledger->spending, error);
-    if (!limit->own_key && !today)
+    g_autoptr(json_t) totals = totals_for(job, limit, error);
+    if (!totals)
         return FALSE;
-    double spent = amount_in(today ? today : task->usage, limit);
-    const char *day = json_text(today, "day");
-    if (spent >= allowance && spent >= json_number_value(json_object_get(today, limit->key)) &&
+    double spent = amount_in(totals, limit);
+    const char *day = json_text(totals, "day");
+    if (spent >= allowance && spent >= json_number_value(json_object_get(totals, limit->key)) &&
         spent >= granted(task, limit, day))
         *question = question_about(job, limit, day, spent);
     return TRUE;
@@ -110,9 +133,7 @@ static const json_t *unsettled_question(const Task *task)
 
 static gboolean settle(Job *job, const json_t *question, GError **error)
 {
-    if (is_approved(question) && json_text(question, "day") &&
-        !spending_allow(job->ledger->spending, json_text(question, "day"), json_text(question, "limit"),
-                        json_number_value(json_object_get(question, "ceiling")), error))
+    if (is_approved(question) && !spending_allow(job->ledger->spending, purse_of(job), question, error))
         return FALSE;
     g_autoptr(json_t) settled = json_pack("{ss ss}", "type", "budgeted", "signal", json_text(question, "id"));
     if (!job->port.record(&job->port, settled, error))
@@ -150,4 +171,17 @@ gboolean budget_afford(Port *port, gboolean *waiting, GError **error)
             return FALSE;
     *waiting = question != NULL;
     return !question || ask_or_join(job, question, error);
+}
+
+/* A journal that cannot be written fails the step at its next event. */
+static void record_use(const json_t *use, gpointer port)
+{
+    g_autoptr(json_t) event = json_copy((json_t *)use);
+    json_set_text(event, "type", "spent");
+    ((Port *)port)->record(port, event, NULL);
+}
+
+Meter budget_meter(const Job *job)
+{
+    return (Meter){record_use, (Port *)&job->port};
 }

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "board/board_private.h"
 #include "board/briefing.h"
+#include "board/budget.h"
 #include "board/granted.h"
 #include "board/task_view.h"
 #include "board/way.h"
@@ -152,6 +154,15 @@ static gboolean is_on_show(Job *job)
            g_file_test(job->folder, G_FILE_TEST_IS_DIR);
 }
 
+/* request.md may have been marked since the task was opened, or since it started this run, and a tool can be
+ * called by hand before either. */
+static gboolean is_marked_private(const Job *job)
+{
+    const char *root = json_text(job->opened, "root");
+    gboolean has_request = root || !json_text(job->opened, "way");
+    return has_request && opening_says_private(job->ledger->board, root ? root : job->ledger->task->name);
+}
+
 static gboolean set_up_desk(Job *job, GError **error)
 {
     const Config *config = job->desk.config;
@@ -164,7 +175,7 @@ static gboolean set_up_desk(Job *job, GError **error)
     job->desk.task = job->ledger->task->name;
     job->desk.role = job->role;
     job->desk.models = job->models;
-    job->desk.is_private = json_flag(job->opened, "private");
+    job->desk.is_private = json_flag(job->opened, "private") || is_marked_private(job);
     job->desk.mounts = job->mounts;
     job->desk.reading = (Reading){job->reading, job->cache};
     job->desk.language = language_from_code(json_text(job->opened, "language"));
@@ -246,7 +257,8 @@ Route job_route(const Job *job, const Role *role)
 {
     const char *model = json_text(job->step->spec, "model");
     model = model && role == job->role ? model : json_text(job->opened, "model");
-    return (Route){model ? model : role->model, json_flag(job->opened, "private"), job->desk.cancel, role};
+    gboolean is_private = job->desk.is_private || json_flag(role->settings, "private");
+    return (Route){model ? model : role->model, is_private, job->desk.cancel, role, budget_meter(job)};
 }
 
 gboolean job_meet_model(Job *job, GError **error)

@@ -8,7 +8,7 @@ static gboolean recover_spending(Ledger *ledger, const json_t *events, GError **
 {
     const json_t *last = json_array_get(events, json_array_size(events) - 1);
     return !json_object_get(last, "usage") ||
-           spending_deliver(ledger->spending, ledger->task->name, ledger->journal, last, TRUE, error);
+           spending_deliver(ledger->spending, ledger->task, ledger->journal, last, TRUE, error);
 }
 
 Ledger *ledger_open(const char *workspace, const char *name, Spending *spending, GError **error)
@@ -72,7 +72,7 @@ gboolean ledger_record(Ledger *ledger, json_t *event, GError **error)
     if (json_array_size(json_object_get(written, "posts")))
         post_carry(ledger);
     return !json_object_get(written, "usage") ||
-           spending_deliver(ledger->spending, ledger->task->name, ledger->journal, written, FALSE, error);
+           spending_deliver(ledger->spending, ledger->task, ledger->journal, written, FALSE, error);
 }
 
 gboolean ledger_sync(Ledger *ledger, GError **error)

@@ -11,17 +11,29 @@
 #include "tools/forms/draft.h"
 #include "tools/forms/requirements.h"
 
-json_t *opening_read_request(Board *board, const Ledger *ledger, GError **error)
+static json_t *read_request(const Board *board, const char *task, GError **error)
 {
-    g_autofree char *path = task_path(ledger->task, TASK_REQUEST);
-    g_autofree char *name = g_build_filename("tasks", ledger->task->name, TASK_REQUEST, NULL);
+    g_autofree char *name = g_build_filename("tasks", task, TASK_REQUEST, NULL);
+    g_autofree char *path = g_build_filename(board->config->workspace, name, NULL);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         fail(error, CADRE_ERROR_INPUT, _("%s is missing. Write what you want done in that file."), name);
         return NULL;
     }
     g_autofree char *cache = g_build_filename(board->config->workspace, ".cadre", "tables", NULL);
     g_autofree char *text = document_text(&(Reading){board->config->reading, cache}, path, name, error);
-    g_autoptr(json_t) request = text ? request_parse(text, name, error) : NULL;
+    return text ? request_parse(text, name, error) : NULL;
+}
+
+gboolean opening_says_private(const Board *board, const char *task)
+{
+    g_autofree char *path = g_build_filename(board->config->workspace, "tasks", task, TASK_REQUEST, NULL);
+    g_autoptr(json_t) request = read_request(board, task, NULL);
+    return request ? json_flag(request, "private") : g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+json_t *opening_read_request(Board *board, const Ledger *ledger, GError **error)
+{
+    g_autoptr(json_t) request = read_request(board, ledger->task->name, error);
     const char *model = json_text(request, "model");
     return !model || models_check_name(board->config, model, error) ? g_steal_pointer(&request) : NULL;
 }

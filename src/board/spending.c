@@ -1,10 +1,8 @@
 #include "board/spending.h"
 
-#include "board/task.h"
-
 struct Spending {
     char *workspace;
-    json_t *today; /* NULL until a budget first needs it */
+    json_t *today, *purses; /* each NULL until a budget first needs it */
     Journal *journal;
     GMutex lock;
 };
@@ -32,6 +30,7 @@ void spending_close(Spending *spending)
     journal_close(spending->journal);
     g_mutex_clear(&spending->lock);
     json_decref(spending->today);
+    json_decref(spending->purses);
     g_free(spending->workspace);
     g_free(spending);
 }
@@ -43,31 +42,62 @@ char *spending_day(const json_t *event)
     return local ? g_date_time_format(local, "%F") : g_strdup("");
 }
 
-static void tally(json_t *today, const json_t *entry)
+static void tally(json_t *totals, const json_t *entry)
+{
+    usage_add(totals, entry);
+    if (json_text_is(entry, "type", "allowed"))
+        json_object_set(totals, json_text_or_empty(entry, "limit"), json_object_get(entry, "ceiling"));
+}
+
+static void tally_day(json_t *today, const json_t *entry)
 {
     g_autofree char *day = json_text(entry, "day") ? g_strdup(json_text(entry, "day")) : spending_day(entry);
-    if (!json_text_is(today, "day", day))
-        return;
-    usage_add(today, entry);
-    if (json_text_is(entry, "type", "allowed"))
-        json_object_set(today, json_text_or_empty(entry, "limit"), json_object_get(entry, "ceiling"));
+    if (json_text_is(today, "day", day))
+        tally(today, entry);
+}
+
+static void tally_purse(json_t *purses, const json_t *entry)
+{
+    const char *named = json_text_or_empty(entry, json_text(entry, "purse") ? "purse" : "id");
+    g_autofree char *purse = g_strndup(named, strcspn(named, ":"));
+    if (!json_object_get(purses, purse))
+        json_object_set_new(purses, purse, json_object());
+    tally(json_object_get(purses, purse), entry);
 }
 
 static gboolean append(Spending *spending, const json_t *entry, GError **error)
 {
     g_autoptr(json_t) written = journal_append(spending->journal, entry, error);
     if (written && spending->today)
-        tally(spending->today, written);
+        tally_day(spending->today, written);
+    if (written && spending->purses)
+        tally_purse(spending->purses, written);
     return written != NULL;
 }
 
-gboolean spending_allow(Spending *spending, const char *day, const char *limit, double ceiling,
-                        GError **error)
+gboolean spending_allow(Spending *spending, const char *purse, const json_t *question, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spending->lock);
+    const char *day = json_text(question, "day");
     g_autoptr(json_t) entry =
-        json_pack("{ss ss ss sf}", "type", "allowed", "day", day, "limit", limit, "ceiling", ceiling);
+        json_pack("{ss ss ss sO}", "type", "allowed", day ? "day" : "purse", day ? day : purse, "limit",
+                  json_text(question, "limit"), "ceiling", json_object_get(question, "ceiling"));
     return append(spending, entry, error);
+}
+
+/* Adds every entry to `empty`, which then replaces *totals. */
+static gboolean recount(const Spending *spending, json_t **totals, json_t *empty,
+                        void (*add)(json_t *totals, const json_t *entry), GError **error)
+{
+    g_autoptr(json_t) fresh = empty;
+    g_autoptr(json_t) entries = spending_read(spending->workspace, error);
+    if (!entries)
+        return FALSE;
+    json_each (entry, entries)
+        add(fresh, entry);
+    json_decref(*totals);
+    *totals = g_steal_pointer(&fresh);
+    return TRUE;
 }
 
 json_t *spending_today(Spending *spending, GError **error)
@@ -75,29 +105,44 @@ json_t *spending_today(Spending *spending, GError **error)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spending->lock);
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *day = g_date_time_format(now, "%F");
-    if (!json_text_is(spending->today, "day", day)) {
-        g_autoptr(json_t) entries = spending_read(spending->workspace, error);
-        if (!entries)
-            return NULL;
-        json_decref(spending->today);
-        spending->today = json_pack("{ss}", "day", day);
-        json_each (entry, entries)
-            tally(spending->today, entry);
-    }
+    if (!json_text_is(spending->today, "day", day) &&
+        !recount(spending, &spending->today, json_pack("{ss}", "day", day), tally_day, error))
+        return NULL;
     return json_deep_copy(spending->today);
 }
 
-gboolean spending_deliver(Spending *spending, const char *task, const Journal *source, const json_t *event,
+json_t *spending_purse(Spending *spending, const char *purse, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spending->lock);
+    if (!spending->purses && !recount(spending, &spending->purses, json_object(), tally_purse, error))
+        return NULL;
+    const json_t *totals = json_object_get(spending->purses, purse);
+    return totals ? json_deep_copy(totals) : json_object();
+}
+
+static json_t *spent_entry(const char *id, const Task *task, const json_t *use)
+{
+    return json_pack("{ss ss* ss* ss* ss? ss? sO sI}", "type", "spent", "id", id, "task",
+                     task ? task->name : NULL, "purse", task ? json_text(task->opened, "purse") : NULL,
+                     "role", json_text(use, "role"), "model", json_text(use, "model"), "usage",
+                     json_object_get(use, "usage"), "ms", (json_int_t)json_int(use, "ms"));
+}
+
+gboolean spending_add(Spending *spending, const json_t *use, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spending->lock);
+    g_autoptr(json_t) entry = spent_entry(NULL, NULL, use);
+    return append(spending, entry, error);
+}
+
+gboolean spending_deliver(Spending *spending, const Task *task, const Journal *source, const json_t *event,
                           gboolean recovering, GError **error)
 {
     g_autofree char *id = g_strdup_printf("%s:%" G_GINT64_FORMAT, journal_id(source), json_int(event, "seq"));
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spending->lock);
     if (recovering && journal_has_id(spending->journal, id))
         return TRUE;
-    g_autoptr(json_t) entry =
-        json_pack("{ss ss ss ss? ss? sO sI}", "type", "spent", "id", id, "task", task, "role",
-                  json_text(event, "role"), "model", json_text(event, "model"), "usage",
-                  json_object_get(event, "usage"), "ms", (json_int_t)json_int(event, "ms"));
+    g_autoptr(json_t) entry = spent_entry(id, task, event);
     return append(spending, entry, error);
 }
 

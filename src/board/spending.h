@@ -2,6 +2,7 @@
  * event is the intent, and its copy here carries an id that makes a second delivery harmless. */
 #pragma once
 
+#include "board/task.h"
 #include "journal/journal.h"
 
 typedef struct Spending Spending;
@@ -10,17 +11,25 @@ typedef struct Spending Spending;
 Spending *spending_open(const char *workspace, GError **error);
 void spending_close(Spending *spending);
 
-/* Copies the usage in `event`, of the journal `source`. `recovering` says that it may be there already. */
-gboolean spending_deliver(Spending *spending, const char *task, const Journal *source, const json_t *event,
+/* Copies the usage in `event`, of the task's journal `source`. `recovering` says that it may be there
+ * already.
+ */
+gboolean spending_deliver(Spending *spending, const Task *task, const Journal *source, const json_t *event,
                           gboolean recovering, GError **error);
 
-/* Records that a person raised one of a day's limits to `ceiling`. */
-gboolean spending_allow(Spending *spending, const char *day, const char *limit, double ceiling,
-                        GError **error);
+/* Records a use, as a Meter gives it, that belongs to no task. */
+gboolean spending_add(Spending *spending, const json_t *use, GError **error);
+
+/* Records that a person raised the question's "limit" to its "ceiling": for its "day", or else for `purse`.
+ */
+gboolean spending_allow(Spending *spending, const char *purse, const json_t *question, GError **error);
 
 /* Today's totals as usage_add keeps them, with "day" and each raised limit's ceiling under its name. Owned by
  * the caller. */
 json_t *spending_today(Spending *spending, GError **error);
+
+/* The same for a task and all the runs below it. Their purse is named by the id of that task's journal. */
+json_t *spending_purse(Spending *spending, const char *purse, GError **error);
 
 /* The local date of an event, as 2026-03-31, owned by the caller; "" if it has no time. */
 char *spending_day(const json_t *event);

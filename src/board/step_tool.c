@@ -1,7 +1,6 @@
 /* One tool call with no model. What it writes goes straight to the outbox, because a person asked for it. */
 #include "board/job.h"
 
-#include "board/board_private.h"
 #include "board/outbox.h"
 #include "tools/registry.h"
 #include "tools/report.h"
@@ -38,18 +37,8 @@ gboolean job_call_tool(Job *job, const char *tool, const char *arguments, json_t
     return TRUE;
 }
 
-/* A tool can be called by hand before the task has run, when only its request says that it is private. */
-static void heed_privacy(Job *job)
-{
-    if (!g_str_has_prefix(job->step->id, BY_HAND_PREFIX))
-        return;
-    g_autoptr(json_t) request = opening_read_request(job->ledger->board, job->ledger, NULL);
-    job->desk.is_private |= json_flag(request, "private");
-}
-
 gboolean step_tool(Job *job, GError **error)
 {
-    heed_privacy(job);
     const json_t *spec = job->step->spec;
     g_autoptr(json_t) report = NULL;
     return job_call_tool(job, json_text(spec, "tool"), json_text(spec, "arguments"), &report, error) &&

@@ -6,7 +6,7 @@
 
 static void print_line(const Cli *cli, const char *name, const json_t *usage)
 {
-    g_autofree char *padded = terminal_fit(name, MAX(18, strlen(name)));
+    g_autofree char *padded = terminal_fit(*name ? name : "-", MAX(18, strlen(name)));
     g_autofree char *line = summary_usage(usage);
     cli_print(cli, "  %s  %s\n", padded, line);
 }

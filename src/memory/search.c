@@ -107,9 +107,10 @@ static Vectors *embed_query(Run *run)
     const char *model = search->models ? models_embedder(search->models) : NULL;
     if (!model || !search_has_folders(search->mounts))
         return NULL;
-    run->meaning = (Meaning){search->models,
-                             {.model = model, .is_private = search->is_private, .cancel = search->cancel},
-                             .deadline = G_MAXINT64};
+    run->meaning = (Meaning){
+        search->models,
+        {.model = model, .is_private = search->is_private, .cancel = search->cancel, .meter = search->meter},
+        .deadline = G_MAXINT64};
     g_autoptr(json_t) texts = json_pack("[s]", run->query);
     g_autoptr(GError) cause = NULL;
     Vectors *query = models_embed(search->models, &run->meaning.route, texts, &cause);

@@ -20,6 +20,7 @@ typedef struct {
     GCancellable *cancel;
     IndexProgress *progress; /* may be NULL */
     gpointer progress_data;
+    Meter meter; /* of embeddings */
 } Search;
 
 /* Mounts the workspace's knowledge/, if there is anything in it. */

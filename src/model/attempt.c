@@ -148,14 +148,12 @@ static void judge_failure(const Exchange *exchange, guint life, const GError *ca
     }
 }
 
-/* Some servers drop what does not fit and answer anyway. No tokenizer packs two words into a token. */
+/* Some servers drop what does not fit and answer anyway. */
 static gboolean check_whole_prompt_read(const Exchange *exchange, const json_t *usage, GError **error)
 {
-    gint64 words = 0;
-    json_each (message, json_object_get(exchange->body, "messages"))
-        words += text_words(json_text(message, "content"));
     gint64 read = json_int(usage, "prompt");
-    return read < SMALLEST_WINDOW || read + json_int(usage, "cached") >= words / 2 ||
+    return read < SMALLEST_WINDOW ||
+           read + json_int(usage, "cached") >= window_fewest_tokens(exchange->attempt->chat->messages) ||
            fail(error, CADRE_ERROR_INPUT,
                 _("The model %s read only %d tokens of a longer prompt. Enlarge the server's window "
                   "(OLLAMA_CONTEXT_LENGTH for Ollama), or state it as context_length in config.toml."),
@@ -170,7 +168,6 @@ static gboolean check_answered(const Exchange *exchange, const json_t *reply, GE
         return TRUE;
     attempt->remedy = attempt->facts.quirks & QUIRK_THINKS ? REMEDY_NONE : REMEDY_RESHAPE;
     attempt->facts.quirks |= QUIRK_THINKS;
-    usage_merge(attempt->wasted, json_object_get(reply, "usage"));
     return fail(
         error, CADRE_ERROR_FAILED,
         _("The model %s spent all its tokens on thinking. Set thinking = false for it, or raise max_tokens."),
@@ -187,13 +184,19 @@ static void note_answer(const Exchange *exchange, const json_t *usage)
     pool_note_answer(attempt->server, attempt->chat->messages, is_credible ? tokens : 0, estimate);
 }
 
+static json_t *usage_of(const Exchange *exchange)
+{
+    const Attempt *attempt = exchange->attempt;
+    return usage_read(attempt->server, exchange->stream->usage, attempt->prompt_tokens,
+                      stream_tokens(exchange->stream));
+}
+
 static json_t *finish_reply(const Exchange *exchange, GError **error)
 {
     const Attempt *attempt = exchange->attempt;
     const char *name = attempt->server->settings->name;
-    gsize generated = stream_tokens(exchange->stream);
     g_autoptr(json_t) reply = stream_reply(exchange->stream, attempt->chat);
-    json_t *usage = usage_read(attempt->server, exchange->stream->usage, attempt->prompt_tokens, generated);
+    json_t *usage = usage_of(exchange);
     json_object_set_new(reply, "usage", usage);
     json_set_text(reply, "model", name);
     json_set_text(json_object_get(reply, "replay"), "model", name);
@@ -201,7 +204,6 @@ static json_t *finish_reply(const Exchange *exchange, GError **error)
     if (!check_whole_prompt_read(exchange, usage, error) || !check_answered(exchange, reply, error))
         return NULL;
     note_answer(exchange, usage);
-    usage_merge(usage, attempt->wasted);
     return g_steal_pointer(&reply);
 }
 
@@ -216,6 +218,15 @@ static json_t *exchange_reply(Exchange *exchange, GError **error)
         return finish_reply(exchange, error);
     judge_failure(exchange, life, cause, error);
     return NULL;
+}
+
+/* A vendor charges for a reply that it has begun, whatever becomes of it. */
+static void meter_waste(const Exchange *exchange)
+{
+    if (!exchange->stream->written && !json_object_size(exchange->stream->usage))
+        return;
+    g_autoptr(json_t) usage = usage_of(exchange);
+    usage_meter(exchange->attempt->server, exchange->attempt->route, usage, 0);
 }
 
 json_t *attempt_chat(Attempt *attempt, GError **error)
@@ -236,6 +247,8 @@ json_t *attempt_chat(Attempt *attempt, GError **error)
     g_autoptr(Stream) stream = stream_new(attempt->facts.provider->wire);
     Exchange exchange = {.attempt = attempt, .body = body, .max_tokens = max_tokens, .stream = stream};
     json_t *reply = exchange_reply(&exchange, error);
+    if (!reply)
+        meter_waste(&exchange);
     http_response_clear(&exchange.response);
     return reply;
 }

@@ -20,7 +20,6 @@ typedef struct {
     ServerFacts facts;
     gsize prompt_tokens;
     gint64 spent_ms; /* with the server, over all tries */
-    json_t *wasted;  /* the usage of whole replies that were of no use */
 
     /* After a failure. */
     Remedy remedy;

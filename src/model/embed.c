@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/secrets.h"
 #include "model/facts.h"
+#include "model/usage.h"
 
 #include <math.h>
 
@@ -59,17 +60,31 @@ static const json_t *vector_at(const json_t *items, gsize index)
     return NULL;
 }
 
+static json_t *ask_for_vectors(const Embedding *embedding, const json_t *input, GError **error)
+{
+    g_autoptr(json_t) body = json_pack("{ss sO}", "model", embedding->facts.model, "input", input);
+    gint64 started = g_get_monotonic_time();
+    json_t *answer =
+        server_call(embedding->server, embedding->route, "embeddings", body, BATCH_SECONDS, error);
+    if (!answer)
+        return NULL;
+    g_autofree char *all = json_join(input, "\n");
+    g_autoptr(json_t) usage =
+        usage_read(embedding->server, json_object_get(answer, "usage"), text_tokens(all), 0);
+    usage_meter(embedding->server, embedding->route, usage,
+                (g_get_monotonic_time() - started) / G_TIME_SPAN_MILLISECOND);
+    return answer;
+}
+
 static gboolean embed_within(Embedding *embedding, const json_t *texts, gsize tokens, GError **error)
 {
     g_autoptr(json_t) masked = secrets_mask(texts);
-    json_t *input = json_array();
+    g_autoptr(json_t) input = json_array();
     json_each (text, masked) {
         const char *whole = text_is_blank(json_string_value(text)) ? "-" : json_string_value(text);
         json_array_append_new(input, json_stringn(whole, text_prefix_within(whole, tokens)));
     }
-    g_autoptr(json_t) body = json_pack("{ss so}", "model", embedding->facts.model, "input", input);
-    g_autoptr(json_t) answer =
-        server_call(embedding->server, embedding->route, "embeddings", body, BATCH_SECONDS, error);
+    g_autoptr(json_t) answer = ask_for_vectors(embedding, input, error);
     for (gsize i = 0; answer && i < json_array_size(texts); i++)
         if (!add_vector(embedding, vector_at(json_object_get(answer, "data"), i)))
             return fail(error, CADRE_ERROR_FAILED, _("The model %s gave no usable embeddings."),

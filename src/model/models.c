@@ -175,8 +175,7 @@ static gboolean ask_chat(Attempt *attempt, gpointer answer, GError **error)
 json_t *models_chat(Models *models, const Route *route, const Chat *chat, GError **error)
 {
     g_autoptr(json_t) outages = json_array();
-    g_autoptr(json_t) wasted = json_object();
-    Attempt attempt = {.route = route, .chat = chat, .wasted = wasted};
+    Attempt attempt = {.route = route, .chat = chat};
     json_t *reply = NULL;
     if (!ask(models, &attempt, ask_chat, &reply, outages, error))
         return NULL;

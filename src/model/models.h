@@ -13,12 +13,20 @@ Models *models_new(const Config *config);
 void models_free(Models *models);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Models, models_free)
 
+/* Hears of what is used that no reply accounts for: embeddings, and replies that broke off or were of no use.
+ * `use` is {"model", "usage", "ms"}, borrowed. */
+typedef struct {
+    void (*note)(const json_t *use, gpointer data); /* may be NULL */
+    gpointer data;
+} Meter;
+
 /* Who is asked. All members are borrowed. */
 typedef struct {
     const char *model;   /* a name or an alias from the config, or ENGINE_MODEL */
     gboolean is_private; /* never a cloud model, even with the cloud on */
     GCancellable *cancel;
     const Role *role; /* whose temperature, top_p, max_tokens and thinking apply; may be NULL */
+    Meter meter;
 } Route;
 
 /* Whether the config has a model or an alias of that name. The error names the nearest. */

@@ -48,17 +48,12 @@ json_t *usage_read(const Server *server, const json_t *reported, gsize prompt, g
     return usage;
 }
 
-void usage_merge(json_t *usage, const json_t *other)
+void usage_meter(const Server *server, const Route *route, const json_t *usage, gint64 ms)
 {
-    const char *key;
-    json_t *more;
-    json_object_foreach ((json_t *)other, key, more) {
-        double sum = json_number_value(more) + json_number_value(json_object_get(usage, key));
-        json_object_set_new(usage, key,
-                            json_is_real(more)      ? json_real(sum)
-                            : json_is_integer(more) ? json_integer((json_int_t)sum)
-                                                    : json_true());
-    }
+    g_autoptr(json_t) use =
+        json_pack("{ss sO sI}", "model", server->settings->name, "usage", usage, "ms", (json_int_t)ms);
+    if (route->meter.note)
+        route->meter.note(use, route->meter.data);
 }
 
 gboolean usage_check_priced(const Server *server, GError **error)

@@ -7,8 +7,8 @@
 /* From the server's own figures. The two estimates stand in for any that it left out. Owned by the caller. */
 json_t *usage_read(const Server *server, const json_t *reported, gsize prompt, gsize generated);
 
-/* Adds the usage of a try that was thrown away. `other` may be NULL. */
-void usage_merge(json_t *usage, const json_t *other);
+/* Tells the route's meter. `ms` is 0 where a reply will account for the time. */
+void usage_meter(const Server *server, const Route *route, const json_t *usage, gint64 ms);
 
 /* Fails where a budget of money would overlook a cloud model, for want of its prices. */
 gboolean usage_check_priced(const Server *server, GError **error);

@@ -54,6 +54,24 @@ gsize window_estimate(const ServerFacts *facts, const json_t *body)
     return tokens;
 }
 
+/* A token holds two words or numbers at most, or three Chinese characters, on average. */
+gint64 window_fewest_tokens(const json_t *messages)
+{
+    gint64 words = 0, characters = 0;
+    json_each (message, messages) {
+        gboolean is_in_word = FALSE;
+        for (const char *at = json_text_or_empty(message, "content"); *at; at = g_utf8_next_char(at)) {
+            gunichar c = g_utf8_get_char(at);
+            gboolean is_wide = g_unichar_iswide(c);
+            gboolean is_letter = !is_wide && (g_unichar_isalnum(c) || g_unichar_ismark(c));
+            characters += is_wide && g_unichar_isalpha(c);
+            words += is_letter && !is_in_word;
+            is_in_word = is_letter;
+        }
+    }
+    return words / 2 + characters / 3;
+}
+
 /* llama-server renders the prompt in one call and counts it in another, without its pictures. */
 static gsize count_rendered(const Attempt *attempt, const json_t *rendered, const json_t *body)
 {

@@ -39,7 +39,7 @@ static ToolStatus run(ToolCall *call, GError **error)
     if (!file.path ||
         (!picture_has_name(file.name) && !fail(error, CADRE_ERROR_INPUT, "output must end in .png.")))
         return TOOL_FAILED;
-    Route route = {picture_painter(desk->models, desk->is_private), desk->is_private, desk->cancel, NULL};
+    Route route = {picture_painter(desk->models, desk->is_private), desk->is_private, .cancel = desk->cancel};
     g_autoptr(json_t) wish = json_copy((json_t *)call->arguments);
     json_object_del(wish, "output");
     int seconds = (int)MAX((call->deadline - g_get_monotonic_time()) / G_TIME_SPAN_SECOND, 1);

@@ -13,6 +13,9 @@ ORDER = {"type": "object", "properties": {"item": {"type": "string"}, "count": {
 TOOLS = [{"name": "order", "description": "Order an item.", "inputSchema": ORDER,
           "annotations": {"readOnlyHint": True, "idempotentHint": True}},
          {"name": "odd", "description": "Misbehave.", "inputSchema": {"type": "object"}}]
+if "wordy" in QUIRKS:
+    ORDER["properties"]["label"] = {"type": "object",
+                                    "properties": {"text": {"type": "string", "maxLength": 50000}}}
 if "many" in QUIRKS:
     TOOLS += [{"name": f"{verb}.{noun}", "description": f"Will {verb} one {noun} in the system. " * 4,
                "inputSchema": {"type": "object", "properties": {f"{noun}_id": {"type": "string"}}}}

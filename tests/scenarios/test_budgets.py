@@ -5,7 +5,8 @@ import json
 
 import pytest
 from harness import BAD_INPUT, FAILED, WAITING, read_lines, write
-from scripted import ScriptedServer, call, say
+from office import Office, delegate
+from scripted import ScriptedServer, call, delta, fault, say
 from team import propose, step, team, writes
 from vendors import ask, use
 
@@ -98,3 +99,57 @@ def test_a_reply_that_was_all_thinking_is_paid_for_too(workspace):
     workspace.model([{"reasoning": "Hm", "finish": "length", "usage": USAGE}, say("Hello.", usage=USAGE)])
     task = ask(workspace)
     assert (task.ran.stdout, task.view()["usage"]["generated"]) == ("Hello.\n", 200)
+
+
+def test_a_reply_that_broke_off_is_charged_to_the_model_that_began_it(workspace):
+    broken = {"events": [{**delta(content="Hel"), "usage": USAGE}]}
+    use(workspace, ScriptedServer([broken, fault(402)]), fallbacks=["spare"], **PRICES)
+    use(workspace, steady(1), "spare")
+    assert ask(workspace).ran.stdout == "Done.\n"
+    shown = workspace.cadre("usage", "--json").json["model"]
+    assert (shown["main"]["calls"], shown["main"]["cost"]) == (1, pytest.approx(1))
+    assert shown["spare"]["calls"] == 1 and "cost" not in shown["spare"]
+
+
+def test_embeddings_are_counted_in_a_task_and_outside_one(workspace):
+    answer = {"data": [{"embedding": [1, 0]}], "usage": {"prompt_tokens": 1000}}
+    workspace.model()
+    use(workspace, ScriptedServer(routes={"/v1/embeddings": (200, answer)}), "vectors", **PRICES)
+    workspace.configure("team", embedding_model="vectors")
+    write(workspace.path / "knowledge/stock.md", "The stock is counted on Friday.")
+    workspace.cadre("search", "stock")
+    workspace.task("Anything.").tool("search", query="Friday")
+    shown = workspace.cadre("usage", "--json").json["task"]
+    assert {name: usage["cost"] for name, usage in shown.items()} == {"": 2, "task-001": 1}
+
+
+def test_a_task_and_its_workers_draw_on_one_budget(workspace):
+    script = [delegate(role="writer"), call("write", path="outbox/a.md", content="fig"), say("Only fig."),
+              say("It is fig.")]
+    office = Office(workspace, worker=[{**reply, "usage": USAGE} for reply in script])
+    workspace.configure("role.planner", tools=["read", "write", "delegate"])
+    ask(workspace, "---\nbudget:\n  tokens: 2000\n---\nWhich fruit?", role="planner", expect=WAITING)
+    assert len(office.asked["worker"]) == 2
+    assert "It is fig." in workspace.cadre("approve", "run-001.1").stdout
+
+
+def test_a_conversation_that_is_over_budget_is_not_summarised(workspace):
+    office = Office(workspace, {"llama": True, "window": 4096}, lead=["Lorem ipsum dolor. " * 600, "Yes."],
+                    notes=["They said hello."])
+    workspace.configure("role.pal", tools=[])
+    workspace.configure("budget", task_tokens=1)
+    office.chat("--role", "pal", "Hello.")
+    office.chat("--role", "pal", "Still there?", expect=WAITING)
+    assert not office.asked["notes"]
+    workspace.configure("budget", task_tokens=100000)
+    workspace.cadre("approve", "pal-chat-001.1")
+    assert len(office.asked["notes"]) == 1 and len(office.asked["lead"]) == 2
+
+
+def test_a_project_heeds_the_model_and_the_money_in_its_front_matter(workspace):
+    usual = workspace.model()
+    named = use(workspace, steady(9), "named", **PRICES)
+    task = workspace.task("---\nteam: writing\nmodel: named\nbudget:\n  money: 0.5\n---\nWork.")
+    task.run(expect=WAITING)
+    assert [question["limit"] for question in task.events("asked")] == ["task_money"]
+    assert len(named.chats) == 1 and not usual.chats

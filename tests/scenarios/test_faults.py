@@ -120,12 +120,16 @@ def test_a_compacted_history_keeps_each_call_with_its_result(workspace):
     assert task.events("compacted")
 
 
-def test_a_memory_added_midway_leaves_the_prompt_so_far_as_it_was(workspace):
+def test_neither_a_new_memory_nor_the_clock_changes_the_prompt_so_far(workspace):
     look = call("read", path="inbox/a.txt")
-    model = workspace.model([look, call("remember", text="Stock is counted on Friday."), look, WRITE, "Ok."])
-    ask(workspace, "When is the stock counted?", {"a.txt": "Friday"})
+    model = workspace.model([look, call("remember", text="Stock is counted on Friday."), fault(410), look,
+                             WRITE, "Ok."])
+    workspace.environment["TZ"] = "WEST+12"
+    task = ask(workspace, "When is the stock counted today?", {"a.txt": "Friday"}, expect=FAILED)
+    workspace.environment["TZ"] = "EAST-12:01"  # a day and a minute later
+    task.run()
     prompts = [render_prompt(body) for body in model.chats]
-    assert len(prompts) == 5 and all(b.startswith(a[:-2]) for a, b in zip(prompts, prompts[1:]))
+    assert len(prompts) == 6 and all(b.startswith(a[:-2]) for a, b in zip(prompts, prompts[1:]))
 
 
 def test_a_tool_is_not_run_again_when_the_model_fails_after_it(workspace):
@@ -136,10 +140,22 @@ def test_a_tool_is_not_run_again_when_the_model_fails_after_it(workspace):
     assert task.outbox() == {"a.txt": "line\n"} and len(task.events("call", tool="run_python")) == 1
 
 
-def test_a_server_that_reads_only_part_of_the_prompt_is_not_believed(workspace):
+@pytest.mark.parametrize("text", ["the " * 4500, "7,12,3,45,6,78\n" * 1000, "仓库周五盘点库存。" * 1000],
+                         ids=["words", "figures", "Chinese"])
+def test_a_server_that_reads_only_part_of_the_prompt_is_not_believed(workspace, text):
     workspace.model([say("Hello.", usage={"prompt_tokens": 2000})])
-    workspace.configure("model.scripted", context_length=65536)
-    assert "context_length" in ask(workspace, "Count.", {"a.txt": "the " * 9000}, expect=BAD_INPUT).ran.stderr
+    workspace.configure("model.scripted", context_length=131072)
+    assert "context_length" in ask(workspace, "Count: " + text, expect=BAD_INPUT).ran.stderr
+
+
+@pytest.mark.parametrize("request_text, thought", [("请总结：" + "经济发展，" * 1000, ""), ("Write.", "hm " * 6000)],
+                         ids=["two characters to a token", "a template that drops thoughts"])
+def test_a_short_count_with_an_honest_cause_is_believed(workspace, request_text, thought):
+    usage = {"prompt_tokens": 2000}
+    workspace.model([{**WRITE, "content": f"<think>{thought}</think>", "usage": usage},
+                     say("Ok.", usage=usage)])
+    workspace.configure("model.scripted", context_length=131072)
+    assert ask(workspace, request_text).outbox() == {"a.txt": "hi"}
 
 
 def test_control_tokens_in_any_input_stay_text_and_come_back_whole(workspace):

@@ -229,3 +229,14 @@ def test_over_http_a_forgotten_session_is_opened_again_and_keys_are_sent(workspa
         ("Bearer far-0123456789", "far-0123456789")}
     sessions = iter(["third"])
     assert [tool["name"] for tool in workspace.cadre("mcp", "list", "--json").json["tools"]] == ["far__hello"]
+
+
+def test_a_bound_that_breaks_the_servers_grammar_is_enforced_without_it(workspace, shop):
+    heard = shop("wordy", level="write")
+    orders = [call("shop__order", item="fig", label={"text": "a" * size}) for size in (50001, 5)]
+    script = iter([*orders, "Ok."])
+    workspace.model(
+        lambda body: fault(400, "failed to parse grammar") if "50000" in str(body["tools"]) else next(script))
+    workspace.configure("model.scripted", context_length=131072)
+    workspace.task("Order a fig.").run("--role", "executor")
+    assert [order["arguments"]["label"] for order in heard()] == [{"text": "aaaaa"}]

@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import BAD_INPUT, CADRE, FAILED, write
-from scripted import ScriptedServer, fault, say
+from harness import BAD_INPUT, CADRE, FAILED, WAITING, write
+from office import Office, delegate
+from scripted import ScriptedServer, call, fault, say
 from team import team, writes
 from vendors import Ollama, ask, use
 
@@ -38,6 +39,39 @@ def test_what_comes_after_a_private_task_is_private_whichever_model_it_names(wor
     ask(workspace, PRIVATE + "Write.")
     later = ask(workspace, "---\nafter: task-001\nmodel: deep\n---\nGo on.", expect=BAD_INPUT)
     assert "private" in later.ran.stderr and not afar.requests
+
+
+@pytest.mark.parametrize("head", [PRIVATE, "---\nprivate: ture\n---\n"], ids=["marked", "mistyped"])
+def test_marking_a_task_private_stops_a_worker_that_it_has_already_started(workspace, head):
+    workspace.model([delegate(role="writer")])
+    afar = use(workspace, ScriptedServer([call("write", path="outbox/a.md", content="fig"), "Fig."]), "afar",
+               cloud=True)
+    workspace.configure("cloud", enabled=True)
+    workspace.configure("role.planner", tools=["read", "write", "delegate"])
+    workspace.configure("role.writer", model="afar")
+    workspace.configure("levels", write="approval")
+    task = ask(workspace, "Which fruit?", role="planner", expect=WAITING)
+    write(task.path / "inbox/request.md", head + "Which fruit?")
+    workspace.cadre("approve", "run-001.1", expect=None)
+    workspace.cadre("run", "run-001", expect=None)
+    assert len(afar.chats) == 1
+
+
+def test_a_worker_keeps_to_the_model_that_its_task_names(workspace):
+    Office(workspace, worker=[delegate(role="writer"), "Fig.", "It is fig."])
+    afar = cloud(workspace)
+    workspace.configure("cloud", enabled=True)
+    workspace.configure("role.planner", tools=["read", "write", "delegate"])
+    workspace.configure("role.writer", model="afar")
+    task = ask(workspace, "---\nmodel: scripted\n---\nWhich fruit?", role="planner")
+    assert "It is fig." in task.ran.stdout and not afar.requests
+
+
+def test_a_private_role_uses_no_cloud_model_in_any_task(workspace):
+    afar = cloud(workspace)
+    workspace.configure("cloud", enabled=True)
+    workspace.configure("role.project_owner", private=True)
+    assert "private" in workspace.task("Greet me.").run(expect=BAD_INPUT).stderr and not afar.requests
 
 
 @pytest.mark.parametrize("name", ["big", "gpt-oss:120b-cloud"])

@@ -152,9 +152,9 @@ def test_the_wait_for_a_first_token_is_not_silence(workspace):
 
 
 def test_progress_and_reasoning_count_as_life(workspace):
-    reading = [(0.1, {"choices": [], "prompt_progress": {"processed": n}}) for n in range(1, 23)]
-    dawdling(workspace, [*reading, *[(0.1, delta(reasoning_content="hm"))] * 22, (0.1, ANSWER)],
-             first_token_timeout=2, silence_timeout=2)
+    reading = [(0.1, {"choices": [], "prompt_progress": {"processed": n}}) for n in range(1, 17)]
+    dawdling(workspace, [*reading, *[(0.1, delta(reasoning_content="hm"))] * 16, (0.1, ANSWER)],
+             first_token_timeout=1.2, silence_timeout=1.2)
     assert ask(workspace).ran.stdout == "Hello.\n"
 
 

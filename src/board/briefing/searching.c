@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/json5.h"
 #include "board/board_private.h"
+#include "board/budget.h"
 #include "memory/search.h"
 
 enum {
@@ -20,8 +21,8 @@ static void tell_watchers(const char *sentence, gpointer data)
 json_t *briefing_search(Port *port, const char *query, gsize most, GError **error)
 {
     Job *job = (Job *)port;
-    Search search = {job->desk.config,  job->mounts,      job->models,   job->desk.is_private,
-                     EMBEDDING_SECONDS, job->desk.cancel, tell_watchers, job};
+    Search search = {job->desk.config, job->mounts,   job->models, job->desk.is_private, EMBEDDING_SECONDS,
+                     job->desk.cancel, tell_watchers, job,         budget_meter(job)};
     return search_run(&search, query, most, error);
 }
 
@@ -62,14 +63,23 @@ static void tell_asker(const char *sentence, gpointer data)
         g_cancellable_cancel(asker->cancel);
 }
 
+static void note_use(const json_t *use, gpointer spending)
+{
+    spending_add(spending, use, NULL);
+}
+
 static json_t *request_search(Board *board, const json_t *request, const Listener *listener, GError **error)
 {
     g_autoptr(Mounts) mounts = mounts_new();
     search_mount_knowledge(mounts, board->config);
     g_autoptr(GCancellable) cancel = g_cancellable_new();
-    Search search = {board->config,          mounts,
-                     board->models,          .cancel = cancel,
-                     .progress = tell_asker, .progress_data = &(Asker){listener, cancel}};
+    Search search = {board->config,
+                     mounts,
+                     board->models,
+                     .cancel = cancel,
+                     .progress = tell_asker,
+                     .progress_data = &(Asker){listener, cancel},
+                     .meter = {note_use, board->spending}};
     return search_run(&search, json_text_or_empty(request, "query"),
                       (gsize)CLAMP(json_int(request, "limit"), 1, SEARCH_MOST_HITS), error);
 }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/phrases.h"
+#include "board/budget.h"
 #include "board/chat/surface.h"
 #include "board/plan.h"
 #include "journal/store.h"
@@ -170,6 +171,11 @@ static void inherit(json_t *opened, const Assignment *assignment)
                                              "private", job->desk.is_private, "surfaces", surfaces, "reading",
                                              json_object_get(job->opened, "reading"), "parent_model",
                                              job->role->model));
+    if (!json_text(assignment->brief, "model"))
+        json_object_set(opened, "model", json_object_get(job->opened, "model"));
+    /* A conversation has no end, so each run that it starts is a task of its own. */
+    if (!is_talk)
+        budget_share(job, opened);
 }
 
 static json_t *opened_event(const Assignment *assignment, const char *text, json_t *material)

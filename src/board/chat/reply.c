@@ -57,6 +57,11 @@ static gsize tokens_besides_past(const Job *job, const json_t *messages, const G
 static gboolean converse(Job *job, const GPtrArray *tools, gboolean delegates, json_t **report,
                          GError **error)
 {
+    /* Summarising the past may take a model call before the turn's first. */
+    gboolean waiting = FALSE;
+    gboolean is_afforded = job->port.afford(&job->port, &waiting, error);
+    if (!is_afforded || waiting)
+        return is_afforded;
     g_autofree char *prompt = system_prompt(job, delegates);
     g_autoptr(json_t) messages = json_pack("[{ss ss} {ss ss}]", "role", "system", "content", prompt, "role",
                                            "user", "content", json_text(job->step->spec, "brief"));

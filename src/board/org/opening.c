@@ -67,6 +67,10 @@ static json_t *organisation(const Ledger *ledger, const json_t *request)
                   json_flag(request, "private") || json_flag(ledger->task->opened, "private"), "confirm",
                   confirm ? json_is_true(confirm) : ledger->board->config->confirm_delivery, "budget",
                   "tokens", json_object_get(limits, "tokens"));
+    json_t *opened = json_object_get(event, "opened");
+    json_object_update(json_object_get(opened, "budget"), json_object_get(request, "budget"));
+    if (json_text(request, "model") || json_text(ledger->task->opened, "model"))
+        json_object_set_new(opened, "model", json_pack("s?", json_text(request, "model")));
     add_roster(event, project_team(project), project->rules);
     return event;
 }
