@@ -2,7 +2,7 @@
  * chooses them once for each attempt, and records them as
  *
  *   {"type": "recalled", "preferences"?, "facts"?, "work"?, "passages"?, "skills"?, "hits"?, "asks"?,
- *    "may_remember"?, "after_scripts"?}
+ *    "may_remember"?, "after_scripts"?, "after_mail"?}
  *
  * where "asks" is one of the ASKS_ names. With nothing to tell there is no event, and the prompt is as it
  * was.

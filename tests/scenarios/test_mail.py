@@ -20,6 +20,7 @@ from aiosmtpd.smtp import AuthResult
 from harness import FAILED, WAITING, write
 from outside import Site, asked, free_port, offered, start_listener
 from scripted import SMALL, call, say
+from team import run_plan, step, team, writes
 from team import last_said
 
 PASSWORD = "app-password-0123"
@@ -239,6 +240,16 @@ def test_after_mail_was_read_a_fetch_needs_approval(workspace, received):
                      call("web_fetch", url=site.url)])
     workspace.task("Read my mail.").run("--role", "executor", expect=WAITING)
     assert len(site.requests) == 1
+
+
+def test_so_does_a_fetch_in_a_later_step(workspace, received):
+    site = Site(workspace, {"/": (200, {}, "Hello")})
+    workspace.configure("web", fetch=True, allow_private=[site.host])
+    workspace.model(team({"Do a.": [call("mail_read", id="2"), *writes("a.md", "Fetch it.")],
+                          "Do b.": [call("web_fetch", url=site.url)]}))
+    task = workspace.task("Act on my mail.")
+    run_plan(task, [step("a", role="executor"), step("b", role="researcher", after=["a"])], expect=WAITING)
+    assert task.events("asked", tool="web_fetch") and not site.requests
 
 
 def test_a_small_model_gets_the_mail_tools_when_the_request_speaks_of_mail(workspace, received):

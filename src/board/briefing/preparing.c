@@ -4,6 +4,7 @@
 
 #include "base/phrases.h"
 #include "memory/search.h"
+#include "tools/mail/seen.h"
 
 enum {
     LONGEST_QUESTION = 300, /* tokens; more is an order, whatever marks it has */
@@ -118,6 +119,17 @@ static json_t *tools_after_scripts(const Job *job)
     return json_pack("[s s*]", "finish", writes ? "write" : NULL);
 }
 
+/* What was read there reaches this step through reports, files or a conversation's past. */
+static gboolean task_has_seen_mail(const Job *job)
+{
+    LEDGER_LOCKED(job->ledger);
+    const GPtrArray *steps = job->ledger->task->steps;
+    for (guint i = json_object_get(job->desk.config->settings, "mail") ? steps->len : 0; i > 0; i--)
+        if (mail_was_seen(((const Step *)steps->pdata[i - 1])->history))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean has_begun(const Job *job)
 {
     LEDGER_LOCKED(job->ledger);
@@ -142,6 +154,8 @@ gboolean briefing_prepare(Job *job, const char *text, GError **error)
     json_set_text(event, "asks", what_is_asked(event, &brief));
     if (user_asks_to_remember(job, text))
         json_object_set_new(event, "may_remember", json_true());
+    if (task_has_seen_mail(job))
+        json_object_set_new(event, AFTER_MAIL, json_true());
     return json_object_size(event) == 1 || job->port.record(&job->port, event, error);
 }
 

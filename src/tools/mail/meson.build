@@ -7,4 +7,5 @@ sources += files(
   'list.c',
   'message.c',
   'read.c',
+  'seen.c',
 )

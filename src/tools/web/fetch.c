@@ -1,5 +1,6 @@
 /* web_fetch: a page or a document on the web, as text. */
 #include "tools/levels.h"
+#include "tools/mail/seen.h"
 #include "tools/outside.h"
 #include "tools/web/page.h"
 #include "tools/web/reach.h"
@@ -13,10 +14,8 @@ static gboolean is_available(G_GNUC_UNUSED const Tool *tool, const Desk *desk)
 static gboolean rehearse(ToolCall *call, G_GNUC_UNUSED GError **error)
 {
     g_autoptr(json_t) events = call->port->events(call->port);
-    json_each (event, events)
-        if (json_text_is(event, "tool", mail_list_tool.name) ||
-            json_text_is(event, "tool", mail_read_tool.name))
-            call->level = level_configured(call->desk->config, call->tool->name, LEVEL_APPROVAL);
+    if (mail_was_seen(events))
+        call->level = level_configured(call->desk->config, call->tool->name, LEVEL_APPROVAL);
     return TRUE;
 }
 
