@@ -221,6 +221,9 @@ gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **er
     problem = check_outputs_of(job, job->step);
     if (problem)
         return send_back(job, report, problem, FALSE, error);
+    g_autofree char *copied = job->traits.small && !is_from_form ? check_copy(job) : NULL;
+    if (copied)
+        add_note(report, copied);
     if (!check_tests(job, report, &problem, error))
         return FALSE;
     if (problem && job->dictation)

@@ -101,6 +101,29 @@ static char *check_named_files(const Job *job, const char *result)
     return NULL;
 }
 
+static char *stripped_text(const Job *job, const char *path)
+{
+    g_autofree char *real = desk_is_prose(path) ? mounts_resolve(job->mounts, path, ACCESS_READ, NULL) : NULL;
+    char *text = real ? document_text(&job->desk.reading, real, path, NULL) : NULL;
+    return text ? g_strstrip(text) : NULL;
+}
+
+char *check_copy(const Job *job)
+{
+    const char *source =
+        json_array_size(job->inputs) == 1 ? json_string_value(json_array_get(job->inputs, 0)) : NULL;
+    g_autofree char *given = source ? stripped_text(job, source) : NULL;
+    const char *name;
+    json_t *before;
+    json_object_foreach (given ? job->step->written : NULL, name, before) {
+        g_autofree char *path = g_strconcat(OUTBOX, name, NULL);
+        g_autofree char *made = g_str_equal(path, source) ? NULL : stripped_text(job, path);
+        if (g_strcmp0(made, given) == 0)
+            return phrase(job->desk.language, "board.only_copied", "path", path, "source", source, NULL);
+    }
+    return NULL;
+}
+
 char *check_claims(const Job *job, const json_t *report)
 {
     Language language = job->desk.language;

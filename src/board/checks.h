@@ -31,3 +31,7 @@ gboolean mark_unfounded(const Job *job, json_t *report, const json_t *found, GEr
 /* The Markdown that the step wrote to this mounted path, with those marks; NULL if it was made another way.
  * The caller owns it. */
 char *marked_markdown_of(const Job *job, const char *path);
+
+/* A note for the user where a file that the step wrote only repeats its one input; else NULL. That is no
+ * problem to send back, since it may be just what was wanted. */
+char *check_copy(const Job *job);

@@ -1,6 +1,7 @@
 /* cadre team show: what each role may do, and why. */
 #include "cli/team.h"
 
+#include "board/chat/conversation.h"
 #include "config/policy.h"
 #include "config/team.h"
 
@@ -112,14 +113,19 @@ static void print_role(const Cli *cli, const json_t *view)
 
 gboolean team_show(Cli *cli, const char *name, GError **error)
 {
-    const Role *only = name ? config_role(cli->config, name, error) : NULL;
+    const Config *config = cli->config;
+    g_autoptr(Role) only = name ? rights_role(config, name, NULL, NULL, error) : NULL;
     if (name && !only)
         return FALSE;
     json_t *views = json_array();
     cli->document = json_pack("{so}", "roles", views);
-    for (guint i = 0; i < cli->config->roles->len; i++)
-        if (!only || only == cli->config->roles->pdata[i])
-            json_array_append_new(views, role_view(cli->config, cli->config->roles->pdata[i]));
+    for (guint i = 0; !name && i < config->roles->len; i++)
+        json_array_append_new(views, role_view(config, config->roles->pdata[i]));
+    /* The lead that `cadre chat` talks to needs no table, and then is not among the roles. */
+    if (!name && !config_role(config, LEAD, NULL))
+        only = rights_role(config, LEAD, NULL, NULL, NULL);
+    if (only)
+        json_array_append_new(views, role_view(config, only));
     json_each (view, views)
         print_role(cli, view);
     return TRUE;

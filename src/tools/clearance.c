@@ -176,8 +176,9 @@ static gboolean ask_person(Admitted *admitted, const Past *past, const char *sho
 static gboolean vet(Admitted *admitted, const char *shown, Clearance *clearance, GError **error)
 {
     Port *port = admitted->gate->port;
-    g_autoptr(json_t) call = json_pack("{ss ss sO ss}", "key", admitted->key, "tool", admitted->tool->name,
-                                       "arguments", admitted->arguments, "text", shown);
+    g_autoptr(json_t) call =
+        json_pack("{ss ss sO ss sb}", "key", admitted->key, "tool", admitted->tool->name, "arguments",
+                  admitted->arguments, "text", shown, "needs_approval", admitted->level == LEVEL_APPROVAL);
     g_autoptr(json_t) decision = NULL;
     if (!port->vet(port, call, &decision, error))
         return FALSE;

@@ -215,3 +215,25 @@ def test_a_second_chat_takes_over_when_the_host_is_killed(workspace):
     serving.kill()
     assert chat.finish().stdout == "Still here.\n"
     assert len(office.thread.events("said")) == 1
+
+
+def test_an_open_conversation_is_not_resumed_once_its_role_is_private(workspace):
+    office = Office(workspace, lead=["Hello."])
+    workspace.configure("role.coach")
+    office.chat("--role", "coach", "Hi.")
+    workspace.configure("role.coach", private=True)
+    assert "--role coach" in office.chat("--task", "coach-chat-001", "A secret.", expect=BAD_INPUT).stderr
+
+
+def test_a_small_worker_that_only_copied_its_source_is_noticed(workspace, tmp_path):
+    office = Office(workspace, SMALL_MODEL,
+                    worker=[call("write", path="outbox/short.md", content="Buy figs.")])
+    write(tmp_path / "notes.txt", "Buy figs.\n\n")
+    result = office.chat("Shorten notes.txt and save it as short.md.", tmp_path / "notes.txt")
+    assert "same text as inbox/notes.txt" in result.stdout
+
+
+def test_team_show_has_the_lead_that_needs_no_settings(workspace):
+    [lead] = workspace.cadre("team", "show", "LEAD", "--json").json["roles"]
+    assert "delegate" in lead["tools"] and "executor" in lead["workers"]
+    assert lead in workspace.cadre("team", "show", "--json").json["roles"]

@@ -2,8 +2,9 @@
 
 import pytest
 
-from harness import FAILED, WAITING, until, write
+from harness import FAILED, WAITING, read_folder, read_lines, until, write
 from office import Office, delegate, said_to, tools_of
+from outside import stub_server
 from scripted import Hold, call, fault, say
 
 FRUIT = "apple, pear, fig, plum, kiwi"
@@ -233,3 +234,58 @@ def test_the_person_decides_where_the_reviewer_cannot(workspace, calendar):
     assert "no key" in question["text"] and "Trip" not in calendar.read_text()
     workspace.cadre("approve", question["id"])
     assert calendar.read_text().count("SUMMARY:Trip") == 1
+
+
+def test_the_write_surface_holds_in_a_granted_folder_of_which_the_worker_has_a_part(workspace, tmp_path):
+    write(tmp_path / "home" / "bin" / "start.sh", "echo old\n")
+    brief = delegate(role="worker", sources=["folder/bin/start.sh"], write=["folder/bin/new.sh"])
+    office = Office(workspace, lead=[brief, "On it.", "Good."], worker=[
+        call("write", path="folder/other.sh", content="no"),
+        call("write", path="folder/new.sh", content="yes"), "Made it."])
+    workspace.configure("role.lead", tools=["read", "write"], delegates=["worker"], folder="~/home")
+    workspace.configure("role.worker", tools=["read", "write"], folder="~/home/bin")
+    office.chat("Go.")
+    assert read_folder(tmp_path / "home" / "bin") == {"new.sh": "yes", "start.sh": "echo old\n"}
+    assert all(part in said_to(office.asked["worker"][0]) for part in ("only: folder/new.sh", "echo old"))
+
+
+@pytest.mark.parametrize("change", [
+    call("move", **{"from": "folder/a.txt", "to": "folder/new/a.txt"}), call("delete", path="folder/a.txt"),
+    call("run_python", code="open('folder/b.txt', 'w').write('no')")])
+def test_the_surface_of_a_run_above_holds_in_the_folder(workspace, tmp_path, change):
+    write(tmp_path / "home" / "a.txt", "one")
+    office = Office(workspace, lead=[delegate(role="planner", write=["folder/new"]), "On it.", "Good."],
+                    worker=[delegate(role="writer", write=["folder"]), change, FRUIT, FRUIT])
+    for role in ("lead", "planner", "writer"):
+        workspace.configure(f"role.{role}", profile="coding", folder="~/home")
+    office.chat("Go.")
+    assert read_folder(tmp_path / "home") == {"a.txt": "one"}
+    assert "outside your brief" in last_result(office.asked["worker"][2])
+
+
+@pytest.mark.parametrize("change", [call("host_exec", command="touch marker"),
+                                    call("shop__order", item="tea", count=2)])
+def test_under_a_write_surface_the_person_sees_what_code_cannot_bind(workspace, tmp_path, change):
+    def has_run():
+        heard = [message.get("method") for message in read_lines(tmp_path / "heard")]
+        return (tmp_path / "marker").exists() or "tools/call" in heard
+    office = Office(workspace, lead=[delegate(role="worker", write=["a.md"]), "On it.", "Good."],
+                    worker=[change, FRUIT], reviewer=[say({"passes": True, "problem": ""})])
+    workspace.configure("mcp.shop", **stub_server(tmp_path / "heard"))
+    workspace.configure("levels", shop__order="write")
+    for role in ("lead", "worker"):
+        workspace.configure(f"role.{role}", tools=["host_exec", "shop__*", "delegate"], commands=["touch"])
+    [question] = office.chat("Go.", "--json", expect=WAITING).json["approvals"]
+    assert "only certain files" in question["text"] and not has_run()
+    workspace.cadre("approve", question["id"])
+    assert has_run()
+
+
+def test_a_confined_worker_is_not_given_files_that_it_cannot_see(workspace, tmp_path):
+    write(tmp_path / "stock.txt", FRUIT)
+    office = Office(workspace, lead=[delegate(role="safe", sources=["inbox/stock.txt"]), "Sorry."])
+    workspace.configure("role.lead", profile="full")
+    workspace.configure("role.safe")
+    office.chat("Go.", tmp_path / "stock.txt")
+    assert "only its own folder" in last_result(office.asked["lead"][1])
+    assert not office.task("run-001").path.exists()

@@ -7,6 +7,7 @@
 #include "base/phrases.h"
 #include "board/post.h"
 #include "board/task_view.h"
+#include "config/policy.h"
 
 static gint64 limit(const Job *job, const char *key)
 {
@@ -49,19 +50,29 @@ static json_t *chain_below(const Job *job, const char *worker, GError **error)
     return NULL;
 }
 
+/* A confined worker has no inbox, and would answer without the files. */
+static gboolean check_reach(const Role *worker, const json_t *opened, GError **error)
+{
+    return !role_is_confined(worker) || json_object_size(json_object_get(opened, "material")) == 0 ||
+           fail(error, CADRE_ERROR_INPUT,
+                "The %s sees only its own folder, so it cannot be given these sources. Put the text in "
+                "context.",
+                worker->name);
+}
+
 static json_t *delegated_event(Job *job, const json_t *brief, const char *run, GError **error)
 {
     const char *name = json_text(brief, "role");
     g_autoptr(json_t) chain = chain_below(job, name, error);
     g_autoptr(json_t) removed = json_array();
     g_autoptr(Role) worker = chain ? rights_role(job->desk.config, name, chain, removed, error) : NULL;
-    json_t *opened = worker ? assignment_new(job, brief, worker, run, error) : NULL;
-    if (!opened)
+    g_autoptr(json_t) opened = worker ? assignment_new(job, brief, worker, run, error) : NULL;
+    if (!opened || !check_reach(worker, opened, error))
         return NULL;
     json_object_set(opened, "chain", chain);
     json_t *event = json_pack("{ss ss ss ss sO}", "type", "delegated", "run", run, "worker", worker->name,
                               "work", json_text(brief, "task"), "removed", removed);
-    post_add(event, run, run, opened);
+    post_add(event, run, run, g_steal_pointer(&opened));
     return event;
 }
 

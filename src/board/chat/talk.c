@@ -80,6 +80,13 @@ json_t *request_converse(Board *board, const json_t *request, G_GNUC_UNUSED cons
              task->name);
         return NULL;
     }
+    const Role *role = config_role(board->config, json_text_or_empty(task->opened, "role"), NULL);
+    if (role && json_flag(role->settings, "private") && !json_flag(task->opened, "private")) {
+        fail(error, CADRE_ERROR_INPUT,
+             _("%s began before the %s was made private. Go on with `cadre chat --role %s`."), task->name,
+             role->name, role->name);
+        return NULL;
+    }
     if (task->closed && !ledger_record(ledger, json_pack("{ss}", "type", "retried"), error))
         return NULL;
     return json_pack("{ss sb ss? sb}", "task", task->name, "private", json_flag(task->opened, "private"),

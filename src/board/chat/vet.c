@@ -94,14 +94,22 @@ static gboolean ask_reviewer(Job *job, const json_t *call, json_t **decision, GE
     return TRUE;
 }
 
-static gboolean ask_person(Job *job, const json_t *call, const json_t *doubt, json_t **decision,
-                           GError **error)
+static gboolean ask_person(Job *job, const json_t *call, const char *question, const char *why,
+                           json_t **decision, GError **error)
 {
-    g_autofree char *text = phrase(job->desk.language, "chat.ask_unvetted", "why", json_text(doubt, "note"),
-                                   "tool", json_text(call, "tool"), "text", json_text(call, "text"), NULL);
+    g_autofree char *text = phrase(job->desk.language, question, "why", why ? why : "", "tool",
+                                   json_text(call, "tool"), "text", json_text(call, "text"), NULL);
     g_autofree char *key = hash_text(text);
     g_autofree char *named = g_strdup_printf("vet/%s/%.16s", json_text(call, "key"), key);
     return job->port.ask(&job->port, named, QUESTION_HELP, text, decision, error);
+}
+
+/* Code cannot tell which files a command or an MCP server will change, so a person must see the call. */
+static gboolean escapes_surface(const Job *job, const json_t *call)
+{
+    const char *tool = json_text(call, "tool");
+    return json_array_size(json_object_get(job->opened, "surfaces")) && !json_flag(call, "needs_approval") &&
+           (g_str_equal(tool, HOST_TOOL) || strstr(tool, "__"));
 }
 
 gboolean vet_call(Port *port, const json_t *call, json_t **decision, GError **error)
@@ -109,15 +117,14 @@ gboolean vet_call(Port *port, const json_t *call, json_t **decision, GError **er
     Job *job = (Job *)port;
     *decision = NULL;
     /* Neither leaves the machine, and a command is for the user to judge. */
-    if (json_text_is(call, "tool", "remember") || json_text_is(call, "tool", HOST_TOOL)) {
-        *decision = decision_new(VERDICT_APPROVED, NULL);
-        return TRUE;
-    }
-    g_autoptr(json_t) judged = NULL;
-    if (!ask_reviewer(job, call, &judged, error))
+    gboolean stays = json_text_is(call, "tool", "remember") || json_text_is(call, "tool", HOST_TOOL);
+    g_autoptr(json_t) judged = stays ? decision_new(VERDICT_APPROVED, NULL) : NULL;
+    if (!stays && !ask_reviewer(job, call, &judged, error))
         return FALSE;
     if (json_text_is(judged, "verdict", VERDICT_UNSURE))
-        return ask_person(job, call, judged, decision, error);
+        return ask_person(job, call, "chat.ask_unvetted", json_text(judged, "note"), decision, error);
+    if (json_text_is(judged, "verdict", VERDICT_APPROVED) && escapes_surface(job, call))
+        return ask_person(job, call, "chat.ask_unbound", NULL, decision, error);
     *decision = g_steal_pointer(&judged);
     return TRUE;
 }
