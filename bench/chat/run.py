@@ -47,11 +47,11 @@ def kills(workspace: Any, count: int) -> None:
 def long_conversation(workspace: Any, _: int) -> None:
     team = office.Office(workspace, lead=lambda _: "Fine.", notes=lambda _: "Nothing.")
     for batch in range(5):
-        start = time.monotonic()
+        start = sum(os.times()[2:4])
         chat = workspace.start("chat", stdin=subprocess.PIPE)
         chat.communicate("".join(f"This is message {batch}.{number}\n" for number in range(200)))
         assert len(team.thread.events("ended")) == 200 * (batch + 1)
-        print(f"messages up to {200 * (batch + 1)}: {5 * (time.monotonic() - start):.0f} ms each")
+        print(f"messages up to {200 * (batch + 1)}: {5 * (sum(os.times()[2:4]) - start):.0f} ms of CPU each")
     serving = team.serve()
     stat = Path(f"/proc/{serving.pid}/stat")
     before = sum(map(int, stat.read_text().split()[13:15]))

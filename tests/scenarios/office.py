@@ -10,6 +10,7 @@ import termios
 import threading
 import time
 
+from flows import serve
 from harness import Task, until
 from scripted import PATIENCE, call, fault
 
@@ -54,9 +55,7 @@ class Office:
         return json.loads(path.read_text()) if path.exists() else {}
 
     def serve(self):
-        serving = self.workspace.start("serve")
-        assert "Serving" in serving.stderr.readline()
-        return serving
+        return serve(self.workspace)
 
 
 def delegate(task="List the fruit.", role="executor", **more):

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from flows import free_port
 from harness import BAD_INPUT, FAILED, read_lines, until
 from office import Office, Terminal, delegate, said_to
 from scripted import Hold, fault, say
@@ -147,7 +148,7 @@ def test_a_message_that_cannot_be_delivered_is_seen_and_arrives_once_it_can(work
     office = kill_while_the_worker_works(workspace)
     workspace.configure("sweep", interval=1)
     office.thread.path.rename(tmp_path / "away")
-    serving = workspace.start("serve")
+    serving = workspace.start("serve", "--port", free_port())
     assert any("could not be delivered to lead-chat-001" in line for line in serving.stderr)
     until(lambda: "error" in office.meta("run-001"))
     assert not office.meta("run-001")["delivered"]
