@@ -96,6 +96,18 @@ gboolean outbox_check_links(const Task *task, const json_t *changes, GError **er
     return TRUE;
 }
 
+/* The folders that this leaves empty go too, since a file may be about to take the name of one. */
+static gboolean remove_file(const char *outbox, const char *target, GError **error)
+{
+    if (!files_remove(target, error))
+        return FALSE;
+    g_autofree char *folder = g_strdup(target);
+    do
+        *strrchr(folder, '/') = '\0';
+    while (strlen(folder) > strlen(outbox) && g_rmdir(folder) == 0);
+    return TRUE;
+}
+
 static gboolean apply_change(Ledger *ledger, const json_t *change, const char *earlier, GError **error)
 {
     const char *path = json_text(change, "path");
@@ -105,7 +117,7 @@ static gboolean apply_change(Ledger *ledger, const json_t *change, const char *e
         !store_fetch(ledger->store, json_text(change, "old"), earlier, path, error))
         return FALSE;
     if (!json_text(change, "new"))
-        return files_remove(target, error);
+        return remove_file(outbox, target, error);
     GStatBuf before;
     gboolean replaces = g_stat(target, &before) == 0;
     return store_fetch(ledger->store, json_text(change, "new"), outbox, path, error) &&
@@ -134,8 +146,10 @@ gboolean outbox_publish(Ledger *ledger, const json_t *only, GError **error)
     if (!outbox_check_links(ledger->task, changes, error) || !ledger_sync(ledger, error))
         return FALSE;
     g_autofree char *earlier = unused_earlier_folder(ledger->task);
-    json_each (change, changes)
-        if (!apply_change(ledger, change, earlier, error))
-            return FALSE;
+    /* Removals come first, to make way for what replaces them. */
+    for (gboolean writes = FALSE; writes <= TRUE; writes++)
+        json_each (change, changes)
+            if ((json_text(change, "new") != NULL) == writes && !apply_change(ledger, change, earlier, error))
+                return FALSE;
     return ledger_record(ledger, json_pack("{ss sO}", "type", "published", "changes", changes), error);
 }

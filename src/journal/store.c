@@ -22,6 +22,17 @@ static gboolean add_file(json_t *manifest, const char *folder, const char *path,
     return hash != NULL;
 }
 
+/* What merely running a program or its tests leaves behind. */
+static gboolean is_in_cache(const char *path)
+{
+    static const char *const folders[] = {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", NULL};
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    for (char **part = parts; part[0] && part[1]; part++)
+        if (g_strv_contains(folders, *part))
+            return TRUE;
+    return FALSE;
+}
+
 /* What file managers, editors and office programs leave beside a file, and a draft of our own that a crash
  * left. It comes and goes when people merely look at their files. */
 static gboolean is_litter(const char *path)
@@ -32,7 +43,7 @@ static gboolean is_litter(const char *path)
     for (gsize i = 0; g_utf8_validate(name, -1, NULL) && i < G_N_ELEMENTS(patterns); i++)
         if (g_pattern_match_simple(patterns[i], name))
             return TRUE;
-    return FALSE;
+    return is_in_cache(path);
 }
 
 static json_t *manifest_of_paths(const char *folder, const GPtrArray *paths, GError **error)
