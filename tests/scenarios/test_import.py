@@ -136,7 +136,8 @@ def test_a_coordclaw_team_becomes_team_md(workspace, tmp_path, team):
                for place, (id, name, superiors) in enumerate(zip(ids, team["ids"], team["superiors"]))]
     common = (section("id=standardactions", "Run the inbox script.") +
               section('id=own titlee="Ours"',
-                      "## Ours\n- Save in <#projectroot#>/a.\n- 必须执行T1/T2\n- Use chat_manager.py"))
+                      "## Ours\n- Save in <#projectroot#>/a.\n- 必须执行T1/T2\n- Use chat_manager.py\n"
+                      "- Answer a delivery with [ACK] or [REJECT].\n- To have someone act, send [ACK]."))
     data = tmp_path / "project/.data"
     write(data / "team RULE.md",
           ("\ufeff<!-- HUMAN:START human-001 -->\n<!-- AGENTS:START a-pm,b-dev,c-qa -->\n" +
@@ -150,8 +151,8 @@ def test_a_coordclaw_team_becomes_team_md(workspace, tmp_path, team):
     assert report["roles"] == team["ids"][1:] + team["ids"][:1]
     assert "max_activations" in str(report["not_imported"])
     text = (workspace.path / "team.md").read_text()
-    assert all(words in text for words in ["outbox/a", "Be warm.", "Bread."])
-    assert not re.search("chat_manager|T1|inbox script|agent_id|<#", text)
+    assert all(words in text for words in ["outbox/a", "Be warm.", "Bread.", "[ACCEPT] or [REJECT]"])
+    assert not re.search("chat_manager|T1|inbox script|agent_id|<#|ACK", text)
     assert workspace.cadre("team", "check", "--json").json["lead"] == team["ids"][1]
     tester = roles(workspace)[team["ids"][3]]
     assert (tester["post"], tester["level"], len(tester["superiors"])) == ("Baker 3", 2, 2)

@@ -132,3 +132,9 @@ def test_the_interview_pauses_warns_and_goes_on(workspace):
     text = (workspace.path / "team.md").read_text()
     assert "Edited by hand." in text and "- Be kind." in text and "- menu.md" in text
     assert shown(workspace, "bob")["superiors"] == ["Ann"]
+
+
+def test_a_superior_may_have_and_in_its_name(workspace):
+    write(workspace.path / "team.md",
+          "# Lab\n## Members\n### Research and Design\n### Bo\n- Superiors: Research and Design\n")
+    assert workspace.cadre("team", "check", "--json").json["lead"] == "Research and Design"

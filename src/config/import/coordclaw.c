@@ -42,9 +42,14 @@ static json_t *section_of(const json_t *file, const char *id)
     return json_object_get(json_object_get(file, "sections"), id);
 }
 
-static void add_line(Source *source, json_t *owner, const char *key, const char *line)
+static void add_line(Source *source, json_t *owner, const char *key, const char *given)
 {
-    gboolean is_machinery = g_regex_match_simple(MACHINERY, line, 0, 0);
+    /* There [ACK] accepts a delivery, or else asks for a confirmation. Here it does neither. */
+    g_autoptr(GString) changed = g_string_new(given);
+    if (strstr(given, "[REJECT]"))
+        g_string_replace(changed, "[ACK]", "[ACCEPT]", 0);
+    const char *line = changed->str;
+    gboolean is_machinery = g_regex_match_simple(MACHINERY, line, 0, 0) || strstr(line, "[ACK]");
     source->dropped_lines += is_machinery;
     const char *present = json_text_or_empty(owner, key);
     if (!is_machinery && !matches("^\\s*(-{3,}|- (none|无))\\s*$", line) &&

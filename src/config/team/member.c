@@ -75,7 +75,10 @@ static void refuse_superior(const Roster *roster, const char *name, int line)
 static GStrv superiors_from(const Roster *roster, const json_t *fields)
 {
     int line = outline_line(fields, "superiors");
-    g_autoptr(json_t) names = outline_items(json_text_or_empty(fields, "superiors"));
+    const char *given = json_text_or_empty(fields, "superiors");
+    /* One name may hold a comma, or "and". */
+    g_autoptr(json_t) names =
+        *given && fields_named(roster, given) ? json_pack("[s]", given) : outline_items(given);
     g_autoptr(json_t) ids = json_array();
     if (json_array_size(names) > MOST_SUPERIORS) {
         mistakes_add(roster->mistakes, line, _("A member has at most two superiors."));
