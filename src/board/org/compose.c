@@ -1,6 +1,7 @@
 #include "board/org/compose.h"
 
 #include "base/error.h"
+#include "board/org/conflicts.h"
 #include "board/org/mail.h"
 
 static void add_files(json_t *files, const json_t *message)
@@ -46,14 +47,16 @@ json_t *compose_ready_files(const Task *task, const Letter *letter)
     return files;
 }
 
-static const char *kind_of(const Letter *letter)
+/* Files that go down the reporting lines unasked come with an order, and are not there to be judged. */
+static const char *kind_of(const Project *project, const Letter *letter)
 {
     const char *kind = letter->kind ? letter->kind : mail_tagged_kind(letter->content);
     if (kind)
         return kind;
-    if (json_array_size(letter->files))
+    gboolean is_asked = mail_first(letter->open, letter->to, message_asks) != NULL;
+    if (json_array_size(letter->files) && (is_asked || !is_at_or_above(project, letter->from, letter->to)))
         return MAIL_DELIVERY;
-    return mail_first(letter->open, letter->to, message_asks) ? MAIL_REPLY : MAIL_REQUEST;
+    return is_asked ? MAIL_REPLY : MAIL_REQUEST;
 }
 
 static gboolean add_judged_files(const Project *project, const Letter *letter, json_t *files, GError **error)
@@ -69,11 +72,15 @@ static gboolean add_judged_files(const Project *project, const Letter *letter, j
 
 json_t *compose(const Task *task, const Letter *letter, GError **error)
 {
-    g_autoptr(json_t) message = mail_new(letter->from, letter->to, kind_of(letter), letter->content);
+    g_autoptr(json_t) message =
+        mail_new(letter->from, letter->to, kind_of(project_of(task), letter), letter->content);
     gboolean is_verdict = message_is(message, MAIL_ACCEPT) || message_is(message, MAIL_REJECT);
-    g_autoptr(json_t) files = !message_delivers(message)       ? json_array()
-                              : json_array_size(letter->files) ? json_deep_copy(letter->files)
-                                                               : compose_ready_files(task, letter);
+    gboolean names_files = !is_verdict && json_array_size(letter->files);
+    g_autoptr(json_t) files = names_files                 ? json_deep_copy(letter->files)
+                              : message_delivers(message) ? compose_ready_files(task, letter)
+                                                          : json_array();
+    if (names_files && !message_delivers(message))
+        json_object_set_new(message, "attached", json_true());
     if (is_verdict && !add_judged_files(project_of(task), letter, files, error))
         return NULL;
     if (json_array_size(files))

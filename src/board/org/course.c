@@ -84,17 +84,36 @@ static gboolean raise_conflicts(Ledger *ledger, GError **error)
     return TRUE;
 }
 
+/* What a member who has left the team did not answer goes back to its sender, or else to the lead. */
+static gboolean return_mail(Ledger *ledger, const json_t *busy, GError **error)
+{
+    const Project *project = project_of(ledger->task);
+    json_each (message, project->messages) {
+        const char *from = json_text(message, "from");
+        const char *to = json_text(message, "to");
+        if (!json_flag(message, "open") || json_object_get(busy, to) || project_is_human(project, to) ||
+            project_is_agent(project, to))
+            continue;
+        g_autofree char *text = phrase(project_language(ledger->task), "project.returned", "member", to,
+                                       "content", json_text(message, "content"), NULL);
+        json_t *event = mail_event(
+            json_pack("[o]", mail_new(RUNTIME, project_is_agent(project, from) ? from : project_lead(project),
+                                      MAIL_REPLY, text)));
+        json_object_set_new(event, "returned", json_pack("[O]", json_object_get(message, "id")));
+        if (!ledger_record(ledger, event, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* The unread messages that would wake a member, oldest first. */
 static json_t *waking_mail(const Project *project)
 {
     json_t *waking = json_array();
-    json_each (message, project->messages) {
-        const Member *member = json_flag(message, "read") || !message_wakes(message)
-                                   ? NULL
-                                   : team_member(project_team(project), json_text(message, "to"), NULL);
-        if (member && !member->human)
+    json_each (message, project->messages)
+        if (!json_flag(message, "read") && message_wakes(message) &&
+            project_is_agent(project, json_text(message, "to")))
             json_array_append(waking, message);
-    }
     return waking;
 }
 
@@ -198,8 +217,7 @@ static const json_t *first_unanswered(const Project *project)
         const char *to = json_text(message, "to");
         if (json_flag(message, "open") &&
             (project_is_human(project, to) ||
-             (message_delivers(message) && !project_limit_is(project, "review", "none") &&
-              team_member(project_team(project), to, NULL))))
+             (message_delivers(message) && !project_limit_is(project, "review", "none"))))
             return message;
     }
     return NULL;
@@ -235,7 +253,7 @@ gboolean project_advance(Ledger *ledger, GError **error)
     g_autoptr(json_t) busy = at_work(ledger->task);
     if (json_object_get(busy, ""))
         return TRUE;
-    if (!raise_conflicts(ledger, error) || !wake(ledger, busy, error))
+    if (!return_mail(ledger, busy, error) || !raise_conflicts(ledger, error) || !wake(ledger, busy, error))
         return FALSE;
     /* A reminder is mail like any other, and wakes its recipient. */
     return json_object_size(busy) ||

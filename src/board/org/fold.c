@@ -103,15 +103,17 @@ static void on_edited(Task *task, json_t *event)
     }
 }
 
-/* A version that was written after the delivery is not the one that was accepted. */
-static void accept_files(Project *project, const json_t *delivery, const json_t *event)
+/* A version that was written after the delivery is not the one that was judged. */
+static void judge_files(Project *project, const json_t *delivery, gboolean accepts, const json_t *event)
 {
     json_each (file, json_object_get(delivery, "files")) {
         json_t *version = json_object_get(project->versions, json_string_value(file) + strlen(OUTBOX));
         if (!version || json_int(version, "at") >= json_int(delivery, "id"))
             continue;
-        json_set_text(version, "accepted_by", json_text(delivery, "to"));
-        note_progress(project, event, json_pack("[O O]", file, version));
+        json_object_del(version, accepts ? "rejected_by" : "accepted_by");
+        json_set_text(version, accepts ? "accepted_by" : "rejected_by", json_text(delivery, "to"));
+        if (accepts)
+            note_progress(project, event, json_pack("[O O]", file, version));
     }
 }
 
@@ -125,8 +127,8 @@ static void settle(Project *project, const json_t *answer, const json_t *event)
             continue;
         json_object_set_new(message, "open", json_false());
         json_object_set_new(message, "read", json_true());
-        if (message_is(answer, MAIL_ACCEPT))
-            accept_files(project, message, event);
+        if (message_delivers(message))
+            judge_files(project, message, message_is(answer, MAIL_ACCEPT), event);
     }
 }
 
@@ -211,16 +213,16 @@ static void on_organised(Task *task, json_t *event)
     add_mail(task, event);
 }
 
-static void flag(Project *project, const json_t *ids, gboolean is_read)
+static void flag(Project *project, const json_t *ids, const char *name, gboolean value)
 {
     json_each (id, ids)
-        json_object_set_new(project_message(project, json_integer_value(id)), "read", json_boolean(is_read));
+        json_object_set_new(project_message(project, json_integer_value(id)), name, json_boolean(value));
 }
 
 static void on_flagged(Task *task, json_t *event)
 {
     Project *project = project_of(task);
-    flag(project, json_object_get(event, "ids"), json_flag(event, "read"));
+    flag(project, json_object_get(event, "ids"), "read", json_flag(event, "read"));
     json_each (id, json_flag(event, "read") ? NULL : json_object_get(event, "ids")) {
         const json_t *message = project_message(project, json_integer_value(id));
         if (message_wakes(message) && !project_is_human(project, json_text(message, "to")))
@@ -231,7 +233,8 @@ static void on_flagged(Task *task, json_t *event)
 static void on_posted(Task *task, json_t *event)
 {
     Project *project = project_of(task);
-    flag(project, json_object_get(event, "read"), TRUE);
+    flag(project, json_object_get(event, "read"), "read", TRUE);
+    flag(project, json_object_get(event, "returned"), "open", FALSE);
     for (const char *const *part = (const char *[]){"facts", "rulings", NULL}; *part; part++)
         if (json_object_size(json_object_get(event, *part)))
             note_progress(project, event, json_pack("[s O]", *part, json_object_get(event, *part)));

@@ -81,6 +81,12 @@ gboolean project_is_human(const Project *project, const char *id)
     return json_has_text(json_object_get(project->organised, "humans"), id);
 }
 
+gboolean project_is_agent(const Project *project, const char *id)
+{
+    const Member *member = team_member(project_team(project), id, NULL);
+    return member && !member->human;
+}
+
 gint64 project_limit(const Project *project, const char *name)
 {
     return json_int(json_object_get(project->organised, "limits"), name);

@@ -3,12 +3,14 @@
  *
  *   "organised" {"lead", "person", "names": {id: name}, "humans", "limits", "rules": a hash,
  *                "opened": what now holds in place of the members of that event}
- *   "posted"    {"read"?: [ids], "facts"?, "rulings"?, "declared"?, "result"?, "excused"?, "granted"?}
+ *   "posted"    {"read"?: [ids], "facts"?, "rulings"?, "declared"?, "result"?, "excused"?, "granted"?,
+ *                "returned"?: [ids of mail to a member who has left]}
  *   "flagged"   {"ids", "read": bool}
  *   "held"      {"held": bool}
  *
- * The first two may carry "mail": [{"from", "to", "kind", "content", "files"?}]. All that a round does to
- * the team is one "posted" event, so a crash can neither lose a message nor double one.
+ * The first two may carry "mail": [{"from", "to", "kind", "content", "files"?, "attached"?: the files are
+ * only to be read}]. All that a round does to the team is one "posted" event, so a crash can neither lose a
+ * message nor double one.
  *
  * The task owns the Project, and the host reads it under the ledger's lock. */
 #pragma once
@@ -46,7 +48,7 @@ typedef struct {
      * "open" (it waits for an answer or a verdict), "cause", "hops", "repeats" and "rejections". */
     json_t *messages;
     /* A file's name, to {"author", "step"?, "at": the messages before it, "replaced"?: another author,
-     * "accepted_by"?}. */
+     * "accepted_by"?, "rejected_by"?}. */
     json_t *versions;
     json_t *results;   /* a member, to the result of its last round */
     json_t *declared;  /* the lead's summary, while nothing has called it into question; else NULL */
@@ -88,6 +90,9 @@ const char *project_name(const Project *project, const char *id);
 Language project_language(const Task *task);
 
 gboolean project_is_human(const Project *project, const char *id);
+
+/* Whether mail can wake it: it is in the team as that is now, and no human. */
+gboolean project_is_agent(const Project *project, const char *id);
 
 /* The limits of board/org/limits.h. */
 gint64 project_limit(const Project *project, const char *name);

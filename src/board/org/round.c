@@ -237,6 +237,12 @@ static gboolean finish(Job *job, const json_t *report, GError **error)
            job_end(job, report, error);
 }
 
+static gboolean has_left(Job *job)
+{
+    LEDGER_LOCKED(job->ledger);
+    return !project_is_agent(project_of(job->ledger->task), round_member(job));
+}
+
 gboolean step_round(Job *job, GError **error)
 {
     /* `cadre retry` is for what stopped the project. The team has long moved on from a round that failed. */
@@ -245,7 +251,7 @@ gboolean step_round(Job *job, GError **error)
     if (!job_meet_model(job, error) || !read_inbox(job, error))
         return FALSE;
     g_autoptr(json_t) mail = round_mail(job);
-    if (json_array_size(mail) == 0) {
+    if (json_array_size(mail) == 0 || has_left(job)) {
         g_autoptr(json_t) report = report_new(REPORT_DONE, "");
         return finish(job, report, error);
     }

@@ -52,5 +52,6 @@ gboolean round_lead_through(Job *job, json_t *draft, gboolean *is_led, json_t **
 /* round_reply.c. Completes the draft with the replies and notes that the member owes. */
 void round_reply(Job *job, json_t *draft, const json_t *report);
 
-/* Whether the member expects more from anybody but `asker`, which may be NULL, once `sent` has gone. */
-gboolean round_is_waiting(Job *job, const json_t *sent, const char *asker);
+/* Whether the member expects more before it can answer `asked`, or at all if that is NULL, once `sent` has
+ * gone. */
+gboolean round_is_waiting(Job *job, const json_t *sent, const json_t *asked);

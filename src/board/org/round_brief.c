@@ -13,6 +13,7 @@
 /* Parts of the window, as divisors. */
 enum {
     GOAL_SHARE = 16,
+    GOAL_AS_MAIL_SHARE = 4,
     FACTS_SHARE = 24,
     LOG_SHARE = 24,
     NAMES_SHARE = 32,
@@ -72,6 +73,17 @@ char *round_system_prompt(Job *job, gboolean is_for_form)
     return g_string_free(prompt, FALSE);
 }
 
+/* Only the goal has no limit on its length. */
+static char *content_that_fits(const Job *job, const json_t *message)
+{
+    const char *content = json_text(message, "content");
+    gsize room = round_share(job, GOAL_AS_MAIL_SHARE);
+    if (!json_text_is(job->opened, "request", content) || text_tokens(content) <= room)
+        return g_strdup(content);
+    g_autofree char *start = text_clip(content, room);
+    return phrase(job->desk.language, "project.goal_in_part", "text", start, NULL);
+}
+
 /* Every line of a message is quoted, so none can pass for the heading of another. */
 static char *mail_text(Job *job, const json_t *mail)
 {
@@ -79,7 +91,8 @@ static char *mail_text(Job *job, const json_t *mail)
     GString *text = g_string_new(NULL);
     json_each (message, mail) {
         g_autofree char *files = json_join(json_object_get(message, "files"), ", ");
-        g_autoptr(GString) quoted = g_string_new(json_text(message, "content"));
+        g_autofree char *content = content_that_fits(job, message);
+        g_autoptr(GString) quoted = g_string_new(content);
         g_string_replace(quoted, "\r", "", 0);
         g_string_replace(quoted, "\n", "\n> ", 0);
         phrase_append(text, job->desk.language, "project.message", "id", NUMBER_TEXT(json_int(message, "id")),

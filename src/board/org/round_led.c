@@ -68,10 +68,15 @@ static json_t *files_mentioned(const Led *led)
     return files;
 }
 
+static gboolean orders_files(const json_t *message)
+{
+    return json_array_size(json_object_get(message, "files")) && !json_flag(message, "attached");
+}
+
 /* Those that the mail or the person asked for, else those that the request mentions, else the team's few. */
 static json_t *files_concerned(const Led *led)
 {
-    if (json_array_size(json_object_get(led->message, "files")))
+    if (orders_files(led->message))
         return json_deep_copy(json_object_get(led->message, "files"));
     g_autoptr(json_t) wanted = work_wanted(led->job);
     if (json_array_size(json_object_get(wanted, "outputs")))
@@ -88,7 +93,7 @@ static json_t *files_concerned(const Led *led)
 static gboolean is_mere_question(const Led *led)
 {
     const char *content = json_text(led->message, "content");
-    return message_is(led->message, MAIL_REQUEST) && !json_object_get(led->message, "files") &&
+    return message_is(led->message, MAIL_REQUEST) && !orders_files(led->message) &&
            passage_is_question(content) && !phrase_matches("project.order_pattern", content);
 }
 
@@ -215,7 +220,8 @@ static gboolean conclude(const Led *led)
     LEDGER_LOCKED(job->ledger);
     const Project *project = project_of(job->ledger->task);
     g_autofree char *problem = work_problems(job);
-    if (!round_is_leads(job) || problem || !is_request_met(project))
+    g_autoptr(json_t) rejected = work_rejected(job->ledger->task);
+    if (!round_is_leads(job) || problem || json_array_size(rejected) || !is_request_met(project))
         return FALSE;
     g_autoptr(json_t) made = work_made(job);
     g_autofree char *files = json_join(made, ", ");

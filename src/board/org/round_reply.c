@@ -8,32 +8,34 @@
 #include "board/org/work.h"
 #include "tools/report.h"
 
-static gboolean awaits_answer(const json_t *message, const char *member, const char *asker)
+static gboolean awaits_answer(const json_t *message, const char *member, const json_t *asked)
 {
     return message_asks(message) && json_text_is(message, "from", member) &&
-           !json_text_is(message, "to", asker);
+           !json_text_is(message, "to", json_text(asked, "from"));
 }
 
-gboolean round_is_waiting(Job *job, const json_t *sent, const char *asker)
+/* What the member asked for before the question came is not on its behalf. So members never wait in a ring.
+ */
+gboolean round_is_waiting(Job *job, const json_t *sent, const json_t *asked)
 {
     LEDGER_LOCKED(job->ledger);
     const char *member = round_member(job);
     json_each (message, sent)
-        if (awaits_answer(message, member, asker))
+        if (awaits_answer(message, member, asked))
             return TRUE;
     json_each (message, project_of(job->ledger->task)->messages)
         if (json_flag(message, "open") &&
-            (awaits_answer(message, member, asker) ||
+            ((awaits_answer(message, member, asked) && json_int(message, "id") > json_int(asked, "id")) ||
              (message_delivers(message) && json_text_is(message, "to", member) &&
               !mail_settles(sent, message))))
             return TRUE;
     return FALSE;
 }
 
-static gboolean has_written_to(const json_t *sent, const char *to)
+static gboolean has_written_to(const json_t *sent, const char *to, gboolean notes_count)
 {
     json_each (message, sent)
-        if (json_text_is(message, "to", to))
+        if (json_text_is(message, "to", to) && (notes_count || message_wakes(message)))
             return TRUE;
     return FALSE;
 }
@@ -60,11 +62,12 @@ static json_t *reply_to(Job *job, const json_t *asked, const Letter *letter, con
                                        json_text_or_empty(report, "failed"), NULL);
         return mail_new(letter->from, letter->to, MAIL_REPLY, text);
     }
-    gboolean has_written = has_written_to(letter->sent, letter->to);
-    if (!json_text(report, "declared") && round_is_waiting(job, letter->sent, letter->to))
-        return has_written || json_flag(asked, "read")
+    if (!json_text(report, "declared") && round_is_waiting(job, letter->sent, asked))
+        return has_written_to(letter->sent, letter->to, TRUE) || json_flag(asked, "read")
                    ? NULL
                    : mail_new(letter->from, letter->to, MAIL_STATUS, letter->content);
+    /* A note, such as "I have begun", is no answer. */
+    gboolean has_written = has_written_to(letter->sent, letter->to, FALSE);
     return has_written && json_object_size(job->step->written) == 0 ? NULL : answer(job, letter);
 }
 

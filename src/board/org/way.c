@@ -6,13 +6,18 @@
 #include "board/blackboard.h"
 #include "board/org/conflicts.h"
 #include "board/org/round.h"
+#include "board/org/work.h"
 #include "board/task_view.h"
 
 static const Role *member_role(Ledger *ledger, const Step *step, GError **error)
 {
     if (!project_organise(ledger, error))
         return NULL;
-    const Member *member = team_member(project_team(project_of(ledger->task)), step_role(step), error);
+    const Project *project = project_of(ledger->task);
+    /* The round of a member who has left needs a role only to be ended. */
+    if (step_is(step, KIND_ROUND) && !project_is_agent(project, step_role(step)))
+        return project_team(project)->lead->role;
+    const Member *member = team_member(project_team(project), step_role(step), error);
     if (member && !member->role)
         fail(error, CADRE_ERROR_INPUT, _("%s is a human, and has no tools."), member->name);
     return member ? member->role : NULL;
@@ -35,6 +40,11 @@ static json_t *notes_of(const Task *task, const json_t *conflicts)
     if (project->checked && has_unjudged_delivery(project))
         json_append_text(notes, phrase_lookup(language, "board.unreviewed"));
     json_array_extend(notes, (json_t *)conflicts);
+    g_autoptr(json_t) rejected = work_rejected(task);
+    g_autofree char *names = json_join(rejected, ", ");
+    g_autofree char *overruled = phrase(language, "project.still_rejected", "files", names, NULL);
+    if (project->checked && *names)
+        json_append_text(notes, overruled);
     const char *path;
     json_t *hash;
     json_object_foreach (task->edited, path, hash) {

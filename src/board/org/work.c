@@ -65,6 +65,17 @@ json_t *work_made(Job *job)
     return made;
 }
 
+json_t *work_rejected(const Task *task)
+{
+    json_t *rejected = json_array();
+    const char *name;
+    json_t *version;
+    json_object_foreach (project_of(task)->versions, name, version)
+        if (json_text(version, "rejected_by") && json_object_get(task->head, name) && !path_is_draft(name))
+            json_append_text(rejected, name);
+    return rejected;
+}
+
 static gboolean is_page(const char *path)
 {
     return g_regex_match_simple("\\.html?$", path, G_REGEX_CASELESS, 0);

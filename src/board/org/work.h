@@ -14,6 +14,9 @@ json_t *work_wanted(Job *job);
 json_t *work_material(const Job *job);
 json_t *work_made(Job *job);
 
+/* The names of the files whose present version was rejected. Under the ledger's lock. */
+json_t *work_rejected(const Task *task);
+
 /* Whether only running the file would show that it works. */
 gboolean work_is_program(const char *path);
 
