@@ -117,7 +117,7 @@ char *check_copy(const Job *job)
     json_t *before;
     json_object_foreach (given ? job->step->written : NULL, name, before) {
         g_autofree char *path = g_strconcat(OUTBOX, name, NULL);
-        g_autofree char *made = g_str_equal(path, source) ? NULL : stripped_text(job, path);
+        g_autofree char *made = g_strcmp0(path, source) == 0 ? NULL : stripped_text(job, path);
         if (g_strcmp0(made, given) == 0)
             return phrase(job->desk.language, "board.only_copied", "path", path, "source", source, NULL);
     }

@@ -102,6 +102,17 @@ static gboolean is_reviewed(const Assignment *assignment)
            (is_drawn || json_flag(assignment->brief, "outward"));
 }
 
+/* With a folder, a name in the brief may mean a file there, and a strong model can tell. A small one needs to
+ * be told what to write, so for it a name that no source has is a new file in the outbox. */
+static gboolean is_owed(const Assignment *assignment, const char *output)
+{
+    json_each (source, assignment->in_place)
+        if (g_str_equal(strrchr(json_string_value(source), '/'), strrchr(output, '/')))
+            return FALSE;
+    return (!assignment->worker->folder || assignment->job->traits.small) &&
+           surface_covers(assignment->write, output);
+}
+
 static json_t *work_step(const Assignment *assignment, const json_t *opened)
 {
     g_autofree char *asked =
@@ -110,8 +121,7 @@ static json_t *work_step(const Assignment *assignment, const json_t *opened)
     json_set_text(step, "brief", json_text(opened, "request"));
     json_t *outputs = json_object_get(step, "outputs");
     for (gsize i = json_array_size(outputs); i > 0; i--)
-        if (assignment->worker->folder ||
-            !surface_covers(assignment->write, json_string_value(json_array_get(outputs, i - 1))))
+        if (!is_owed(assignment, json_string_value(json_array_get(outputs, i - 1))))
             json_array_remove(outputs, i - 1);
     return step;
 }
