@@ -1,7 +1,12 @@
 #include "agent/following.h"
 
+#include "tools/builtin.h"
 #include "tools/gate.h"
 #include "tools/memory/tools.h"
+
+/* Only to be shown. Given the other arguments, a small model lists files that it never made. */
+static const Tool bare_finish = {.name = "finish",
+                                 .schema = ARGUMENTS(TEXT_ARGUMENT("result"), "\"result\"")};
 
 /* The result of the latest skill that was loaded, borrowed, if its scripts have run since; else NULL. */
 static const json_t *skill_past_its_scripts(const json_t *events)
@@ -55,5 +60,7 @@ void following_narrow(GPtrArray *shown, const json_t *events)
         const Tool *tool = shown->pdata[i - 1];
         if (!json_has_text(kept, tool->name) && !is_called_for(tool, skill))
             g_ptr_array_remove_index(shown, i - 1);
+        else if (tool == &finish_tool)
+            shown->pdata[i - 1] = (gpointer)&bare_finish;
     }
 }
