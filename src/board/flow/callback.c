@@ -40,9 +40,16 @@ char *callback_url(Ledger *ledger, const char *step, GError **error)
     return token ? g_build_path("/", base, CALLBACK_PATH, escaped, NULL) : NULL;
 }
 
-char *callback_signal(const char *step)
+char *callback_signal(const Step *step)
 {
-    return g_strconcat("callback/", step, NULL);
+    int restarts = 0;
+    gboolean is_denied = FALSE;
+    json_each (event, step->history) {
+        gboolean is_call = json_text_is(event, "type", "call");
+        restarts += is_denied && is_call;
+        is_denied = json_flag(event, "is_denied") || (is_denied && !is_call);
+    }
+    return g_strdup_printf(restarts ? "callback/%s/%d" : "callback/%s", step->id, restarts);
 }
 
 /* Declared fields are masked by their standard names, so the reply is renamed before it is recorded. */
@@ -54,13 +61,19 @@ static json_t *called_back(Board *board, const char *task, const char *id, const
         return NULL;
     LEDGER_LOCKED(ledger);
     const Step *step = task_step(ledger->task, id);
+    if (!step) {
+        fail(error, CADRE_ERROR_INPUT, _("Nothing is at this address."));
+        return NULL;
+    }
+    g_autofree char *signal = callback_signal(step);
     const char *tool = NULL;
-    json_each (event, step ? step->history : NULL)
+    json_each (event, step->history)
         tool = tool ?: json_text_is(event, "type", "call") ? json_text(event, "tool") : NULL;
     const json_t *definition = instance->flow->definition;
     g_autoptr(json_t) names = mapping_names(json_object_get(definition, "mapping"),
                                             json_object_get(flow_entry(definition, "tools", tool), "object"));
-    return json_pack("{ss ss so}", "type", "called_back", "for", id, "data", mapping_inward(names, body));
+    return json_pack("{ss ss ss so}", "type", "called_back", "for", id, "signal", signal, "data",
+                     mapping_inward(names, body));
 }
 
 gboolean callback_receive(Board *board, const char *path, const json_t *body, GError **error)
@@ -72,6 +85,5 @@ gboolean callback_receive(Board *board, const char *path, const json_t *body, GE
     if (!token || strlen(parts[2]) != strlen(token) || sodium_memcmp(parts[2], token, strlen(token)))
         return token && fail(error, CADRE_ERROR_INPUT, _("Nothing is at this address."));
     g_autoptr(json_t) event = called_back(board, parts[0], parts[1], body, error);
-    g_autofree char *signal = callback_signal(parts[1]);
-    return event && post_receive(board, parts[0], signal, event, NULL, error);
+    return event && post_receive(board, parts[0], json_text(event, "signal"), event, NULL, error);
 }

@@ -9,8 +9,9 @@
 /* Fails unless `cadre serve` is the host. The caller owns the result. */
 char *callback_url(Ledger *ledger, const char *step, GError **error);
 
-/* The signal that the call raises, with the reply as its event's "data". The caller owns it. */
-char *callback_signal(const char *step);
+/* The signal that the call raises, with the reply as its event's "data". Work that is started again after the
+ * system has said no has a new one. The caller holds the ledger's lock, and owns the result. */
+char *callback_signal(const Step *step);
 
 /* `path` is what follows CALLBACK_PATH. Records `body` durably. CADRE_ERROR_INPUT means a wrong address. */
 gboolean callback_receive(Board *board, const char *path, const json_t *body, GError **error);

@@ -149,7 +149,7 @@ static const json_t *poll_until_done(Run *run, const json_t *declaration, const 
 static const json_t *await_callback(Run *run, const json_t *declaration)
 {
     LEDGER_LOCKED(run->job->ledger);
-    g_autofree char *signal = callback_signal(run->job->step->id);
+    g_autofree char *signal = callback_signal(run->job->step);
     Wait outcome;
     if (!job_wait(run->job, "callback", signal, patience_ms(declaration), &outcome, run->error))
         return NULL;

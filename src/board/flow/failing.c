@@ -117,11 +117,13 @@ static gboolean call_person(Run *run)
                         : try_again(run, json_object_get(decision, "arguments"), 0, FALSE);
 }
 
-/* A repeatable call has had its second try at the gate. */
+/* A repeatable call has had its second try at the gate. A write that the system took but did not confirm may
+ * still have had an effect, so only a person sends it again. */
 static gint64 retries_allowed(const Run *run, gboolean is_unsure)
 {
     gboolean is_repeatable = json_flag(run->trouble, "is_repeatable");
-    if (json_flag(run->trouble, "is_final") || (is_unsure && !is_repeatable))
+    gboolean was_taken = is_unsure || json_flag(run->trouble, "is_denied");
+    if (json_flag(run->trouble, "is_final") || (was_taken && !is_repeatable))
         return 0;
     if (on_fail_is(run, "retry"))
         return json_int(run->definition, "retries") ?: DEFAULT_RETRIES;
