@@ -103,7 +103,7 @@ def prepare(workspace: Path, erp_url: str) -> tuple[int, str]:
     registry.write_text(text.replace("level: approval", "level: write"))
     (workspace / "config.toml").write_text(f"[serve]\nport = {port}\n")
     (workspace / "private").mkdir(mode=0o700)
-    (workspace / "private" / "webhook.key").write_text("a key for this run only")
+    (workspace / "private" / "webhook.new_order_created.key").write_text("a key for this run only")
     return port, "a key for this run only"
 
 

@@ -13,6 +13,7 @@ import urllib.request
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import unquote
 
 from harness import DONE, WAITING, Task, read_lines, until, write
 from scripted import PATIENCE
@@ -215,5 +216,5 @@ def signature(secret, data):
 
 def hook(workspace, server, event, body, secret=None):
     data = body if isinstance(body, bytes) else json.dumps(body).encode()
-    secret = secret or (workspace.path / "private" / "webhook.key").read_text()
+    secret = secret or (workspace.path / "private" / f"webhook.{unquote(event)}.key").read_text()
     return post(f"{server.url}/hooks/{event}", data, {"X-Cadre-Signature": signature(secret, data)})

@@ -28,7 +28,7 @@ def test_only_a_signed_webhook_starts_an_instance_and_only_once(workspace):
     server, event = serve(workspace), "%E6%96%B0%E8%AE%A2%E5%8D%95"
     assert post(f"{server.url}/hooks/{event}", {"id": 1})[0] == 401
     assert hook(workspace, server, event, {"id": 1}, secret="another")[0] == 401
-    assert hook(workspace, server, "other", {"id": 1})[0] == 404
+    assert hook(workspace, server, "other", {"id": 1}, secret="any")[0] == 404
     assert [hook(workspace, server, event, body)[0] for body in (b"{", b"", [], {"id": "x"})] == [400] * 4
     with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
         connection.request("POST", f"/hooks/{event}", headers={"Content-Length": str(2 << 20)})

@@ -9,8 +9,6 @@
 
 #include <sodium.h>
 
-#define WEBHOOK_KEY "webhook.key"
-
 struct Triggers {
     Board *board;
     void (*say)(const char *format, ...);
@@ -52,12 +50,14 @@ static void tell_trouble(const Triggers *triggers, Watched *watched, const GErro
     watched->trouble = error ? g_strdup(error->message) : NULL;
 }
 
+/* A signature covers only the body, so events that shared a key could be replayed as one another. */
 static char *secret_of(const Triggers *triggers, const Flow *flow, GError **error)
 {
     const Config *config = triggers->board->config;
     const char *variable = json_string_value(flow_entry(flow->definition, "trigger", "secret_env"));
-    return variable ? required_key(config, variable, error)
-                    : vault_key(config->workspace, WEBHOOK_KEY, error);
+    g_autofree char *file = g_strdup_printf(
+        "webhook.%s.key", json_string_value(flow_entry(flow->definition, "trigger", "event")));
+    return variable ? required_key(config, variable, error) : vault_key(config->workspace, file, error);
 }
 
 /* The files are looked at before they are read, so that a change in between is seen next time. */
