@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#define EQUALITY "([=!]?=|<>)"
+
 enum {
     MOST_MICROSECONDS = 10 * G_USEC_PER_SEC
 };
@@ -56,6 +58,40 @@ static const char *read_part(json_t *path, const char *at)
     return quote ? quote + 1 : at + 1 + length;
 }
 
+/* Sets *missing to the name of a field that an object on the way lacks. */
+static json_t *follow(const Scope *scope, const json_t *path, const char **missing)
+{
+    json_t *value = scope->names;
+    json_each (part, path) {
+        const char *name = json_string_value(part);
+        json_t *inner =
+            name ? json_object_get(value, name) : json_array_get(value, (gsize)json_integer_value(part));
+        if (!inner && name && json_is_object(value))
+            *missing = name;
+        value = inner;
+    }
+    return value ? value : json_null();
+}
+
+/* SQLite puts any text after any number, so "30" < 200 would be false, unless one side is cast. That is done
+ * to every number, and to one in text that is ordered, or compared with a figure. */
+static gboolean is_numeric(const Scope *scope, const json_t *path, const char *before, const char *after)
+{
+    const char *missing = NULL;
+    json_t *masked = follow(scope, path, &missing);
+    g_autoptr(json_t) real = scope->vault && json_is_string(masked)
+                                 ? vault_restore(scope->vault, masked, NULL)
+                                 : json_incref(masked);
+    const char *text = json_string_value(real);
+    if (!text || text[strspn(text, "+-.0123456789")])
+        return json_is_number(real);
+    return g_regex_match_simple("^[-+]?[0-9]{1,18}(\\.[0-9]+)?$", text, 0, 0) &&
+           (g_regex_match_simple("((?<![<>-])[<>]=?|(?<![\\w?])[0-9]+\\s*" EQUALITY ")\\s*$", before, 0, 0) ||
+            g_regex_match_simple("^\\s*([<>](?![<>])|(NOT\\s+)?BETWEEN\\b|(" EQUALITY
+                                 "|(NOT\\s+)?IN\\s*\\()\\s*-?[0-9])",
+                                 after, G_REGEX_CASELESS, 0));
+}
+
 /* A bare name may as well be a keyword or a column, so it counts only as `item`, when it is all there is, or
  * as the first argument of a JSON function. */
 static const char *read_word(Parsed *parsed, const Scope *scope, const char *text, const char *at)
@@ -70,7 +106,9 @@ static const char *read_word(Parsed *parsed, const Scope *scope, const char *tex
         (json_array_size(path) > 1 || is_all || g_str_equal(name, "item") ||
          g_regex_match_simple("\\bjson_\\w+\\(\\s*$", parsed->sql->str, G_REGEX_CASELESS, 0))) {
         json_array_append(parsed->paths, path);
-        g_string_append_printf(parsed->sql, "?%zu", json_array_size(parsed->paths));
+        gboolean is_cast = !is_all && is_numeric(scope, path, parsed->sql->str, end);
+        g_string_append_printf(parsed->sql, is_cast ? "CAST(?%zu AS NUMERIC)" : "?%zu",
+                               json_array_size(parsed->paths));
         parsed->is_path = is_all;
     } else {
         g_string_append_len(parsed->sql, at, end - at);
@@ -91,21 +129,6 @@ static Parsed parse(const Scope *scope, const char *expression)
         g_string_append_len(parsed.sql, at, end - at);
     }
     return parsed;
-}
-
-/* Sets *missing to the name of a field that an object on the way lacks. */
-static json_t *follow(const Scope *scope, const json_t *path, const char **missing)
-{
-    json_t *value = scope->names;
-    json_each (part, path) {
-        const char *name = json_string_value(part);
-        json_t *inner =
-            name ? json_object_get(value, name) : json_array_get(value, (gsize)json_integer_value(part));
-        if (!inner && name && json_is_object(value))
-            *missing = name;
-        value = inner;
-    }
-    return value ? value : json_null();
 }
 
 static json_t *first_cell(const Scope *scope, const char *format, const Parsed *parsed, const json_t *values,
