@@ -3,7 +3,11 @@
 const char *const personal_kinds[] = {"email", "id", "card", "phone", NULL};
 
 #define GAP "[ -]?"
-#define EMAIL "(?<![\\w.%+-])[\\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\\.){1,8}[A-Za-z]{2,24}"
+/* In JSON that is held as text, the letter of an escape is no part of what follows it. */
+#define ESCAPE "(?<=\\\\[nrt]|\\\\u[0-9A-Fa-f]{4})"
+#define EMAIL                                                                                                \
+    "(?:" ESCAPE "|(?<![\\w.%+-])(?!(?<=\\\\)(?:[nrt]|u[0-9A-Fa-f]{4})[\\w]))"                               \
+    "[\\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\\.){1,8}[A-Za-z]{2,24}"
 #define CHINESE_ID "[1-9][0-9]{5} ?(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9] ?[0-9]{3}[0-9Xx]"
 #define SOCIAL_SECURITY "[0-9]{3}-[0-9]{2}-[0-9]{4}"
 /* Only what an issuer's number starts with, because one in ten of all numbers has a right check digit. */
@@ -20,9 +24,9 @@ static gpointer compile(G_GNUC_UNUSED gpointer unused)
 {
     /* Chinese puts no space around an address, so its letters are only ASCII ones. */
     g_autoptr(GString) pattern =
-        g_string_new("(?<email>" EMAIL ")|(?<![0-9A-Za-z]|[0-9]\\.)(?:(?<id>" CHINESE_ID "|" SOCIAL_SECURITY
-                     ")|(?<card>" CARD ")|(?<phone>" CHINESE_MOBILE "|" LANDLINE "|" INTERNATIONAL
-                     "|" AMERICAN "))(?![0-9A-Za-z])");
+        g_string_new("(?<email>" EMAIL ")|(?:" ESCAPE "|(?<![0-9A-Za-z]|[0-9]\\.))(?:(?<id>" CHINESE_ID
+                     "|" SOCIAL_SECURITY ")|(?<card>" CARD ")|(?<phone>" CHINESE_MOBILE "|" LANDLINE
+                     "|" INTERNATIONAL "|" AMERICAN "))(?![0-9A-Za-z])");
     g_string_replace(pattern, "\\w", "A-Za-z0-9_", 0);
     return g_regex_new(pattern->str, 0, 0, NULL);
 }

@@ -3,7 +3,6 @@
 
 #include "base/phrases.h"
 #include "board/flow/callback.h"
-#include "tools/declared/declared.h"
 
 enum {
     RETRY_MS = 1000,
@@ -92,12 +91,13 @@ const json_t *call_with_retry(Run *run, const char *key, const Tool *tool, const
     }
 }
 
-static Declared looking_tool(const Run *run, const json_t *look)
+Declared run_declared(const Run *run, const char *name)
 {
     const json_t *definition = run->flow->definition;
-    const char *name = json_text(look, "tool");
-    return declared_new(name, flow_entry(definition, "tools", name), json_object_get(definition, "mapping"),
-                        run->flow->folder);
+    Declared declared = declared_new(name, flow_entry(definition, "tools", name),
+                                     json_object_get(definition, "mapping"), run->flow->folder);
+    declared.masked = json_object_get(definition, "mask");
+    return declared;
 }
 
 static gboolean found_holds(Run *run, const json_t *result, const char *expression, gboolean *holds)
@@ -122,7 +122,7 @@ static gint64 ms_between(const json_t *first, const json_t *second)
 static const json_t *poll_until_done(Run *run, const json_t *declaration, const json_t *start)
 {
     const json_t *poll = json_object_get(declaration, "poll");
-    g_auto(Declared) declared = looking_tool(run, poll);
+    g_auto(Declared) declared = run_declared(run, json_text(poll, "tool"));
     g_autoptr(json_t) arguments = run_fill(run, json_object_get(poll, "args"));
     double seconds = json_number_value(json_object_get(poll, "every"));
     for (gsize count; arguments;) {
@@ -160,7 +160,7 @@ static const json_t *await_callback(Run *run, const json_t *declaration)
 
 static gboolean read_back(Run *run, const json_t *look)
 {
-    g_auto(Declared) declared = looking_tool(run, look);
+    g_auto(Declared) declared = run_declared(run, json_text(look, "tool"));
     g_autoptr(json_t) arguments = run_fill(run, json_object_get(look, "args"));
     const json_t *result = arguments ? call_with_retry(run, "read_back", &declared.tool, arguments) : NULL;
     gboolean holds = FALSE;

@@ -58,12 +58,17 @@ char *rule_expression(const json_t *rule)
     return copy;
 }
 
-Reference *reference_open(const Config *config, json_t *files, GError **error)
+Tables *flow_tables_new(const Config *config)
 {
     g_autofree char *cache = g_build_filename(config->workspace, ".cadre", "tables", NULL);
+    return tables_new(&(Reading){config->reading, cache});
+}
+
+Reference *reference_open(const Config *config, json_t *files, GError **error)
+{
     g_autoptr(Reference) reference = g_new0(Reference, 1);
     g_mutex_init(&reference->lock);
-    reference->tables = tables_new(&(Reading){config->reading, cache});
+    reference->tables = flow_tables_new(config);
     const char *name;
     json_t *path;
     json_object_foreach (files, name, path) {

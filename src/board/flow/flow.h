@@ -47,6 +47,9 @@ json_t *flow_ancestors(const json_t *steps, const char *name);
 /* {name: step} for a definition's list, owned by the caller. */
 json_t *flow_steps_by_name(const json_t *definition);
 
+/* No tables yet, with the workspace's cache. The caller frees them. */
+Tables *flow_tables_new(const Config *config);
+
 /* Loads `files`, which is {table's name: path}. The caller frees the result. */
 Reference *reference_open(const Config *config, json_t *files, GError **error);
 void reference_free(Reference *reference);

@@ -15,11 +15,6 @@ typedef struct {
     json_t *problems; /* texts */
 } Checking;
 
-static gboolean is_uncertain(const json_t *answer)
-{
-    return json_text_is(answer, "uncertainty", "high");
-}
-
 static void add_problem(const Checking *checking, const char *name, const json_t *rule)
 {
     g_autoptr(json_t) message = run_fill(checking->run, json_object_get(rule, "message"));
@@ -55,7 +50,7 @@ static const char *get_verdict(Run *run, Asking asking, const char *verdict, gbo
     asking.schema = schema;
     const json_t *answer = run_think(run, &asking);
     *is_yes = json_flag(answer, verdict);
-    if (!is_uncertain(answer))
+    if (!is_uncertain(run, answer))
         return json_text(answer, "reason");
     g_autofree char *key = g_strdup_printf("%s %d", asking.label, asking.number);
     g_autofree char *text = phrase(run->job->desk.language, "flow.ask_verdict", "role", asking.role,
@@ -186,7 +181,7 @@ json_t *draft_and_check(Run *run, const char *name, const json_t *schema, const 
         json_object_del(own, "uncertainty");
         g_autoptr(json_t) draft = json_deep_copy(given) ?: json_object();
         json_object_update(draft, own);
-        if (is_uncertain(answer))
+        if (is_uncertain(run, answer))
             return ask_about_draft(run, name, schema, draft);
         g_autofree char *problems = problems_with(run, name, draft, round, TRUE);
         if (!problems || !*problems)

@@ -4,6 +4,7 @@ sources += files(
   'audit.c',
   'callback.c',
   'calling.c',
+  'columns.c',
   'conclude.c',
   'failing.c',
   'files_step.c',

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "board/flow/instance.h"
+#include "tools/declared/declared.h"
 
 /* Owns `scope.names`, `value` and `trouble`. */
 typedef struct {
@@ -71,6 +72,9 @@ gboolean run_team(Run *run);
 /* calling.c. Calls the step's tool, waits for the work and has it confirmed. The caller owns the reply. */
 json_t *call_and_confirm(Run *run, const Tool *tool, const json_t *arguments);
 
+/* The template's tool of that name, which the caller clears. */
+Declared run_declared(const Run *run, const char *name);
+
 /* One call through the gate, tried a second time where that is safe. Borrowed from the "result" event. */
 const json_t *call_with_retry(Run *run, const char *key, const Tool *tool, const json_t *arguments);
 
@@ -96,6 +100,7 @@ typedef struct {
     const json_t *schema;
 } Asking;
 const json_t *run_think(Run *run, const Asking *asking);
+gboolean is_uncertain(const Run *run, const json_t *answer);
 
 /* "name: value" lines, which a small model reads better than JSON. */
 void append_facts(GString *out, const char *name, const json_t *value);

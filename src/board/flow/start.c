@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/schema.h"
 #include "board/board_private.h"
+#include "board/flow/columns.h"
 #include "tools/declared/mapping.h"
 
 #include <errno.h>
@@ -21,6 +22,7 @@ typedef struct {
     json_t *input;
     json_t *places;   /* a mounted path in the inbox, to the file that goes there */
     json_t *material; /* the same, to its hash */
+    json_t *columns;  /* see masked_columns */
     char *key;        /* hashed */
 } Start;
 
@@ -29,6 +31,7 @@ static void start_clear(Start *start)
     json_decref(start->input);
     json_decref(start->places);
     json_decref(start->material);
+    json_decref(start->columns);
     g_free(start->key);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Start, start_clear)
@@ -145,7 +148,8 @@ static gboolean open_instance(Ledger *ledger, const Start *start, GError **error
     if (!instance->vault)
         instance->vault = vault_open(ledger->board->config->workspace, ledger->task->name,
                                      json_object_get(start->flow->definition, "mask"), error);
-    g_autoptr(json_t) masked = instance->vault ? vault_mask(instance->vault, start->input, error) : NULL;
+    g_autoptr(json_t) met = instance->vault ? vault_mask(instance->vault, start->columns, error) : NULL;
+    g_autoptr(json_t) masked = met ? vault_mask(instance->vault, start->input, error) : NULL;
     return masked && ledger_record(ledger, opened_event(start, masked), error);
 }
 
@@ -170,7 +174,8 @@ static char *find_or_open(Board *board, const Start *start, int digits, gboolean
 char *instance_start(Board *board, const Flow *flow, const Trigger *trigger, gboolean *is_new, GError **error)
 {
     g_auto(Start) start = {flow, trigger, .places = json_object(), .material = json_object()};
-    if (!take_input(&start, error) || !take_files(&start, error) || !find_key(&start, error))
+    if (!take_input(&start, error) || !take_files(&start, error) || !find_key(&start, error) ||
+        !(start.columns = masked_columns(board->config, flow, trigger->files, error)))
         return NULL;
     g_autoptr(GError) failure = NULL;
     char *name = NULL;

@@ -119,7 +119,7 @@ static const json_t *choose(Run *run, int number, const char *brief, const char 
         run_think(run, &(Asking){"choice", number,
                                  json_text(run->definition, "agent") ?: run->job->desk.config->default_role,
                                  question, schema});
-    if (!json_text_is(choice, "uncertainty", "high"))
+    if (!is_uncertain(run, choice))
         return choice;
     g_autofree char *key = g_strdup_printf("choice %d", number);
     g_autofree char *text = phrase(run->job->desk.language, "flow.ask_choice", "next",

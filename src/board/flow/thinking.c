@@ -77,6 +77,14 @@ const json_t *run_think(Run *run, const Asking *asking)
     return json_object_get(report, "data");
 }
 
+/* The word may have been masked, as the value of some field. */
+gboolean is_uncertain(const Run *run, const json_t *answer)
+{
+    g_autoptr(json_t) word =
+        vault_restore(run->instance->vault, json_object_get(answer, "uncertainty") ?: json_null(), NULL);
+    return g_strcmp0(json_string_value(word), "high") == 0;
+}
+
 static ToolStatus take_answer(ToolCall *call, G_GNUC_UNUSED GError **error)
 {
     call->report = report_new(REPORT_DONE, "");

@@ -85,8 +85,7 @@ static gboolean call_declared(Run *run, const char *name, const json_t *declarat
     gboolean is_called_back = json_flag(declaration, "callback");
     g_autofree char *url =
         is_called_back ? callback_url(run->job->ledger, run->job->step->id, run->error) : NULL;
-    g_auto(Declared) declared =
-        declared_new(name, declaration, json_object_get(run->flow->definition, "mapping"), run->flow->folder);
+    g_auto(Declared) declared = run_declared(run, name);
     declared.callback_url = url;
     return (url || !is_called_back) && call(run, &declared.tool);
 }

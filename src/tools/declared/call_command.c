@@ -46,7 +46,7 @@ static json_t *reply_of(Calling *calling, const ProcessResult *result, GError **
     g_autofree char *what = exited ? g_strdup_printf(_("The command ended with status %d."), result->code)
                             : result->end == PROCESS_TIMED_OUT ? g_strdup(_("The command ran out of time."))
                                                                : g_strdup(_("The command was stopped."));
-    fail_with_reply(error, what, result->errors);
+    fail_with_refusal(calling, what, result->errors, error);
     return NULL;
 }
 

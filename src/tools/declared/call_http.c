@@ -59,7 +59,7 @@ static json_t *exchange(Calling *calling, const HttpRequest *request, GError **e
         return NULL;
     g_autofree char *status = g_strdup_printf("HTTP %ld:", response.status);
     if (!http_status_is_success(response.status))
-        fail_with_reply(error, status, response.body);
+        fail_with_refusal(calling, status, response.body, error);
     else if (response.body->len > MOST_REPLY_BYTES)
         fail(error, CADRE_ERROR_FAILED, _("The answer is too large."));
     else

@@ -106,6 +106,31 @@ gboolean fail_with_reply(GError **error, const char *what, const GString *said)
     return fail(error, CADRE_ERROR_FAILED, "%s %s", what, start);
 }
 
+static void blank_fields(json_t *value, const json_t *fields)
+{
+    json_each (item, value)
+        blank_fields(item, fields);
+    const char *key;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        if (json_has_text(fields, key))
+            json_set_text(value, key, "***");
+        else
+            blank_fields(member, fields);
+}
+
+gboolean fail_with_refusal(const Calling *calling, const char *what, const GString *said, GError **error)
+{
+    g_autoptr(json_t) theirs = json_loads(said->str, 0, NULL);
+    if (!theirs)
+        return fail_with_reply(error, what, said);
+    g_autoptr(json_t) ours = mapping_inward(calling->declared->names, theirs);
+    blank_fields(ours, calling->declared->masked);
+    g_autofree char *text = json_to_text(ours);
+    g_autoptr(GString) plain = g_string_new(text);
+    return fail_with_reply(error, what, plain);
+}
+
 int seconds_left(const ToolCall *call)
 {
     return (int)MAX((call->deadline - g_get_monotonic_time() + G_USEC_PER_SEC - 1) / G_USEC_PER_SEC, 1);

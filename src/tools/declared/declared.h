@@ -15,6 +15,7 @@ typedef struct {
     const json_t *declaration;
     const char *folder;       /* of the template: where commands run and relative paths start */
     const char *callback_url; /* may be NULL */
+    const json_t *masked;     /* the names of the fields that no log may show; may be NULL */
     json_t *names;            /* see mapping_names */
 } Declared;
 

@@ -45,5 +45,9 @@ json_t *reply_from_text(const GString *text);
 /* Fails with `what` and the start of what the system said. */
 gboolean fail_with_reply(GError **error, const char *what, const GString *said);
 
+/* The same for a business system, which may quote the request. In JSON, masked fields are blanked and Unicode
+ * escapes are resolved, since masking would know neither in a text. */
+gboolean fail_with_refusal(const Calling *calling, const char *what, const GString *said, GError **error);
+
 int seconds_left(const ToolCall *call);
 void breaker_note(const Declared *declared, gboolean is_well);
