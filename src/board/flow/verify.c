@@ -133,6 +133,31 @@ static json_t *tool_schema_named(const Verifying *verifying, const char *pointer
     return declared ? json_incref(declared) : json_loads(tool_find(name)->schema, 0, NULL);
 }
 
+/* A value that is pasted into a query or a script could change what that does. One that is the whole of it is
+ * meant to. */
+static void verify_code(const Verifying *verifying, const char *pointer, const json_t *call)
+{
+    static const char *const code[][2] = {{"sql", "query"}, {"exec", "command"}, {"run_python", "code"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(code); i++) {
+        const char *text = json_text(json_object_get(call, "args"), code[i][1]);
+        gboolean is_code = text && json_text_is(call, "tool", code[i][0]) &&
+                           !flow_entry(verifying->definition, "tools", code[i][0]);
+        g_autoptr(json_t) expressions = is_code ? expressions_in(text, NULL) : NULL;
+        gboolean is_sql = json_text_is(call, "tool", "sql");
+        json_each (item, expressions) {
+            const char *expression = json_string_value(item);
+            if (strlen(expression) + strlen("${}") < strlen(text) &&
+                !(is_sql && g_regex_match_simple("(?is)^\\s*quote\\(.*\\)\\s*$", expression, 0, 0)))
+                complain(verifying, POINTER("%s/args/%s", pointer, code[i][1]),
+                         is_sql ? _("The value of %s would be read as SQL. Put it in quote(...), with no "
+                                    "quotation marks around that.")
+                                : _("The value of %s would be read as code. Save it with `write` in an "
+                                    "earlier step, and read the file."),
+                         expression);
+        }
+    }
+}
+
 void verify_call(const Verifying *verifying, const char *pointer, const json_t *call, json_t *visible,
                  gboolean is_whole)
 {
@@ -140,6 +165,7 @@ void verify_call(const Verifying *verifying, const char *pointer, const json_t *
         return;
     json_t *arguments = json_object_get(call, "args");
     verify_filling(verifying, POINTER("%s/args", pointer), arguments, visible);
+    verify_code(verifying, pointer, call);
     g_autoptr(json_t) schema =
         tool_schema_named(verifying, POINTER("%s/tool", pointer), json_text(call, "tool"));
     json_t *properties = json_object_get(schema, "properties");

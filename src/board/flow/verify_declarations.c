@@ -81,6 +81,24 @@ static void verify_parameters(const Verifying *verifying, const char *pointer, c
                     json_string_value(name), known);
 }
 
+/* In `sh -c "echo {name}"`, the separate word is itself a script. */
+static void verify_script(const Verifying *verifying, const char *pointer, const json_t *command)
+{
+    const char *program = json_string_value(json_array_get(command, 0));
+    if (!program ||
+        !g_regex_match_simple("(^|/)((ba|da|k|z)?sh|python[0-9.]*|node|perl|ruby)$", program, 0, 0))
+        return;
+    json_each (word, command) {
+        g_autoptr(json_t) next = json_pack("{s[O*]}", "command", json_array_get(command, word_index + 1));
+        g_autoptr(json_t) names = declared_parameters(next);
+        json_each (name, g_regex_match_simple("^-[a-z]*[ce]$", json_string_value(word), 0, 0) ? names : NULL)
+            complain(
+                verifying, pointer,
+                _("The value of %s would be read as code. Pass it as a word of its own after the script."),
+                json_string_value(name));
+    }
+}
+
 static void verify_tool(const Verifying *verifying, const char *pointer, const char *name, json_t *tool)
 {
     if (count_keys(tool, "http sql command") != 1)
@@ -97,6 +115,7 @@ static void verify_tool(const Verifying *verifying, const char *pointer, const c
     verify_look(verifying, POINTER("%s/read_back", pointer), json_object_get(tool, "read_back"), "expect");
     verify_look(verifying, POINTER("%s/poll", pointer), json_object_get(tool, "poll"), "until");
     verify_parameters(verifying, pointer, tool);
+    verify_script(verifying, POINTER("%s/command", pointer), json_object_get(tool, "command"));
     verify_objects(verifying, pointer, tool);
 }
 
