@@ -210,7 +210,7 @@ json_t *call_and_confirm(Run *run, const Tool *tool, const json_t *arguments)
                               : result ? json_pack("{ss}", "text", json_text_or_empty(result, "text"))
                                        : NULL;
     if (reply && see_through(run, declaration_of(run, tool), result, reply)) {
-        json_object_update_missing_new(reply, json_pack("{sO}", "args", sent));
+        json_object_set(reply, "args", sent);
         return g_steal_pointer(&reply);
     }
     json_object_update_new(run->trouble, json_pack("{sO sO* sb}", "arguments", sent, "reply", reply,

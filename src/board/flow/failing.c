@@ -83,8 +83,7 @@ static gboolean succeed_with(Run *run, const json_t *value)
     json_decref(run->value);
     run->value = json_deep_copy(value);
     if (json_text(run->definition, "tool"))
-        json_object_update_missing_new(
-            run->value, json_pack("{sO*}", "args", json_object_get(run->trouble, "arguments")));
+        json_object_set(run->value, "args", json_object_get(run->trouble, "arguments"));
     return run_succeed(run, NULL);
 }
 

@@ -224,5 +224,9 @@ json_t *json_from_body(GBytes *body, GError **error)
     if (!value)
         fail(error, CADRE_ERROR_INPUT, _("This is not valid JSON, at line %d: %s."), problem.line,
              problem.text);
+    if (value_nests_beyond(value, MOST_NESTING)) {
+        fail(error, CADRE_ERROR_INPUT, _("This JSON is nested more than %d levels deep."), MOST_NESTING);
+        g_clear_pointer(&value, json_decref);
+    }
     return value;
 }

@@ -149,6 +149,11 @@ static ToolStatus run(ToolCall *call, GError **error)
     Calling calling = {call, declared, json_object_get(declared->declaration, transports[kind].key),
                        parameters, FAILURE_REFUSED};
     g_autoptr(json_t) reply = transports[kind].call(&calling, error);
+    if (value_nests_beyond(reply, MOST_NESTING)) {
+        fail(error, CADRE_ERROR_FAILED, _("This JSON is nested more than %d levels deep."), MOST_NESTING);
+        calling.failure = FAILURE_UNSURE;
+        g_clear_pointer(&reply, json_decref);
+    }
     if (!g_cancellable_is_cancelled(call->desk->cancel))
         breaker_note(declared, reply || g_str_equal(calling.failure, FAILURE_REFUSED));
     call->is_unsure = !reply && g_str_equal(calling.failure, FAILURE_UNSURE);
