@@ -1,5 +1,6 @@
 """Projects: mail that must reach somebody, and work that must not pass for done."""
 
+import pytest
 from harness import FAILED, WAITING, write
 from projects import Project, declare, finish, judge, leads, play, put, rounds_of, send, team_text, together
 from scripted import call
@@ -96,3 +97,16 @@ def test_caches_and_swapped_folders_do_not_stop_the_work(workspace, tmp_path):
     assert sorted(str(path.relative_to(folder)) for path in folder.rglob("*")) == [
         "notes", "tool", "tool/main.txt"]
     assert [path.read_text() for path in (project.path / "logs" / "earlier").rglob("a.txt")] == ["a folder"]
+
+
+@pytest.mark.parametrize("words, made", [
+    ("Write a summary of page.html to s.md, in at most 3 words.", "s.md"), ("Sum up page.html.", "page-2.html")])
+def test_a_source_in_the_users_folder_is_read_and_left_alone(workspace, tmp_path, words, made):
+    source = "<html>We meet on Monday, at the old mill by the river.</html>"
+    write(tmp_path / "mine" / "page.html", source)
+    project = Project(workspace, Ann="", Bob="Ann")
+    model = small_model(workspace, ["<html>Monday.</html>"] * 9)
+    project.send(words, "--folder", tmp_path / "mine", "--check", "true")
+    assert {path.name: path.read_text() for path in (tmp_path / "mine").iterdir()} == {
+        "page.html": source, made: "<html>Monday.</html>\n"}
+    assert any("old mill" in str(body["messages"]) for body in model.chats)

@@ -67,9 +67,11 @@ static void take_version(Project *project, const json_t *change, const char *aut
     const char *replaced = !json_text_is(old, "author", author) ? json_text(old, "author")
                            : json_text_is(old, "step", step)    ? json_text(old, "replaced")
                                                                 : NULL;
+    gboolean is_given = old ? json_flag(old, "given") : !step;
     json_object_set_new(project->versions, path,
-                        json_pack("{ss ss* sI ss*}", "author", author, "step", step, "at",
-                                  (json_int_t)json_array_size(project->messages), "replaced", replaced));
+                        json_pack("{ss ss* sI ss* sb}", "author", author, "step", step, "at",
+                                  (json_int_t)json_array_size(project->messages), "replaced", replaced,
+                                  "given", is_given));
 }
 
 static void on_files(Task *task, Step *step, json_t *event)

@@ -81,6 +81,19 @@ static char *words_of(const Job *job, const json_t *asked)
                   json_text(asked, "content"), NULL);
 }
 
+/* A name that the model made up must not be that of a file of the person's. */
+static json_t *chosen_file(const ToolCall *call)
+{
+    const char *name = json_text(call->arguments, "file");
+    json_t *path = json_sprintf(OUTBOX "%s", name);
+    for (int number = 2; work_is_given((Job *)call->port, json_string_value(path)); number++) {
+        json_decref(path);
+        const char *dot = strrchr(name, '.');
+        path = json_sprintf(OUTBOX "%.*s-%d%s", (int)(dot - name), name, number, dot);
+    }
+    return path;
+}
+
 static ToolStatus hand_on(ToolCall *call, G_GNUC_UNUSED GError **error)
 {
     const json_t *data = call->tool->data;
@@ -89,7 +102,7 @@ static ToolStatus hand_on(ToolCall *call, G_GNUC_UNUSED GError **error)
                                                         : json_object_iter_key(json_object_iter(hands));
     g_autoptr(json_t) files = json_deep_copy(json_object_get(data, "files"));
     if (json_array_size(files) == 0)
-        json_array_append_new(files, json_sprintf(OUTBOX "%s", json_text(call->arguments, "file")));
+        json_array_append_new(files, chosen_file(call));
     json_t *mail = json_array();
     json_each (file, files) {
         json_t *message =
@@ -176,9 +189,11 @@ static GString *background(Job *job, const char *words, const char *path)
 {
     GString *text = g_string_new(NULL);
     g_autoptr(json_t) paths = work_material(job);
+    g_autoptr(json_t) shared = work_mentioned(job, words);
     g_autoptr(json_t) made = work_made(job);
-    json_each (file, made)
-        if (g_strcmp0(json_string_value(file), path) != 0)
+    json_array_extend(shared, made);
+    json_each (file, shared)
+        if (g_strcmp0(json_string_value(file), path) != 0 && !json_has_text(paths, json_string_value(file)))
             json_array_append(paths, file);
     brief_describe_files(text, &job->desk, paths, round_share(job, MATERIAL_SHARE));
     show_present(text, job, path);

@@ -48,7 +48,7 @@ typedef struct {
      * "open" (it waits for an answer or a verdict), "cause", "hops", "repeats" and "rejections". */
     json_t *messages;
     /* A file's name, to {"author", "step"?, "at": the messages before it, "replaced"?: another author,
-     * "accepted_by"?, "rejected_by"?}. */
+     * "accepted_by"?, "rejected_by"?, "given": its first version was the person's}. */
     json_t *versions;
     json_t *results;   /* a member, to the result of its last round */
     json_t *declared;  /* the lead's summary, while nothing has called it into question; else NULL */

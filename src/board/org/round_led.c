@@ -53,21 +53,6 @@ static void recall_request(const Led *led)
         json_set_text(led->message, "content", json_text(project->results, round_member(led->job)));
 }
 
-static json_t *files_mentioned(const Led *led)
-{
-    const char *words = json_text(led->message, json_text(led->message, "asked") ? "asked" : "content");
-    json_t *files = json_array();
-    const char *name;
-    json_t *hash;
-    json_object_foreach (led->job->step->view, name, hash) {
-        g_autofree char *escaped = g_regex_escape_string(name, -1);
-        g_autofree char *pattern = g_strdup_printf("(?<![A-Za-z0-9_.-])%s(?![A-Za-z0-9_-])", escaped);
-        if (strchr(name, '.') && strstr(words, name) && g_regex_match_simple(pattern, words, 0, 0))
-            json_array_append_new(files, json_sprintf(OUTBOX "%s", name));
-    }
-    return files;
-}
-
 static gboolean orders_files(const json_t *message)
 {
     return json_array_size(json_object_get(message, "files")) && !json_flag(message, "attached");
@@ -81,7 +66,9 @@ static json_t *files_concerned(const Led *led)
     g_autoptr(json_t) wanted = work_wanted(led->job);
     if (json_array_size(json_object_get(wanted, "outputs")))
         return json_incref(json_object_get(wanted, "outputs"));
-    g_autoptr(json_t) mentioned = files_mentioned(led);
+    const char *words = json_text(led->message, json_text(led->message, "asked") ? "asked" : "content");
+    g_autoptr(json_t) mentioned = work_mentioned(led->job, words);
+    work_drop_sources(led->job, mentioned, words);
     if (json_array_size(mentioned))
         return g_steal_pointer(&mentioned);
     json_t *made = work_made(led->job);

@@ -29,6 +29,39 @@ json_t *work_material(const Job *job)
     return material;
 }
 
+json_t *work_mentioned(const Job *job, const char *words)
+{
+    json_t *files = json_array();
+    const char *name;
+    json_t *hash;
+    json_object_foreach (job->step->view, name, hash) {
+        g_autofree char *escaped = g_regex_escape_string(name, -1);
+        g_autofree char *pattern = g_strdup_printf("(?<![A-Za-z0-9_.-])%s(?![A-Za-z0-9_-])", escaped);
+        if (strchr(name, '.') && strstr(words, name) && g_regex_match_simple(pattern, words, 0, 0))
+            json_array_append_new(files, json_sprintf(OUTBOX "%s", name));
+    }
+    return files;
+}
+
+gboolean work_is_given(Job *job, const char *path)
+{
+    LEDGER_LOCKED(job->ledger);
+    return json_flag(json_object_get(project_of(job->ledger->task)->versions, path + strlen(OUTBOX)),
+                     "given");
+}
+
+void work_drop_sources(Job *job, json_t *paths, const char *words)
+{
+    g_autoptr(json_t) others = json_array();
+    json_each (path, paths)
+        if (!work_is_given(job, json_string_value(path)))
+            json_array_append(others, path);
+    if (json_array_size(others) == 0 && phrase_matches("project.edit_pattern", words))
+        return;
+    json_array_clear(paths);
+    json_array_extend(paths, others);
+}
+
 json_t *work_wanted(Job *job)
 {
     g_autoptr(json_t) material = json_object();
@@ -44,6 +77,7 @@ json_t *work_wanted(Job *job)
         g_autoptr(json_t) asked =
             json_pack("{sO s[]}", "brief", json_object_get(message, "content"), "outputs");
         opening_name_outputs(asked, material);
+        work_drop_sources(job, json_object_get(asked, "outputs"), json_text(message, "content"));
         json_object_set(wanted, "limits", json_object_get(asked, "limits"));
         if (json_array_size(json_object_get(asked, "outputs")))
             json_object_set(wanted, "outputs", json_object_get(asked, "outputs"));

@@ -14,6 +14,16 @@ json_t *work_wanted(Job *job);
 json_t *work_material(const Job *job);
 json_t *work_made(Job *job);
 
+/* The mounted paths of the shared files that `words` name. */
+json_t *work_mentioned(const Job *job, const char *words);
+
+/* Whether that shared file began as the person's own. */
+gboolean work_is_given(Job *job, const char *path);
+
+/* Takes the person's own files out of `paths`, which `words` name. They are there to be read, unless the
+ * words ask for a change and name nothing else. */
+void work_drop_sources(Job *job, json_t *paths, const char *words);
+
 /* The names of the files whose present version was rejected. Under the ledger's lock. */
 json_t *work_rejected(const Task *task);
 
