@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import socket
 import time
 from contextlib import ExitStack
@@ -118,13 +119,18 @@ class Dawdler(Handler):
         self.send_response(200)
         self.end_headers()
         for pause, event in reply["paced"]:
-            self.connection.settimeout(pause)
-            try:
-                self.connection.recv(1)
+            if not self.send_after(pause, event):
                 return self.server.scripted.abandoned.reached.set()
-            except TimeoutError:
-                text = event if isinstance(event, str) else f"data: {json.dumps(event)}\n\n"
-                self.wfile.write(text.encode())
+
+    def send_after(self, pause, event):
+        """False if the client has left. One that leaves with bytes unread resets the connection."""
+        if select.select([self.connection], [], [], pause)[0]:
+            return False
+        try:
+            self.wfile.write((event if isinstance(event, str) else f"data: {json.dumps(event)}\n\n").encode())
+        except ConnectionError:
+            return False
+        return True
 
 
 def dawdling(workspace, paced, **keys):
