@@ -3,6 +3,7 @@
 #include "base/phrases.h"
 #include "board/briefing.h"
 #include "documents/tables.h"
+#include "tools/desk.h"
 #include "tools/errands.h"
 #include "tools/registry.h"
 
@@ -14,10 +15,24 @@ static gboolean has_only_tables(const Job *job)
     return job_has_tables(job);
 }
 
+/* A delegated run that turns texts in plain sight into one document. With no tool but `write` it is dictated.
+ */
+static gboolean only_retells(const Job *job, gboolean shows_all)
+{
+    const json_t *outputs = json_object_get(job->step->spec, "outputs");
+    return json_text(job->opened, "worker") && shows_all && json_array_size(job->inputs) &&
+           json_array_size(outputs) == 1 && desk_is_prose(json_string_value(json_array_get(outputs, 0))) &&
+           !job_has_tables(job);
+}
+
 static gboolean can_help(const Job *job, const char *tool, gboolean shows_all)
 {
     static const char *const for_looking[] = {"read", "find", "grep", NULL};
     static const char *const for_tables[] = {"sql", "chart", NULL};
+    static const char *const for_acting[] = {"run_python", "exec",     "host_exec", "move",
+                                             "delete",     "delegate", NULL};
+    if (g_strv_contains(for_acting, tool))
+        return !only_retells(job, shows_all);
     /* It would page through the rows, a minute for each page, and compute nothing. */
     if (g_str_equal(tool, "read") && role_has_tool(job->role, "sql") && has_only_tables(job))
         return FALSE;

@@ -239,12 +239,11 @@ def test_team_show_has_the_lead_that_needs_no_settings(workspace):
     assert lead in workspace.cadre("team", "show", "--json").json["roles"]
 
 
-def test_a_small_worker_with_a_folder_is_told_which_file_to_write(workspace, tmp_path):
-    office = Office(workspace, SMALL_MODEL,
-                    worker=[call("write", path="outbox/short.md", content="Buy figs.")])
+def test_a_small_worker_with_a_folder_writes_only_the_text_of_a_new_file(workspace, tmp_path):
+    office = Office(workspace, SMALL_MODEL, worker=["Buy figs."])
     write(tmp_path / "home" / "notes.txt", "We must buy figs, some day.")
     workspace.configure("role.lead", profile="coding", delegates=["worker"], folder="~/home")
     workspace.configure("role.worker", profile="coding", folder="~/home")
     office.chat("Shorten notes.txt and save it as short.md.")
     assert office.task("run-001").outbox()["short.md"].strip() == "Buy figs."
-    assert "Write: outbox/short.md" in said_to(office.asked["worker"][0])
+    assert not tools_of(office.asked["worker"][0])
