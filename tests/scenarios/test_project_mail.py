@@ -100,7 +100,8 @@ def test_caches_and_swapped_folders_do_not_stop_the_work(workspace, tmp_path):
 
 
 @pytest.mark.parametrize("words, made", [
-    ("Write a summary of page.html to s.md, in at most 3 words.", "s.md"), ("Sum up page.html.", "page-2.html")])
+    ("Write a summary of page.html to s.md, in at most 3 words.", "s.md"),
+    ("Sum up page.html.", "page-2.html")])
 def test_a_source_in_the_users_folder_is_read_and_left_alone(workspace, tmp_path, words, made):
     source = "<html>We meet on Monday, at the old mill by the river.</html>"
     write(tmp_path / "mine" / "page.html", source)

@@ -21,8 +21,10 @@ gboolean run_fail_with(Run *run, const char *flag, const char *name, const char 
 
 json_t *run_fill(Run *run, const json_t *value)
 {
+    if (!value)
+        return json_object();
     g_autoptr(GError) mistake = NULL;
-    json_t *filled = value ? expression_fill(&run->scope, value, &mistake) : json_object();
+    json_t *filled = expression_fill(&run->scope, value, &mistake);
     if (!filled)
         run_fail(run, NULL, mistake->message);
     return filled;

@@ -95,7 +95,7 @@ static gboolean take_input(Start *start, GError **error)
            fail(error, CADRE_ERROR_INPUT, _("The input does not fit the workflow: %s"), problem->message);
 }
 
-static gboolean find_key(Start *start, GError **error)
+static char *find_key(const Start *start, GError **error)
 {
     const char *expression = json_string_value(trigger_says(start->flow, "key"));
     g_autoptr(json_t) names = json_pack("{sO}", "trigger", start->input);
@@ -103,11 +103,12 @@ static gboolean find_key(Start *start, GError **error)
         start->trigger->key ? json_string(start->trigger->key)
         : expression ? expression_value(&(Scope){start->flow->reference, NULL, names}, expression, error)
                      : json_pack("[OO]", start->input, start->material);
+    if (json_is_null(key))
+        fail(error, CADRE_ERROR_INPUT, _("The input has no value for the key %s."), expression);
     if (!key || json_is_null(key))
-        return key && fail(error, CADRE_ERROR_INPUT, _("The input has no value for the key %s."), expression);
+        return NULL;
     g_autofree char *text = value_text(key);
-    start->key = hash_text(text);
-    return TRUE;
+    return hash_text(text);
 }
 
 static json_t *first_steps(const Flow *flow)
@@ -174,7 +175,7 @@ static char *find_or_open(Board *board, const Start *start, int digits, gboolean
 char *instance_start(Board *board, const Flow *flow, const Trigger *trigger, gboolean *is_new, GError **error)
 {
     g_auto(Start) start = {flow, trigger, .places = json_object(), .material = json_object()};
-    if (!take_input(&start, error) || !take_files(&start, error) || !find_key(&start, error) ||
+    if (!take_input(&start, error) || !take_files(&start, error) || !(start.key = find_key(&start, error)) ||
         !(start.columns = masked_columns(board->config, flow, trigger->files, error)))
         return NULL;
     g_autoptr(GError) failure = NULL;
