@@ -69,7 +69,7 @@ static json_t *in_reading_order(const json_t *passages, const json_t *chosen)
 /* Each stretch of the file is ranked apart, so that its commonest topic does not crowd the others out. */
 static json_t *best_throughout(const Spread *spread, const json_t *passages, GError **error)
 {
-    gsize stretches = MAX(spread->share.share / spread->share.chunk, 1);
+    gsize stretches = MAX(spread->share.share / MAX(spread->share.chunk, 1), 1);
     gsize count = json_array_size(passages);
     g_autoptr(json_t) best = json_array();
     for (gsize i = 0; i < stretches; i++) {
