@@ -202,8 +202,8 @@ void sweep_begin(Board *board)
         if (g_atomic_int_get(&board->is_served) || g_str_has_prefix(*name, RUN_PREFIX "-"))
             resume(board, *name);
     digest_publish(board);
-    g_autoptr(GSource) timer =
-        g_timeout_source_new_seconds((guint)MIN(setting(board, "interval"), 24 * 60 * 60));
+    g_autoptr(GSource) timer = g_timeout_source_new_seconds(
+        (guint)MIN(setting(board, "interval"), G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND));
     g_source_set_callback(timer, sweep_once, g_memdup2(&(Sweep){board, digest_today()}, sizeof(Sweep)),
                           sweep_free);
     g_source_attach(timer, board->context);
