@@ -162,3 +162,9 @@ def test_a_person_can_accept_a_reading_that_code_doubts(workspace):
     assert "“kiosk”" in said and "total amount by day" in said and task.outbox() == {}
     workspace.cadre("approve", f"{task.name}.1")
     assert "Sat,250" in task.outbox()["totals.csv"] and not model.chats
+
+
+def test_a_sentence_too_long_to_read_is_put_to_the_person(workspace):
+    small_model(workspace, [])
+    task = workspace.task("Clean the data. " + "word and " * 200, SALES)
+    assert "It is not clear" in task.run(expect=WAITING).stdout

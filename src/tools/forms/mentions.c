@@ -4,7 +4,8 @@
 #include "tools/forms/spelling.h"
 
 enum {
-    LONGEST_WORD = 16, /* in units */
+    LONGEST_SENTENCE = 250, /* words and signs */
+    LONGEST_WORD = 16,      /* in units */
     UNKNOWN_COST = 100,
     WORD_COST = 10
 };
@@ -184,6 +185,20 @@ static void join_unknown_characters(Mentions *mentions, const json_t *names)
         }
 }
 
+/* The readers look through a whole sentence for each of its words. A cut is marked as beyond them, so that no
+ * form takes the halves for what was meant. */
+static void cut_endless_sentences(Mentions *mentions)
+{
+    guint length = 0;
+    mentions_each (m, mentions) {
+        if (length == LONGEST_SENTENCE - 1 && m->cue != CUE_END)
+            *m = (Mention){m->start, m->end, m->key, CUE_HARD, .sense = ""};
+        if (length == LONGEST_SENTENCE)
+            *m = (Mention){m->start, m->end, m->key, CUE_END, .sense = ""};
+        length = m->cue == CUE_END ? 0 : length + 1;
+    }
+}
+
 static void add_borders(Mentions *mentions, const char *at)
 {
     Mention border = {at, at, "", CUE_BORDER, "", .used = TRUE};
@@ -209,6 +224,7 @@ Mentions *mentions_cut(const char *text, const json_t *names, const json_t *file
     mentions->first = &g_array_index(mentions->row, Mention, BORDERS);
     spelling_settle(mentions, text, names);
     join_unknown_characters(mentions, names);
+    cut_endless_sentences(mentions);
     return mentions;
 }
 
