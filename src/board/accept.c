@@ -7,6 +7,7 @@
 #include "board/agreement.h"
 #include "board/briefing.h"
 #include "board/checks.h"
+#include "board/outbox.h"
 #include "board/reuse.h"
 #include "config/policy.h"
 #include "tools/deliverable.h"
@@ -46,13 +47,7 @@ static gboolean save_answer(Job *job, const json_t *report, GError **error)
 
 static void list_files(const Job *job, json_t *report)
 {
-    json_t *files = json_array();
-    const char *name;
-    json_t *before;
-    json_object_foreach (job->step->written, name, before)
-        if (json_object_get(job->step->view, name))
-            json_array_append_new(files, json_sprintf(OUTBOX "%s", name));
-    json_object_set_new(report, "files", files);
+    json_object_set_new(report, "files", outbox_written_by(job->step));
 }
 
 static void add_note(json_t *report, const char *note)

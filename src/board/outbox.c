@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "board/job.h"
 #include "journal/store.h"
 
 #include <glib/gstdio.h>
@@ -152,4 +153,15 @@ gboolean outbox_publish(Ledger *ledger, const json_t *only, GError **error)
             if ((json_text(change, "new") != NULL) == writes && !apply_change(ledger, change, earlier, error))
                 return FALSE;
     return ledger_record(ledger, json_pack("{ss sO}", "type", "published", "changes", changes), error);
+}
+
+json_t *outbox_written_by(const Step *step)
+{
+    json_t *files = json_array();
+    const char *name;
+    json_t *before;
+    json_object_foreach (step->written, name, before)
+        if (json_object_get(step->view, name))
+            json_array_append_new(files, json_sprintf(OUTBOX "%s", name));
+    return files;
 }

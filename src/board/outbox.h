@@ -16,3 +16,6 @@ gboolean outbox_check_links(const Task *task, const json_t *changes, GError **er
 
 /* Makes the pending changes. With `only`, an object whose keys are paths, it leaves other files alone. */
 gboolean outbox_publish(Ledger *ledger, const json_t *only, GError **error);
+
+/* The paths of the files that the step wrote and that are still there, owned by the caller. */
+json_t *outbox_written_by(const Step *step);

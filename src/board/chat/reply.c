@@ -142,12 +142,7 @@ static gboolean respond(Job *job, json_t **report, GError **error)
 
 static gboolean conclude(Job *job, json_t *report, GError **error)
 {
-    json_t *files = json_array();
-    const char *name;
-    json_t *before;
-    json_object_foreach (job->step->written, name, before)
-        if (json_object_get(job->step->view, name))
-            json_array_append_new(files, json_sprintf(OUTBOX "%s", name));
+    json_t *files = outbox_written_by(job->step);
     json_object_set_new(report, "files", files);
     if (json_array_size(files) && !outbox_publish(job->ledger, job->step->written, error))
         return FALSE;
