@@ -226,6 +226,7 @@ static void cover_leaf(json_t *coverage, const Step *leaf)
     const json_t *report = step_report(leaf);
     json_set_text(file, "result", json_text(report, "result"));
     json_set_text(file, "failed", json_text(report, "failed"));
+    json_object_set(file, "by_code", json_object_get(report, "by_code"));
     gsize read = json_text(report, "failed")
                      ? 0
                      : tokens_of(json_object_get(json_object_get(leaf->spec, "material"), "passages"));

@@ -168,3 +168,12 @@ def test_a_sentence_too_long_to_read_is_put_to_the_person(workspace):
     small_model(workspace, [])
     task = workspace.task("Clean the data. " + "word and " * 200, SALES)
     assert "It is not clear" in task.run(expect=WAITING).stdout
+
+
+def test_a_memo_does_not_credit_the_model_with_files_that_code_quoted(workspace):
+    model = small_model(workspace, [])
+    files = {"a.txt": "The night ferry is always late.", "b.txt": "Tickets cost far too much."}
+    task = workspace.task("Summarise these as a memo.", files)
+    task.run()
+    memo = task.outbox()["memo.md"]
+    assert "without the model: 2" in memo and "The model read" not in memo and not model.chats

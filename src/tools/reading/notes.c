@@ -146,6 +146,13 @@ static ToolStatus take_small_notes(ToolCall *call, G_GNUC_UNUSED GError **error)
     return hand_on(call, notes);
 }
 
+static ToolStatus take_notes_unaided(ToolCall *call, GError **error)
+{
+    ToolStatus status = take_small_notes(call, error);
+    json_object_set_new(call->report, "by_code", json_true());
+    return status;
+}
+
 /* Themes are best found among all the notes, so they are carried up to the root for as long as they are few.
  * Results of open loops are all needed, and are never thinned. */
 static ToolStatus merge_by_code(ToolCall *call, G_GNUC_UNUSED GError **error)
@@ -205,7 +212,7 @@ static Sheet *prepare_notes(const FormJob *job, G_GNUC_UNUSED GError **error)
     /* It would only copy so few statements out. */
     g_autoptr(json_t) statements = statements_in(items);
     if (job->small && json_array_size(statements) <= SMALL_NOTES + 1 && json_flag(job->material, "whole"))
-        return filling_by_code(job, "notes", take_small_notes);
+        return filling_by_code(job, "notes", take_notes_unaided);
     return ask_for_notes(job, items, job->small ? "reading.notes_small" : "reading.notes");
 }
 
