@@ -140,9 +140,10 @@ static void verify_code(const Verifying *verifying, const char *pointer, const j
     static const char *const code[][2] = {{"sql", "query"}, {"exec", "command"}, {"run_python", "code"}};
     for (gsize i = 0; i < G_N_ELEMENTS(code); i++) {
         const char *text = json_text(json_object_get(call, "args"), code[i][1]);
-        gboolean is_code = text && json_text_is(call, "tool", code[i][0]) &&
-                           !flow_entry(verifying->definition, "tools", code[i][0]);
-        g_autoptr(json_t) expressions = is_code ? expressions_in(text, NULL) : NULL;
+        if (!text || !json_text_is(call, "tool", code[i][0]) ||
+            flow_entry(verifying->definition, "tools", code[i][0]))
+            continue;
+        g_autoptr(json_t) expressions = expressions_in(text, NULL);
         gboolean is_sql = json_text_is(call, "tool", "sql");
         json_each (item, expressions) {
             const char *expression = json_string_value(item);
