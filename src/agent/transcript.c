@@ -6,14 +6,26 @@
 #include "journal/store.h"
 #include "tools/report.h"
 
-/* A failure is the same however it was asked for. Nothing is the same once the files differ. */
-static int count_outcome(Transcript *transcript, json_t *counts, const json_t *call, const json_t *result)
+static const Tool *offered(const Turn *turn, const char *name)
+{
+    for (guint i = 0; i < turn->gate.tools->len; i++)
+        if (g_strcmp0(((const Tool *)turn->gate.tools->pdata[i])->name, name) == 0)
+            return turn->gate.tools->pdata[i];
+    return NULL;
+}
+
+/* A failure is the same however it was asked for. Nothing is the same once the files differ. An outside tool,
+ * such as a clock, may never answer alike, and a small model would ask it for ever. */
+static int count_outcome(Transcript *transcript, const Turn *turn, json_t *counts, const json_t *call,
+                         const json_t *result)
 {
     manifest_apply(transcript->files, json_object_get(result, "files"));
     gboolean done = json_text_is(result, "status", RESULT_DONE);
+    const Tool *tool = offered(turn, json_text(result, "tool"));
+    gboolean may_vary = done && turn->traits.small && tool && tool->effect == EFFECT_OUTSIDE;
     g_autoptr(json_t) outcome =
         json_pack("[s? s? s? O]", json_text(result, "tool"), done ? json_text(call, "arguments") : NULL,
-                  json_text(result, "text"), transcript->files);
+                  may_vary ? NULL : json_text(result, "text"), transcript->files);
     g_autofree char *text = json_to_text(outcome);
     g_autofree char *hash = hash_text(text);
     gint64 count = json_int(counts, hash) + 1;
@@ -24,14 +36,6 @@ static int count_outcome(Transcript *transcript, json_t *counts, const json_t *c
 static json_t *one_call(const char *name, const char *arguments)
 {
     return json_pack("[{ss ss ss}]", "id", "call", "name", name, "arguments", arguments);
-}
-
-static gboolean can_finish(const Turn *turn)
-{
-    for (guint i = 0; i < turn->gate.tools->len; i++)
-        if (g_str_equal(((const Tool *)turn->gate.tools->pdata[i])->name, "finish"))
-            return TRUE;
-    return FALSE;
 }
 
 /* A form judges a reply that was cut short itself, as it does one in JSON. */
@@ -51,7 +55,8 @@ static json_t *calls_of(const Turn *turn, const json_t *reply)
     if (turn->sheet)
         return one_call(turn->sheet->tool.name, content);
     json_t *calls = json_object_get(reply, "calls");
-    if (json_array_size(calls) || text_is_blank(content) || json_flag(reply, "cut") || !can_finish(turn))
+    if (json_array_size(calls) || text_is_blank(content) || json_flag(reply, "cut") ||
+        !offered(turn, "finish"))
         return json_incref(calls);
     g_autoptr(json_t) arguments = json_pack("{ss}", "result", content);
     g_autofree char *text = json_to_text(arguments);
@@ -84,7 +89,7 @@ static void take_result(Transcript *transcript, const Turn *turn, json_t *counts
     gboolean mistake = turn->sheet || json_text_is(result, "status", RESULT_MALFORMED);
     /* Several bad calls in one reply are one mistake: the model has not seen an error yet. */
     transcript->mistakes = mistake ? MAX(transcript->mistakes + (transcript->answered == 1), 1) : 0;
-    transcript->repeats = mistake ? 0 : count_outcome(transcript, counts, call, result);
+    transcript->repeats = mistake ? 0 : count_outcome(transcript, turn, counts, call, result);
     transcript->problem = json_text_or_empty(result, "text");
     if (!transcript->report && !transcript->is_blind)
         transcript->report = json_deep_copy(json_object_get(result, "report"));

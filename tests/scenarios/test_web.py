@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from harness import BAD_INPUT, FAILED, WAITING, write
 from outside import HERE, Site, asked, offered
-from scripted import call, say
+from scripted import SMALL, call, say
 from team import last_said
 
 HTML = {"Content-Type": "text/html"}
@@ -141,3 +141,11 @@ def test_the_weather_errand(workspace, tmp_path):
     assert "web_fetch" in last_said(model.chats[1]) and notes.read_text() == "Milk\n"
     workspace.cadre("approve", "task-001.1")
     assert notes.read_text() == "Milk\nOslo: -3°C\n"
+
+
+def test_a_small_model_is_kept_from_asking_a_changing_page_for_ever(workspace):
+    site = open_site(workspace, {"/clock": lambda _: (200, HTML, f"<p>Tick {len(site.requests)}</p>")})
+    fetch = call("web_fetch", url=f"{site.url}/clock")
+    model = workspace.model([fetch, fetch, say("Tick 2")], llama=True, n_params=SMALL)
+    workspace.task(f"What does {site.url}/clock say?").run("--role", "researcher")
+    assert ["web_fetch" in offered(chat) for chat in model.chats] == [True, True, False]
