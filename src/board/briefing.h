@@ -67,3 +67,6 @@ void briefing_cast(const Job *job, json_t *draft);
 /* A small model need not be asked to remember what it was plainly told to. Sets *report where that was all
  * there was to do. */
 gboolean briefing_obey(Job *job, const char *brief, json_t **report, GError **error);
+
+/* The folder of this task's summaries, owned by the caller. A task's name can come round again. */
+char *briefing_task_key(const Ledger *ledger);

@@ -27,7 +27,8 @@ static char *plain_name(const char *name)
 
 char *memory_folder(const Memory *memory, gboolean is_private)
 {
-    g_autofree char *role = plain_name(memory->role);
+    g_autofree char *name = g_strjoin("@", memory->role, memory->account, NULL);
+    g_autofree char *role = plain_name(name);
     return g_build_filename(memory->config->workspace, is_private ? "private" : "", "memory", role, NULL);
 }
 
@@ -114,12 +115,23 @@ char *memory_brief_line(const Memory *memory, const char *brief)
     return g_string_free(line, FALSE);
 }
 
-gboolean memory_log(const Memory *memory, const char *name, const char *step, const char *brief,
-                    const json_t *report, GError **error)
+static char *log_path(const Memory *memory, const char *step)
 {
     g_autofree char *folder = task_folder(memory, memory->is_private);
     g_autofree char *file = plain_name(step);
-    g_autofree char *path = g_strconcat(folder, "/", file, ".md", NULL);
+    return g_strconcat(folder, "/", file, ".md", NULL);
+}
+
+char *memory_read_log(const Memory *memory, const char *step)
+{
+    g_autofree char *path = log_path(memory, step);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? read_typed(memory, path, NULL) : NULL;
+}
+
+gboolean memory_log(const Memory *memory, const char *name, const char *step, const char *brief,
+                    const json_t *report, GError **error)
+{
+    g_autofree char *path = log_path(memory, step);
     if (!report)
         return files_remove(path, error);
     g_autofree char *now = now_as("%F %T");
@@ -172,6 +184,7 @@ gboolean memory_make_private(const Memory *memory, GError **error)
     g_autofree char *root = g_build_filename(memory->config->workspace, "memory", NULL);
     g_autoptr(GDir) roles = g_dir_open(root, 0, NULL);
     Memory other = *memory;
+    other.account = NULL;
     while (roles && (other.role = g_dir_read_name(roles))) {
         g_autofree char *from = task_folder(&other, FALSE);
         g_autofree char *to = task_folder(&other, TRUE);

@@ -18,6 +18,7 @@ typedef struct {
     const char *task; /* the folder for this task's summaries, which differs from any other task's */
     Language language;
     GCancellable *cancel;
+    const char *account; /* whom the role works for, in memory/ROLE@ACCOUNT/; NULL: the workspace's owner */
 } Memory;
 
 /* A preference is recalled for every brief, and a fact where it bears on one. Repeating it does no harm. The
@@ -28,6 +29,9 @@ gboolean memory_remember(const Memory *memory, const char *text, gboolean is_pre
  * report it only removes that. `name` is the task's, as people know it. */
 gboolean memory_log(const Memory *memory, const char *name, const char *step, const char *brief,
                     const json_t *report, GError **error);
+
+/* That step's summary, owned by the caller; NULL if there is none. */
+char *memory_read_log(const Memory *memory, const char *step);
 
 /* The latest summary in this task, owned by the caller; NULL if there is none. */
 char *memory_last_log(const Memory *memory);

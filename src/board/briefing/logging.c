@@ -11,15 +11,15 @@ enum {
     OPENING_TOKENS = 500,
 };
 
-char *briefing_task_key(const Job *job)
+char *briefing_task_key(const Ledger *ledger)
 {
-    return g_strdup_printf("%s.%.6s", job->ledger->task->name, journal_id(job->ledger->journal));
+    return g_strdup_printf("%s.%.6s", ledger->task->name, journal_id(ledger->journal));
 }
 
 static gboolean log_as(const Job *job, const char *role, const char *step, const char *brief,
                        const json_t *report, GError **error)
 {
-    g_autofree char *key = briefing_task_key(job);
+    g_autofree char *key = briefing_task_key(job->ledger);
     Memory memory = desk_memory(&job->desk);
     memory.role = role;
     memory.task = key;
@@ -33,7 +33,7 @@ gboolean briefing_log(const Job *job, const char *brief, const json_t *report, G
 
 char *briefing_last_log(const Job *job)
 {
-    g_autofree char *key = briefing_task_key(job);
+    g_autofree char *key = briefing_task_key(job->ledger);
     Memory memory = desk_memory(&job->desk);
     memory.task = key;
     return memory_last_log(&memory);

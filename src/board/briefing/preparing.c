@@ -86,7 +86,7 @@ static gboolean add_memory(json_t *event, const Job *job, const Brief *brief, GE
     /* A plan may give a step to a private role, and others then read its work. */
     if (json_flag(job->role->settings, "private") && !job->desk.is_private)
         return TRUE;
-    g_autofree char *key = briefing_task_key(job);
+    g_autofree char *key = briefing_task_key(job->ledger);
     Memory memory = desk_memory(&job->desk);
     memory.task = key;
     if (memory.is_private && !memory_make_private(&memory, error))

@@ -181,6 +181,7 @@ static void inherit(json_t *opened, const Assignment *assignment)
                                              "private", job->desk.is_private, "surfaces", surfaces, "reading",
                                              json_object_get(job->opened, "reading"), "parent_model",
                                              job->role->model));
+    json_object_set(opened, "account", json_object_get(job->opened, "account"));
     if (!json_text(assignment->brief, "model"))
         json_object_set(opened, "model", json_object_get(job->opened, "model"));
     /* A conversation has no end, so each run that it starts is a task of its own. */

@@ -12,7 +12,12 @@ enum {
 
 static gpointer conversation_new(void)
 {
-    Conversation conversation = {json_array(), json_array(), json_object(), .turns = g_ptr_array_new()};
+    Conversation conversation = {json_array(),
+                                 json_array(),
+                                 json_object(),
+                                 .filing = json_object(),
+                                 .words = g_string_new(NULL),
+                                 .turns = g_ptr_array_new()};
     return g_memdup2(&conversation, sizeof conversation);
 }
 
@@ -20,9 +25,10 @@ static void conversation_free(gpointer data)
 {
     Conversation *conversation = data;
     json_t *values[] = {conversation->waiting, conversation->entries, conversation->raised,
-                        conversation->summary};
+                        conversation->summary, conversation->filing};
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
         json_decref(values[i]);
+    g_string_free(conversation->words, TRUE);
     g_ptr_array_unref(conversation->turns);
     g_free(conversation);
 }
@@ -88,6 +94,7 @@ static void on_added(Task *task, json_t *event)
         json_array_remove(conversation->waiting, 0);
     g_ptr_array_add(conversation->turns, step);
     conversation->is_stopped = FALSE;
+    g_string_truncate(conversation->words, 0);
     conversation->unprompted = json_text(step->spec, "said") ? 0 : conversation->unprompted + 1;
 }
 
@@ -111,6 +118,11 @@ static void on_summarised(Task *task, json_t *event)
 {
     json_decref(conversation_of(task)->summary);
     conversation_of(task)->summary = json_incref(event);
+}
+
+static void on_filed(Task *task, json_t *event)
+{
+    json_object_update(conversation_of(task)->filing, json_object_get(event, "as"));
 }
 
 static void add_to_brief(GString *brief, const json_t *entry, Language language)
@@ -185,14 +197,20 @@ static const Fold folds[] = {
     {"stopped", .on_task = on_stopped},
     {"seen", .on_task = on_seen},
     {"summarised", .on_task = on_summarised},
+    {"filed", .on_task = on_filed},
     {0},
 };
 
 static const Kind kinds[] = {{KIND_REPLY, step_reply, .is_prompt = TRUE}, {0}};
 
 static const Offer requests[] = {
-    {"converse", request_converse}, {"say", request_say},       {"stop", request_stop},
-    {"seen", request_seen},         {"listen", request_listen}, {0},
+    {"converse", request_converse},
+    {"say", request_say},
+    {"stop", request_stop},
+    {"seen", request_seen},
+    {"file", request_file},
+    {"listen", request_listen},
+    {0},
 };
 
 const Way conversation_way = {

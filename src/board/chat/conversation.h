@@ -1,11 +1,18 @@
 /* A conversation is a task with no fixed end. What is "said" in it and what workers have "reported" wait in
  * its journal, and one reply step at a time takes them, each exactly once.
  *
- *   {"do": "converse", "role"?, "task"?, "new"?, "private"?}  {"task", "role", "private", "is_served"}
+ *   {"do": "converse", "role"?, "task"?, "new"?, "private"?,
+ *    "account"?, "label"?, "past"?}                           {"task", "role", "private", "is_served"}
  *   {"do": "say", "task", "text", "files"?: [real paths]}     {"seq"}
  *   {"do": "stop", "task"}                                    ends the reply under way
  *   {"do": "seen", "task", "seq"}                             the person has been shown all up to there
+ *   {"do": "file", "task", "title"?, "archived"?}             how it stands in a list of conversations
  *   {"do": "listen", "task", "recap"?}                        never answers
+ *
+ * With any of its last three members, "converse" begins a conversation that is not the workspace owner's
+ * usual one, and its "opened" keeps them. The runs and the memory of one with an "account" are that account's
+ * too. A "label" is a word for its name. "past" is [{"role": "user" or "assistant", "content"}], which the
+ * model takes to have been said before.
  *
  * A listener hears the entries that are not yet seen, with "replayed", and then each event as it happens,
  * with
@@ -25,6 +32,8 @@ typedef struct {
     json_t *entries;  /* the events that the person is shown */
     json_t *raised;   /* the id of each question of its runs, to its "raised" event */
     json_t *summary;  /* the last "summarised" event: {"text", "turns": how many it stands for}; or NULL */
+    json_t *filing;   /* {"title"?, "archived"?}, from the "filed" events */
+    GString *words;   /* of the reply that is streaming; not from the journal */
     GPtrArray *turns; /* Step *: the replies, of which only the last may be unfinished */
     gint64 said;      /* the seq of the last thing said */
     gint64 seen;
@@ -43,10 +52,16 @@ Step *conversation_turn(const Task *task);
 /* The latest conversation with that role, or with the usual one for NULL, owned by the caller; else NULL. */
 char *conversation_latest(const Config *config, const char *role, gboolean is_private);
 
+/* The name of the role that one talks to unless one names another. Borrowed. */
+const char *conversation_usual_role(const Config *config);
+
 /* The conversation that a request names. The caller releases it. */
 Ledger *conversation_ledger(Board *board, const json_t *request, GError **error);
 
-Request request_converse, request_say, request_stop, request_seen, request_listen;
+Request request_converse, request_say, request_stop, request_seen, request_file, request_listen;
+
+/* listen.c. The "standing" notice, owned by the caller, who holds no ledger's lock. */
+json_t *conversation_standing(Ledger *ledger);
 
 /* reply.c */
 gboolean step_reply(Job *job, GError **error);

@@ -61,6 +61,20 @@ static json_t *exchange_of(const Job *job, const Step *turn)
     return messages;
 }
 
+/* What was said before the conversation was opened, in exchanges that each begin with the person's words. */
+static json_t *given_exchanges(const Job *job)
+{
+    json_t *exchanges = json_array();
+    json_each (said, json_object_get(job->opened, "past")) {
+        gboolean is_answer = json_text_is(said, "role", "assistant");
+        if (!is_answer || !json_array_size(exchanges))
+            json_array_append_new(exchanges, json_array());
+        json_array_append_new((json_t *)last_of(exchanges),
+                              message(is_answer ? "assistant" : "user", json_text(said, "content")));
+    }
+    return exchanges;
+}
+
 static gsize tokens_of(const json_t *value)
 {
     g_autofree char *text = json_to_text(value);
@@ -139,7 +153,9 @@ static gboolean summarise(Job *job, const Conversation *conversation, json_t *ex
     if (!event)
         return FALSE;
     gint64 turns = json_int(conversation->summary, "turns") + (gint64)json_array_size(old);
-    g_autofree char *said = last_said(conversation->turns, (guint)turns, 1);
+    g_autoptr(json_t) given = given_exchanges(job);
+    g_autofree char *said =
+        last_said(conversation->turns, (guint)MAX(turns - (gint64)json_array_size(given), 0), 1);
     g_autofree char *latest = text_clip(said, job->traits.window / 8);
     json_object_update_new(
         event, json_pack("{ss sI ss}", "type", "summarised", "turns", (json_int_t)turns, "latest", latest));
@@ -165,8 +181,11 @@ json_t *history_messages(Job *job, gsize other_tokens, GError **error)
 {
     const Conversation *conversation = past_of(job);
     g_autoptr(json_t) exchanges = json_array();
-    for (guint i = (guint)json_int(conversation->summary, "turns");
-         conversation->turns->pdata[i] != job->step; i++)
+    g_autoptr(json_t) given = given_exchanges(job);
+    gsize first = (gsize)json_int(conversation->summary, "turns");
+    for (; first < json_array_size(given); first++)
+        json_array_append(exchanges, json_array_get(given, first));
+    for (gsize i = first - json_array_size(given); conversation->turns->pdata[i] != job->step; i++)
         json_array_append_new(exchanges, exchange_of(job, conversation->turns->pdata[i]));
     gsize room =
         room_for_past(job, other_tokens + text_tokens(json_text_or_empty(conversation->summary, "text")));

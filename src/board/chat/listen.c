@@ -88,7 +88,7 @@ static void report_if_lost(Ledger *ledger, const json_t *run)
     post_receive(ledger->board, ledger->task->name, id, reported, NULL, NULL);
 }
 
-static json_t *standing_of(Ledger *ledger)
+json_t *conversation_standing(Ledger *ledger)
 {
     json_t *standing = own_standing(ledger);
     g_autoptr(json_t) held_up = json_object();
@@ -120,7 +120,7 @@ json_t *request_listen(Board *board, const json_t *request, const Listener *list
         for (json_t *alert; (alert = sweep_alert_at(board, alerts)); alerts++)
             g_async_queue_push(watch.notices, alert);
         /* It is sent behind the events that it follows from. */
-        json_t *standing = ear.has_news ? standing_of(ledger) : NULL;
+        json_t *standing = ear.has_news ? conversation_standing(ledger) : NULL;
         ear.has_news = FALSE;
         if (standing)
             g_async_queue_push(watch.notices, standing);

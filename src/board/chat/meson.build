@@ -9,6 +9,7 @@ sources += files(
   'rights.c',
   'surface.c',
   'talk.c',
+  'threads.c',
   'triage.c',
   'vet.c',
   'worker.c',

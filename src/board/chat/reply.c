@@ -13,7 +13,12 @@ static void show_words(const char *text, gsize from, gpointer port)
 {
     json_t *notice = json_pack("{ss sI}", "type", "words", "from", (json_int_t)from);
     json_set_text(notice, "text", text + from);
-    ledger_announce(((Job *)port)->ledger, notice);
+    Ledger *ledger = ((Job *)port)->ledger;
+    LEDGER_LOCKED(ledger);
+    GString *words = conversation_of(ledger->task)->words;
+    g_string_truncate(words, from);
+    g_string_append(words, text + words->len);
+    ledger_announce(ledger, notice);
 }
 
 static gboolean take_out(GPtrArray *tools, const char *name)

@@ -53,6 +53,14 @@ static void choose_model(Role *role, const Ledger *ledger, const char *picked)
     }
 }
 
+/* The role then keeps a memory apart; see desk_memory. */
+static void work_for(Role *role, const char *account)
+{
+    g_autoptr(json_t) shared = role->settings;
+    role->settings = json_copy(shared);
+    json_set_text(role->settings, "for_account", account);
+}
+
 /* The roles are kept with the task, because they must outlive each job. */
 static gpointer new_roles(void)
 {
@@ -74,6 +82,7 @@ const Role *rights_of_step(Ledger *ledger, const Step *step, GError **error)
         !(role = rights_role(ledger->board->config, name, json_object_get(opened, "chain"), NULL, error)))
         return role;
     choose_model(role, ledger, is_worker ? json_text(opened, "worker_model") : NULL);
+    work_for(role, json_text(opened, "account"));
     if (is_worker && json_int(opened, "max_calls"))
         role->max_steps = (int)MIN(role->max_steps, json_int(opened, "max_calls"));
     g_hash_table_insert(roles, g_strdup(name), role);

@@ -12,7 +12,7 @@ enum {
     MOST_MESSAGE_BYTES = 1 << 20
 };
 
-static const char *usual_role(const Config *config)
+const char *conversation_usual_role(const Config *config)
 {
     const char *role = json_text(json_object_get(config->settings, "chat"), "role");
     return role ? role : LEAD;
@@ -25,7 +25,8 @@ static char *name_prefix(const char *role, gboolean is_private)
 
 char *conversation_latest(const Config *config, const char *role, gboolean is_private)
 {
-    g_autoptr(Role) known = rights_role(config, role ? role : usual_role(config), NULL, NULL, NULL);
+    g_autoptr(Role) known =
+        rights_role(config, role ? role : conversation_usual_role(config), NULL, NULL, NULL);
     g_autofree char *prefix = known ? name_prefix(known->name, is_private) : NULL;
     gint64 number = prefix ? workspace_last_number(config->workspace, prefix) : 0;
     return number ? g_strdup_printf("%s-%03" G_GINT64_FORMAT, prefix, number) : NULL;
@@ -44,23 +45,33 @@ Ledger *conversation_ledger(Board *board, const json_t *request, GError **error)
     return NULL;
 }
 
+/* A name of another kind keeps `cadre chat` from resuming what is not the owner's own talk. */
+static const char *label_of(const json_t *request)
+{
+    return json_text(request, "label") ?: json_text(request, "account") ? "guest" : NULL;
+}
+
 /* Returns the conversation's name. Opening one that is open already changes nothing. */
 static char *find_or_open(Board *board, const json_t *request, GError **error)
 {
     const char *given = json_text(request, "role");
     g_autoptr(Role) role =
-        rights_role(board->config, given ? given : usual_role(board->config), NULL, NULL, error);
+        rights_role(board->config, given ? given : conversation_usual_role(board->config), NULL, NULL, error);
     if (!role)
         return NULL;
     gboolean is_private = json_flag(request, "private") || json_flag(role->settings, "private");
-    g_autofree char *prefix = name_prefix(role->name, is_private);
-    g_autofree char *name =
-        json_flag(request, "new") ? NULL : conversation_latest(board->config, role->name, is_private);
+    const char *label = label_of(request);
+    g_autofree char *prefix =
+        label ? g_strconcat(role->name, "-", label, NULL) : name_prefix(role->name, is_private);
+    gboolean is_new = json_flag(request, "new") || label || json_object_get(request, "past");
+    g_autofree char *name = is_new ? NULL : conversation_latest(board->config, role->name, is_private);
     if (!name && !(name = board_claim_name(board, prefix, error)))
         return NULL;
     g_autoptr(json_t) opened =
         json_pack("{ss ss ss sb ss}", "type", "opened", "way", conversation_way.name, "role", role->name,
                   "private", is_private, "parent_model", role->model);
+    for (const char *const *key = (const char *[]){"account", "label", "past", NULL}; *key; key++)
+        json_object_set(opened, *key, json_object_get(request, *key));
     return post_receive(board, name, "opened", opened, NULL, error) ? g_steal_pointer(&name) : NULL;
 }
 
@@ -170,4 +181,16 @@ json_t *request_seen(Board *board, const json_t *request, G_GNUC_UNUSED const Li
     return is_known || ledger_record(ledger, json_pack("{ss sI}", "type", "seen", "until", until), error)
                ? json_object()
                : NULL;
+}
+
+json_t *request_file(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
+                     GError **error)
+{
+    g_autoptr(Ledger) ledger = conversation_ledger(board, request, error);
+    if (!ledger)
+        return NULL;
+    json_t *filed =
+        json_pack("{ss s{sO* sO*}}", "type", "filed", "as", "title", json_object_get(request, "title"),
+                  "archived", json_object_get(request, "archived"));
+    return ledger_record(ledger, filed, error) && ledger_sync(ledger, error) ? json_object() : NULL;
 }

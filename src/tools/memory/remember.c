@@ -4,8 +4,12 @@
 
 Memory desk_memory(const Desk *desk)
 {
-    return (Memory){desk->config, desk->role ? desk->role->name : desk->config->default_role,
-                    desk->is_private, .language = desk->language, .cancel = desk->cancel};
+    return (Memory){desk->config,
+                    desk->role ? desk->role->name : desk->config->default_role,
+                    desk->is_private,
+                    .language = desk->language,
+                    .cancel = desk->cancel,
+                    .account = desk->role ? json_text(desk->role->settings, "for_account") : NULL};
 }
 
 static ToolStatus run(ToolCall *call, GError **error)
