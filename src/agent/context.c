@@ -2,6 +2,7 @@
 
 #include "agent/chooser.h"
 #include "agent/dictation.h"
+#include "agent/following.h"
 #include "base/error.h"
 #include "base/phrases.h"
 #include "tools/registry.h"
@@ -14,17 +15,6 @@ enum {
     SMALLEST_CLIP = 64,
 };
 
-/* The instructions of the latest skill that was loaded before `until`, borrowed; NULL if none was. */
-static const char *loaded_skill(const Transcript *transcript, gint64 until)
-{
-    const char *text = NULL;
-    json_each (event, transcript->events)
-        if (json_int(event, "seq") < until && json_text_is(event, "tool", "skill") &&
-            json_text_is(event, "status", RESULT_DONE))
-            text = json_text(event, "text");
-    return text;
-}
-
 /* A small model does not leave a rut by itself, so a tool that has just said the same again is withheld. */
 static json_t *describe_tools(const Turn *turn, const Transcript *transcript)
 {
@@ -36,7 +26,8 @@ static json_t *describe_tools(const Turn *turn, const Transcript *transcript)
         if (is_in_rut && json_text_is(transcript_last(transcript, "result"), "tool", tool->name))
             continue;
         /* It would take the list of skills as an order to load one again. */
-        if (turn->traits.small && g_str_equal(tool->name, "skill") && loaded_skill(transcript, G_MAXINT64))
+        if (turn->traits.small && g_str_equal(tool->name, "skill") &&
+            following_skill(transcript->events, G_MAXINT64))
             continue;
         g_autofree char *description = tool_description(tool, turn->gate.desk->language);
         json_array_append_new(described,
@@ -147,7 +138,7 @@ static json_t *summarise(const Turn *turn, const Transcript *transcript, const j
     }
     g_autofree char *digest = digest_calls(transcript, transcript->reply_seq, turn->traits.window / 16);
     /* A skill's instructions hold for the rest of the turn. */
-    const char *loaded = loaded_skill(transcript, transcript->reply_seq);
+    const char *loaded = json_text(following_skill(transcript->events, transcript->reply_seq), "text");
     g_autofree char *skill =
         loaded ? phrase(turn->gate.desk->language, "memory.skill_kept", "text", loaded, NULL) : NULL;
     g_autofree char *summary =

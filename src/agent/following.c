@@ -8,21 +8,25 @@
 static const Tool bare_finish = {.name = "finish",
                                  .schema = ARGUMENTS(TEXT_ARGUMENT("result"), "\"result\"")};
 
+const json_t *following_skill(const json_t *events, gint64 until)
+{
+    const json_t *skill = NULL;
+    json_each (event, events)
+        if (json_int(event, "seq") < until && json_text_is(event, "tool", "skill") &&
+            json_text_is(event, "status", RESULT_DONE))
+            skill = event;
+    return skill;
+}
+
 /* The result of the latest skill that was loaded, borrowed, if its scripts have run since; else NULL. */
 static const json_t *skill_past_its_scripts(const json_t *events)
 {
-    const json_t *skill = NULL;
+    const json_t *skill = following_skill(events, G_MAXINT64);
     g_autoptr(json_t) ran = json_array();
-    json_each (event, events) {
-        if (!json_text_is(event, "status", RESULT_DONE))
-            continue;
-        if (json_text_is(event, "tool", "skill")) {
-            skill = event;
-            json_array_clear(ran);
-        }
-        if (json_text_is(event, "tool", "skill_script"))
+    json_each (event, events)
+        if (json_int(event, "seq") > json_int(skill, "seq") && json_text_is(event, "tool", "skill_script") &&
+            json_text_is(event, "status", RESULT_DONE))
             json_array_append(ran, json_object_get(json_object_get(event, "data"), "script"));
-    }
     json_each (script, json_object_get(json_object_get(skill, "data"), "scripts"))
         if (!json_has_text(ran, json_string_value(script)))
             return NULL;

@@ -9,3 +9,6 @@
 
 /* Changes `shown`, the tools that the model is about to be told of, accordingly. */
 void following_narrow(GPtrArray *shown, const json_t *events);
+
+/* The result of the latest skill that was loaded before the event numbered `until`, borrowed; or NULL. */
+const json_t *following_skill(const json_t *events, gint64 until);

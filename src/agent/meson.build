@@ -1,6 +1,7 @@
 sources += files(
   'brief.c',
   'chooser.c',
+  'concluding.c',
   'context.c',
   'dictation.c',
   'directory.c',

@@ -6,14 +6,6 @@
 #include "journal/store.h"
 #include "tools/report.h"
 
-static const Tool *offered(const Turn *turn, const char *name)
-{
-    for (guint i = 0; i < turn->gate.tools->len; i++)
-        if (g_strcmp0(((const Tool *)turn->gate.tools->pdata[i])->name, name) == 0)
-            return turn->gate.tools->pdata[i];
-    return NULL;
-}
-
 /* A failure is the same however it was asked for. Nothing is the same once the files differ. An outside tool,
  * such as a clock, may never answer alike, and a small model would ask it for ever. */
 static int count_outcome(Transcript *transcript, const Turn *turn, json_t *counts, const json_t *call,
@@ -21,7 +13,7 @@ static int count_outcome(Transcript *transcript, const Turn *turn, json_t *count
 {
     manifest_apply(transcript->files, json_object_get(result, "files"));
     gboolean done = json_text_is(result, "status", RESULT_DONE);
-    const Tool *tool = offered(turn, json_text(result, "tool"));
+    const Tool *tool = gate_offered(&turn->gate, json_text_or_empty(result, "tool"));
     gboolean may_vary = done && turn->traits.small && tool && tool->effect == EFFECT_OUTSIDE;
     g_autoptr(json_t) outcome =
         json_pack("[s? s? s? O]", json_text(result, "tool"), done ? json_text(call, "arguments") : NULL,
@@ -56,7 +48,7 @@ static json_t *calls_of(const Turn *turn, const json_t *reply)
         return one_call(turn->sheet->tool.name, content);
     json_t *calls = json_object_get(reply, "calls");
     if (json_array_size(calls) || text_is_blank(content) || json_flag(reply, "cut") ||
-        !offered(turn, "finish"))
+        !gate_offered(&turn->gate, "finish"))
         return json_incref(calls);
     g_autoptr(json_t) arguments = json_pack("{ss}", "result", content);
     g_autofree char *text = json_to_text(arguments);
@@ -102,7 +94,9 @@ static void take_notice(Transcript *transcript, const json_t *notice)
 {
     transcript->unheeded = FALSE;
     transcript->last_words = json_flag(notice, "last_words");
-    if (!transcript->last_words) {
+    if (json_object_get(notice, "dictation")) {
+        transcript->dictation = json_object_get(notice, "dictation");
+    } else if (!transcript->last_words) {
         transcript->mistakes++;
         transcript->problem = json_text_or_empty(notice, "text");
     }

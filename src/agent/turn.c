@@ -1,6 +1,7 @@
 #include "agent/turn.h"
 
 #include "agent/chooser.h"
+#include "agent/concluding.h"
 #include "agent/context.h"
 #include "base/error.h"
 #include "base/phrases.h"
@@ -155,6 +156,9 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
             FALSE, error);
     if (!turn->sheet && transcript.mistakes > MOST_CORRECTIONS && !transcript.last_words)
         return notify(turn, "turn.last_words", TRUE, error);
+    json_t *conclusion = concluding_notice(turn, &transcript);
+    if (conclusion)
+        return record(turn, conclusion, error);
     *report = is_all_written(turn, &transcript)
                   ? json_pack("{ss ss}", "status", REPORT_DONE, "result", transcript.problem)
                   : limit_reached(turn, &transcript);

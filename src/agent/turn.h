@@ -19,6 +19,7 @@ typedef struct {
     Route route;
     ModelTraits traits;
     const json_t *opening;   /* the first messages, which are never compacted */
+    const char *brief;       /* the work in the user's words, where the turn is one job; may be NULL */
     const Sheet *sheet;      /* not NULL: the turn is this form's one call */
     const json_t *dictation; /* not NULL: each reply is plain text for one call; see dictation.h */
     const json_t *outputs;   /* the paths that it must write; may be NULL */

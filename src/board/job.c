@@ -314,6 +314,7 @@ gboolean job_open_loop(Job *job, const json_t *messages, const GPtrArray *tools,
     Turn turn = turn_of(job, briefed, useful);
     turn.dictation = job->dictation;
     turn.outputs = json_object_get(job->step->spec, "outputs");
+    turn.brief = step_is(job->step, KIND_WORK) ? json_text(job->step->spec, "brief") : NULL;
     turn.talk = job->talk;
     turn.most_failures = job->most_failures;
     /* A later attempt is there to do something different. */

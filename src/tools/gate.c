@@ -13,16 +13,23 @@ typedef enum {
     OUTCOME_UNKNOWN, /* so the call goes through the gate again, and a person is asked */
 } Outcome;
 
+const Tool *gate_offered(const Gate *gate, const char *name)
+{
+    for (guint i = 0; i < gate->tools->len; i++)
+        if (g_ascii_strcasecmp(((const Tool *)gate->tools->pdata[i])->name, name) == 0)
+            return gate->tools->pdata[i];
+    return NULL;
+}
+
 static const Tool *permitted_tool(const Gate *gate, const char *name, GError **error)
 {
     g_autofree char *wanted = g_strstrip(g_strdup(name));
+    const Tool *tool = gate_offered(gate, wanted);
+    if (tool)
+        return tool;
     g_autoptr(json_t) names = json_array();
-    for (guint i = 0; i < gate->tools->len; i++) {
-        const Tool *tool = gate->tools->pdata[i];
-        if (g_ascii_strcasecmp(tool->name, wanted) == 0)
-            return tool;
-        json_append_text(names, tool->name);
-    }
+    for (guint i = 0; i < gate->tools->len; i++)
+        json_append_text(names, ((const Tool *)gate->tools->pdata[i])->name);
     g_autofree char *list = json_join(names, ", ");
     g_autofree char *message =
         tool_absence(gate->desk, wanted)

@@ -23,3 +23,6 @@ typedef struct {
  * same when it is tried again after a wait or a crash. */
 gboolean gate_call(const Gate *gate, const char *key, const char *name, const char *arguments,
                    gboolean *waiting, GError **error);
+
+/* The tool of that name among the gate's, in any case; NULL if there is none. */
+const Tool *gate_offered(const Gate *gate, const char *name);

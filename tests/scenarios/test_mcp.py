@@ -194,7 +194,7 @@ def test_code_chooses_for_a_small_model(workspace, shop):
     shop("many", level="write")
     model = workspace.model([call("shop__archive_invoice", invoice_id="7"), say("Archived.")], llama=True,
                             n_params=SMALL)
-    workspace.task("Archive invoice 7.").run("--role", "executor")
+    workspace.task("Archive invoice 7, and tell me when it is done.").run("--role", "executor")
     assert offered(model.chats[0])[0] == "shop__archive_invoice" and len(offered(model.chats[0])) == 2
     assert {"finish", "choose_tool", "shop__archive_invoice"} <= set(offered(model.chats[1]))
 
@@ -240,3 +240,11 @@ def test_a_bound_that_breaks_the_servers_grammar_is_enforced_without_it(workspac
     workspace.configure("model.scripted", context_length=131072)
     workspace.task("Order a fig.").run("--role", "executor")
     assert [order["arguments"]["label"] for order in heard()] == [{"text": "aaaaa"}]
+
+
+def test_a_small_model_is_asked_for_the_result_once_a_tool_has_done_the_one_thing_asked(workspace, shop):
+    shop("many", level="write")
+    model = workspace.model([call("shop__archive_invoice", invoice_id="7"), say("Archived.")], llama=True,
+                            n_params=SMALL)
+    workspace.task("Archive invoice 7.").run("--role", "executor")
+    assert len(model.chats) == 2 and not model.chats[1].get("tools")

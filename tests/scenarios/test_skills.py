@@ -83,8 +83,7 @@ def test_a_small_model_may_only_answer_once_the_scripts_have_run(workspace, size
                              "HI"], llama=True, n_params=size)
     workspace.task("Put hi into capital letters.").run("--role", "executor")
     assert all("skill_script" in tools_of(body) for body in model.chats[:4])
-    assert (tools_of(model.chats[4]) == ["finish"]) == (size == SMALL)
-    assert ('"files"' in json.dumps(model.chats[4]["tools"])) == (size == LARGE)
+    assert (tools_of(model.chats[4]) == []) == (size == SMALL)
 
 
 def test_a_small_model_must_give_arguments_to_a_script_that_failed_without(workspace):

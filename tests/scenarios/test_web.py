@@ -147,5 +147,5 @@ def test_a_small_model_is_kept_from_asking_a_changing_page_for_ever(workspace):
     site = open_site(workspace, {"/clock": lambda _: (200, HTML, f"<p>Tick {len(site.requests)}</p>")})
     fetch = call("web_fetch", url=f"{site.url}/clock")
     model = workspace.model([fetch, fetch, say("Tick 2")], llama=True, n_params=SMALL)
-    workspace.task(f"What does {site.url}/clock say?").run("--role", "researcher")
+    workspace.task(f"Fetch {site.url}/clock and tell me what it says.").run("--role", "researcher")
     assert ["web_fetch" in offered(chat) for chat in model.chats] == [True, True, False]

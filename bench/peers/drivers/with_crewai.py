@@ -3,14 +3,14 @@ from crewai import LLM, Agent, Crew, Task
 from crewai.tools import tool
 
 import job
-from file_tools import read_file, run_python, write_file
+from nudged_tools import TOOLS
 
 agent = Agent(
     role="Analyst",
     goal="Do the user's task correctly",
     backstory=job.INSTRUCTIONS,
     llm=LLM(model=job.MODEL, provider="openai", base_url=job.URL, api_key="none"),
-    tools=[tool(function) for function in (read_file, write_file, run_python)],
+    tools=[tool(function) for function in TOOLS],
     max_iter=job.MOST_STEPS,
 )
 task = Task(description=job.PROMPT, expected_output="What the task asks for.", agent=agent)

@@ -4,11 +4,11 @@ from langchain.tools import tool
 from langchain_openai import ChatOpenAI
 
 import job
-from file_tools import read_file, run_python, write_file
+from nudged_tools import TOOLS
 
 agent = create_agent(
     ChatOpenAI(model=job.MODEL, base_url=job.URL, api_key="none"),
-    tools=[tool(function, parse_docstring=True) for function in (read_file, write_file, run_python)],
+    tools=[tool(function, parse_docstring=True) for function in TOOLS],
     system_prompt=job.INSTRUCTIONS,
 )
 state = agent.invoke({"messages": [{"role": "user", "content": job.PROMPT}]},

@@ -1,0 +1,67 @@
+#include "agent/concluding.h"
+
+#include "agent/chooser.h"
+#include "agent/directory.h"
+#include "agent/following.h"
+#include "base/phrases.h"
+
+static gboolean is_question(const Turn *turn)
+{
+    return phrase_matches("memory.question", turn->brief);
+}
+
+/* An order is not carried out by just any tool. Only a server's tools have words to judge that by. */
+static gboolean fits_brief(const Turn *turn, const Tool *tool)
+{
+    if (is_question(turn) || !tool->description)
+        return is_question(turn);
+    g_autoptr(GPtrArray) described = g_ptr_array_new();
+    for (guint i = 0; i < turn->gate.tools->len; i++)
+        if (((const Tool *)turn->gate.tools->pdata[i])->description)
+            g_ptr_array_add(described, turn->gate.tools->pdata[i]);
+    g_autoptr(GPtrArray) best = directory_best(described, turn->brief, 1);
+    return g_ptr_array_find(best, tool, NULL);
+}
+
+/* A listing or a search only says where to look next. */
+static gboolean is_answer(const Turn *turn, const json_t *event)
+{
+    const Tool *tool = gate_offered(&turn->gate, json_text_or_empty(event, "tool"));
+    return json_text_is(event, "type", "result") && json_text_is(event, "status", RESULT_DONE) &&
+           !json_flag(event, "empty") && tool && tool->effect == EFFECT_OUTSIDE &&
+           !g_regex_match_simple("list|search|find|tree", tool->name, G_REGEX_CASELESS, 0) &&
+           fits_brief(turn, tool);
+}
+
+static gboolean has_heard_enough(const Turn *turn, const Transcript *transcript)
+{
+    const json_t *last = transcript_last(transcript, "result");
+    if (!phrase_matches("turn.several_asks", turn->brief))
+        return is_answer(turn, last);
+    gboolean has_strayed = !json_text_is(last, "status", RESULT_DONE) || transcript->repeats > 1;
+    json_each (event, has_strayed && is_question(turn) ? transcript->events : NULL)
+        if (is_answer(turn, event))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean can_only_finish(const Turn *turn, const Transcript *transcript)
+{
+    g_autoptr(GPtrArray) shown = chooser_shown(turn->gate.tools, transcript->events);
+    return shown->len == 1 && g_str_equal(((const Tool *)shown->pdata[0])->name, "finish");
+}
+
+json_t *concluding_notice(const Turn *turn, const Transcript *transcript)
+{
+    if (!turn->traits.small || !turn->brief || turn->sheet || transcript->dictation ||
+        transcript->last_words || json_array_size(turn->outputs) || !gate_offered(&turn->gate, "finish"))
+        return NULL;
+    if (!(following_skill(transcript->events, G_MAXINT64) ? can_only_finish : has_heard_enough)(turn,
+                                                                                                transcript))
+        return NULL;
+    Language language = turn->gate.desk->language;
+    g_autofree char *text = phrase(language, "turn.conclude", "brief", turn->brief, NULL);
+    return json_pack("{ss ss s{ss ss ss sb}}", "type", "notice", "text", text, "dictation", "tool", "finish",
+                     "into", "result", "opening", phrase_lookup(language, "turn.answer_opening"), "is_brief",
+                     is_question(turn));
+}
