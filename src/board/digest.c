@@ -1,5 +1,6 @@
 #include "board/digest.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/phrases.h"
 #include "board/chat/conversation.h"
@@ -18,6 +19,13 @@ char *digest_today(void)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     return local_date(now);
+}
+
+gboolean digest_check_date(const char *date, GError **error)
+{
+    return g_regex_match_simple("^[0-9]{4}-[0-9]{2}-[0-9]{2}$", date, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY,
+                                0) ||
+           fail(error, CADRE_ERROR_INPUT, _("Give the date as YYYY-MM-DD."));
 }
 
 json_t *digest_days(const char *workspace)

@@ -9,6 +9,9 @@ json_t *digest_days(const char *workspace);
 /* One day's page, owned by the caller. */
 char *digest_page(const char *date, const json_t *metas);
 
+/* Fails unless `date` is YYYY-MM-DD. */
+gboolean digest_check_date(const char *date, GError **error);
+
 /* Today's date, owned by the caller. */
 char *digest_today(void);
 

@@ -48,6 +48,7 @@ sources += files(
   'task_view.c',
   'team_advice.c',
   'toolbox.c',
+  'usage_index.c',
   'watch.c',
   'ways.c',
   'workspace.c',
@@ -57,3 +58,4 @@ subdir('briefing')
 subdir('chat')
 subdir('org')
 subdir('flow')
+subdir('setup')

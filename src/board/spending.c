@@ -7,14 +7,14 @@ struct Spending {
     GMutex lock;
 };
 
-static char *journal_path(const char *workspace)
+char *spending_path(const char *workspace)
 {
     return g_build_filename(workspace, "logs", "journal.jsonl", NULL);
 }
 
 Spending *spending_open(const char *workspace, GError **error)
 {
-    g_autofree char *path = journal_path(workspace);
+    g_autofree char *path = spending_path(workspace);
     Journal *journal = journal_open(path, error);
     if (!journal)
         return NULL;
@@ -148,6 +148,6 @@ gboolean spending_deliver(Spending *spending, const Task *task, const Journal *s
 
 json_t *spending_read(const char *workspace, GError **error)
 {
-    g_autofree char *path = journal_path(workspace);
+    g_autofree char *path = spending_path(workspace);
     return journal_read(path, error);
 }

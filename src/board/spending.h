@@ -34,5 +34,8 @@ json_t *spending_purse(Spending *spending, const char *purse, GError **error);
 /* The local date of an event, as 2026-03-31, owned by the caller; "" if it has no time. */
 char *spending_day(const json_t *event);
 
+/* The journal's path, owned by the caller. */
+char *spending_path(const char *workspace);
+
 /* Every entry, owned by the caller: {"task", "role", "model", "usage", "ms"}. Needs no host. */
 json_t *spending_read(const char *workspace, GError **error);

@@ -5,8 +5,8 @@
 static gboolean digest(Cli *cli, GError **error)
 {
     g_autofree char *date = cli->arguments[0] ? g_strdup(cli->arguments[0]) : digest_today();
-    if (!g_regex_match_simple("^[0-9]{4}-[0-9]{2}-[0-9]{2}$", date, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
-        return fail(error, CADRE_ERROR_INPUT, _("Give the date as YYYY-MM-DD."));
+    if (!digest_check_date(date, error))
+        return FALSE;
     g_autoptr(json_t) days = digest_days(cli->config->workspace);
     json_t *metas = json_object_get(days, date);
     g_autofree char *page = digest_page(date, metas);

@@ -1,22 +1,19 @@
 /* cadre init */
-#include "base/files.h"
+#include "board/setup/choice.h"
 #include "board/workspace.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
 #include "model/discover.h"
 #include "model/installed.h"
+#include "tools/registry.h"
 
-#define TEAM_TABLE "\n[team]\n"
-
-/* config.toml's text, owned by the caller, if the user has chosen no model yet; otherwise NULL. */
-static char *undecided_config(char *folder, const char *path)
+/* The workspace's settings, owned by the caller, if the user has chosen no model yet; otherwise NULL. */
+static Config *undecided_config(const char *folder)
 {
-    g_autoptr(GPtrArray) files = installed_models(&(Config){.workspace = folder});
-    g_autofree char *text = NULL;
-    if (files->len || !g_file_get_contents(path, &text, NULL, NULL) || !strstr(text, TEAM_TABLE) ||
-        g_regex_match_simple("^[^#\\n]*model", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
-        return NULL;
-    return g_steal_pointer(&text);
+    g_autoptr(Config) config = config_load(folder, tool_names(), NULL);
+    g_autoptr(GPtrArray) files = config ? installed_models(config) : NULL;
+    return config && !files->len && !config->models->len && !choice_is_made(config) ? g_steal_pointer(&config)
+                                                                                    : NULL;
 }
 
 static gboolean takes_offer(const Cli *cli, const json_t *server)
@@ -29,29 +26,16 @@ static gboolean takes_offer(const Cli *cli, const json_t *server)
     return answer && (!*answer || g_ascii_tolower(*answer) == 'y');
 }
 
-static gboolean adopt(const json_t *server, const char *path, const char *config, GError **error)
-{
-    const char *name = json_text(server, "provider");
-    /* A string in JSON is one in TOML too. */
-    g_autofree char *url = json_to_text(json_object_get(server, "base_url"));
-    g_autofree char *model = json_to_text(json_object_get(server, "model"));
-    const char *rest = strstr(config, TEAM_TABLE) + strlen(TEAM_TABLE);
-    g_autofree char *text = g_strdup_printf("%.*smodel = \"%s\"\n%s\n[model.%s]\nbase_url = %s\nmodel = %s\n",
-                                            (int)(rest - config), config, name, rest, name, url, model);
-    return files_write(path, text, -1, error);
-}
-
 /* Adds "found" to the document, and "model" if one of those is taken. */
-static gboolean offer_servers(Cli *cli, char *folder, GError **error)
+static gboolean offer_servers(Cli *cli, const char *folder, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, "config.toml", NULL);
-    g_autofree char *config = undecided_config(folder, path);
+    g_autoptr(Config) config = undecided_config(folder);
     json_t *found = config ? discover_servers() : json_array();
     json_object_set_new(cli->document, "found", found);
     json_each (server, found) {
         if (takes_offer(cli, server)) {
             json_set_text(cli->document, "model", json_text(server, "provider"));
-            return adopt(server, path, config, error);
+            return choice_of_server(config, server, error);
         }
     }
     if (json_array_size(found) && !terminal_can_ask())

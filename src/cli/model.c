@@ -88,34 +88,22 @@ static gboolean pull(Cli *cli, const char *name, GError **error)
 
 static json_t *list_catalogue(const Cli *cli)
 {
-    const CatalogueEntry *best = catalogue_recommend(hardware_memory(), hardware_gpu_memory());
-    json_t *entries = json_array();
+    json_t *entries = catalogue_listing();
     cli_print(cli, _("For `cadre model pull`, best first:\n"));
-    for (const CatalogueEntry *entry = catalogue; entry->name; entry++) {
-        json_array_append_new(entries,
-                              json_pack("{ss ss sf sb}", "name", entry->name, "repository", entry->repository,
-                                        "gigabytes", entry->gigabytes, "recommended", entry == best));
-        cli_print(cli, "  %-14s %5.1f GB  %s%s\n", entry->name, entry->gigabytes, entry->repository,
-                  entry == best ? _("  (recommended here)") : "");
-    }
+    json_each (entry, entries)
+        cli_print(cli, "  %-14s %5.1f GB  %s%s\n", json_text(entry, "name"),
+                  json_number_value(json_object_get(entry, "gigabytes")), json_text(entry, "repository"),
+                  json_flag(entry, "recommended") ? _("  (recommended here)") : "");
     return entries;
 }
 
 static json_t *list_installed(const Cli *cli)
 {
-    g_autoptr(GPtrArray) names = installed_models(cli->config);
     g_autofree char *folder = installed_models_folder(cli->config);
-    g_autofree char *chosen = installed_model(cli->config, NULL);
-    json_t *files = json_array();
-    cli_print(cli, names->len ? _("In %s:\n") : _("There is no model in %s.\n"), folder);
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        gboolean is_chosen = g_strcmp0(path, chosen) == 0;
-        json_t *file = json_pack("{sb}", "in_use", is_chosen);
-        json_set_text(file, "path", path);
-        json_array_append_new(files, file);
-        cli_print(cli, "  %s%s\n", (const char *)names->pdata[i], is_chosen ? _("  (in use)") : "");
-    }
+    json_t *files = installed_listing(cli->config);
+    cli_print(cli, json_array_size(files) ? _("In %s:\n") : _("There is no model in %s.\n"), folder);
+    json_each (file, files)
+        cli_print(cli, "  %s%s\n", json_text(file, "name"), json_flag(file, "in_use") ? _("  (in use)") : "");
     return files;
 }
 

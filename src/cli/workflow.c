@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/json5.h"
 #include "board/flow/audit.h"
+#include "board/flow/collection.h"
 #include "board/flow/instance.h"
 #include "board/flow/save.h"
 #include "board/flow/triggers.h"
@@ -126,13 +127,9 @@ static gboolean save(Cli *cli, GError **error)
     if (!task)
         return FALSE;
     const char *name = cli->arguments[2] ?: task->name;
-    g_autofree char *path = g_strdup_printf("%s/" FLOW_FOLDER "/%s.yaml", cli->config->workspace, name);
-    if (!g_utf8_validate(name, -1, NULL) || !g_regex_match_simple("^[^\\W_][\\w-]{0,47}\\z", name, 0, 0) ||
-        g_str_has_suffix(path, "/" FLOW_REGISTRY) || g_file_test(path, G_FILE_TEST_EXISTS))
-        return fail(
-            error, CADRE_ERROR_INPUT,
-            _("“%s” is taken or cannot name a workflow. Give another name, of letters, digits, - and _."),
-            name);
+    g_autofree char *path = collection_new_path(cli->config, name, error);
+    if (!path)
+        return FALSE;
     g_autofree char *text = template_from_task(task, name, error);
     if (!text || !files_write(path, text, -1, error))
         return FALSE;

@@ -5,6 +5,7 @@ libraries += [
 sources += import('gnome').compile_resources('schema_files', 'schemas/schemas.gresource.xml',
                                              source_dir: 'schemas', c_name: 'schema_files')
 sources += files(
+  'amend.c',
   'config.c',
   'keys.c',
   'origin.c',

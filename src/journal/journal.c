@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/secrets.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 
@@ -39,22 +40,35 @@ static gboolean check_header(const json_t *header, const char *path, GError **er
                 JOURNAL_FORMAT);
 }
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+gboolean journal_visit(const char *path, gint64 offset, JournalVisitor *visit, gpointer data, GError **error)
+{
+    g_autoptr(FILE) file = fopen(path, "re");
+    if (!file || fseeko(file, offset, SEEK_SET))
+        return errno == ENOENT || errno == ENOTDIR || fail_errno(error, path);
+    g_autofree char *line = NULL;
+    gsize room = 0;
+    for (gssize size; (size = getline(&line, &room, file)) > 0 && line[size - 1] == '\n'; offset += size) {
+        g_autoptr(json_t) event = parse_event(line, line + size - 1, path, error);
+        if (!event || (offset == 0 && !check_header(event, path, error)) ||
+            !visit(event, offset, data, error))
+            return FALSE;
+    }
+    return !ferror(file) || fail_errno(error, path);
+}
+
+static gboolean collect(json_t *event, G_GNUC_UNUSED gint64 offset, gpointer events,
+                        G_GNUC_UNUSED GError **error)
+{
+    json_array_append(events, event);
+    return TRUE;
+}
+
 json_t *journal_read(const char *path, GError **error)
 {
     g_autoptr(json_t) events = json_array();
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&events);
-    g_autofree char *text = NULL;
-    gsize size;
-    if (!g_file_get_contents(path, &text, &size, error))
-        return NULL;
-    for (const char *line = text, *end; (end = memchr(line, '\n', size - (gsize)(line - text)));
-         line = end + 1) {
-        json_t *event = parse_event(line, end, path, error);
-        if (json_array_append_new(events, event) || (line == text && !check_header(event, path, error)))
-            return NULL;
-    }
-    return g_steal_pointer(&events);
+    return journal_visit(path, 0, collect, events, error) ? g_steal_pointer(&events) : NULL;
 }
 
 static const char *line_start(const char *text, const char *end)

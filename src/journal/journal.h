@@ -13,6 +13,12 @@ typedef struct Journal Journal;
 /* Every event, in an array that the caller owns. A missing file has none. */
 json_t *journal_read(const char *path, GError **error);
 
+/* Gets a borrowed event, and the offset at which its line starts. FALSE stops the reading as a failure. */
+typedef gboolean JournalVisitor(json_t *event, gint64 offset, gpointer data, GError **error);
+
+/* The same events one at a time, from the line that starts at `offset`, in memory that does not grow. */
+gboolean journal_visit(const char *path, gint64 offset, JournalVisitor *visit, gpointer data, GError **error);
+
 /* Creates the file if need be. Its cost does not grow with the journal. */
 Journal *journal_open(const char *path, GError **error);
 void journal_close(Journal *journal);

@@ -6,6 +6,7 @@ sources += files(
   'index_refresh.c',
   'index_vectors.c',
   'keywords.c',
+  'knowledge.c',
   'memory.c',
   'passages.c',
   'rank.c',

@@ -1,6 +1,7 @@
 #include "model/catalogue.h"
 
 #include "base/error.h"
+#include "base/hardware.h"
 #include "base/text.h"
 
 #define LAST_RESORT "smollm2-1.7b"
@@ -61,4 +62,18 @@ const CatalogueEntry *catalogue_recommend(guint64 memory, guint64 gpu_memory)
 const CatalogueEntry *catalogue_next(const CatalogueEntry *refused, guint64 memory, guint64 gpu_memory)
 {
     return first_suitable(refused + 1, memory, gpu_memory);
+}
+
+json_t *catalogue_listing(void)
+{
+    guint64 memory = hardware_memory();
+    guint64 gpu_memory = hardware_gpu_memory();
+    json_t *entries = json_array();
+    for (const CatalogueEntry *entry = catalogue; entry->name; entry++)
+        json_array_append_new(entries,
+                              json_pack("{ss ss ss sf sb sb}", "name", entry->name, "repository",
+                                        entry->repository, "file", entry->file, "gigabytes", entry->gigabytes,
+                                        "recommended", entry == catalogue_recommend(memory, gpu_memory),
+                                        "suits", entry == first_suitable(entry, memory, gpu_memory)));
+    return entries;
 }

@@ -1,6 +1,7 @@
 /* The models that `cadre model pull` knows, and which of them suit a machine. Entries are never freed. */
 #pragma once
 
+#include "base/json.h"
 #include "model/convert.h"
 
 typedef struct {
@@ -24,3 +25,7 @@ const CatalogueEntry *catalogue_recommend(guint64 memory, guint64 gpu_memory);
 
 /* The next entry after `refused` that suits them; NULL if there is none. */
 const CatalogueEntry *catalogue_next(const CatalogueEntry *refused, guint64 memory, guint64 gpu_memory);
+
+/* [{"name", "repository", "file", "gigabytes", "recommended", "suits"}] for this machine, owned by the
+ * caller. */
+json_t *catalogue_listing(void);

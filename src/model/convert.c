@@ -263,7 +263,8 @@ static gboolean flush_aligned(int fd, GString *out)
     return written;
 }
 
-static gboolean write_model(const Conversion *conversion, const char *path, GError **error)
+static gboolean write_model(const Conversion *conversion, const char *path, GCancellable *cancel,
+                            GError **error)
 {
     g_autoptr(GString) out = g_string_new(GGUF_MAGIC);
     gguf_put_u32(out, GGUF_VERSION);
@@ -274,6 +275,8 @@ static gboolean write_model(const Conversion *conversion, const char *path, GErr
     g_auto(Fd) fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     gboolean written = fd >= 0 && flush_aligned(fd, out);
     for (guint i = 0; written && i < conversion->tensors->len; i++) {
+        if (!not_cancelled(cancel, error))
+            return FALSE;
         put_tensor(out, &g_array_index(conversion->tensors, Tensor, i));
         written = flush_aligned(fd, out);
     }
@@ -295,7 +298,8 @@ static GPtrArray *map_weights(const char *folder, const char *const *files, GErr
     return g_steal_pointer(&shards);
 }
 
-gboolean convert_model(const char *folder, const Original *original, const char *output, GError **error)
+gboolean convert_model(const char *folder, const Original *original, const char *output, GCancellable *cancel,
+                       GError **error)
 {
     g_autoptr(GPtrArray) shards = map_weights(folder, original->files, error);
     if (!shards)
@@ -313,5 +317,5 @@ gboolean convert_model(const char *folder, const Original *original, const char 
     if (!is_sound)
         return fail(error, CADRE_ERROR_FAILED, _("The model in %s is not of a kind that Cadre can convert."),
                     folder);
-    return write_model(&conversion, output, error);
+    return write_model(&conversion, output, cancel, error);
 }

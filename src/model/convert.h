@@ -2,7 +2,7 @@
  * byte-level BPE tokenizer. The weights' values are not changed. */
 #pragma once
 
-#include <glib.h>
+#include <gio/gio.h>
 
 /* A model as its publisher keeps it. */
 typedef struct {
@@ -11,4 +11,5 @@ typedef struct {
 } Original;
 
 /* `folder` holds the original's files. */
-gboolean convert_model(const char *folder, const Original *original, const char *output, GError **error);
+gboolean convert_model(const char *folder, const Original *original, const char *output, GCancellable *cancel,
+                       GError **error);

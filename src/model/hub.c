@@ -53,8 +53,11 @@ static json_t *list_files(Hub *hub, GError **error)
 {
     g_autofree char *path = g_strdup_printf("api/models/%s/tree/main", hub->repository);
     g_autofree char *url = hub_url(path);
-    HttpRequest request = {
-        .url = url, .follow = TRUE, .direct = http_is_local(url), .total_seconds = LISTING_SECONDS};
+    HttpRequest request = {.url = url,
+                           .follow = TRUE,
+                           .direct = http_is_local(url),
+                           .total_seconds = LISTING_SECONDS,
+                           .cancel = hub->cancel};
     g_auto(HttpResponse) response = {0};
     g_autoptr(GError) cause = NULL;
     if (!http_send(&request, &response, &cause)) {
@@ -91,6 +94,8 @@ static gboolean sum_what_is_there(Download *download, GError **error)
     for (gssize got; (got = TEMP_FAILURE_RETRY(read(download->fd, buffer, READ_SIZE)));) {
         if (got < 0)
             return fail_errno(error, download->path);
+        if (!not_cancelled(download->hub->cancel, error))
+            return FALSE;
         advance(download, buffer, got);
     }
     return TRUE;
@@ -126,13 +131,15 @@ static gboolean fetch_rest(Download *download, GError **error)
                                .direct = http_is_local(url),
                                .from_byte = download->done,
                                .silent_seconds = SILENT_SECONDS,
+                               .cancel = download->hub->cancel,
                                .receive = on_bytes,
-
                                .data = download};
         g_auto(HttpResponse) response = {0};
         g_autoptr(GError) cause = NULL;
         download->has_answer = FALSE;
         gboolean answered = http_send(&request, &response, &cause);
+        if (!not_cancelled(download->hub->cancel, error))
+            return FALSE;
         if (download->cannot_write)
             return fail(error, CADRE_ERROR_FAILED, "%s", cause->message);
         fruitless = download->done > furthest ? 0 : fruitless + 1;

@@ -4,12 +4,15 @@
 
 #include "base/json.h"
 
+#include <gio/gio.h>
+
 /* Pointers are borrowed. */
 typedef struct {
     const char *repository;
     void (*progress)(const char *file, gint64 done, gint64 size, gpointer data);
     gpointer data;
-    gboolean refused; /* set when the hub answered, but not with what was asked for */
+    GCancellable *cancel; /* may be NULL */
+    gboolean refused;     /* set when the hub answered, but not with what was asked for */
 } Hub;
 
 /* Brings each of the NULL-ended `files` into `folder`. */

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <glib/gstdio.h>
+
 static gboolean is_program(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE);
@@ -86,4 +88,23 @@ char *installed_model(const Config *config, GError **error)
         fail(error, CADRE_ERROR_INPUT,
              _("There is no model in %s. Run `cadre model pull`, or set model_path in config.toml."), folder);
     return NULL;
+}
+
+json_t *installed_listing(const Config *config)
+{
+    g_autoptr(GPtrArray) names = installed_models(config);
+    g_autofree char *folder = installed_models_folder(config);
+    g_autofree char *chosen = installed_model(config, NULL);
+    json_t *files = json_array();
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        GStatBuf status = {0};
+        g_stat(path, &status);
+        json_t *file =
+            json_pack("{sb sI}", "in_use", g_strcmp0(path, chosen) == 0, "size", (json_int_t)status.st_size);
+        json_set_text(file, "name", names->pdata[i]);
+        json_set_text(file, "path", path);
+        json_array_append_new(files, file);
+    }
+    return files;
 }

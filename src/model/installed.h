@@ -18,3 +18,6 @@ GPtrArray *installed_models(const Config *config);
 
 /* The path of the model that the engine is to load. */
 char *installed_model(const Config *config, GError **error);
+
+/* Those files as [{"name", "path", "size", "in_use"}]. */
+json_t *installed_listing(const Config *config);

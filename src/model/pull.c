@@ -10,9 +10,11 @@
 #include <stdio.h>
 #include <sys/file.h>
 
-static gboolean quantize(const char *program, const char *from, const char *to, GError **error)
+static gboolean quantize(const char *program, const char *from, const char *to, GCancellable *cancel,
+                         GError **error)
 {
-    Process process = {.argv = (const char *[]){program, from, to, "Q4_K_M", NULL}, .merge_errors = TRUE};
+    Process process = {
+        .argv = (const char *[]){program, from, to, "Q4_K_M", NULL}, .cancel = cancel, .merge_errors = TRUE};
     g_autoptr(ProcessResult) result = process_run(&process, error);
     if (!result)
         return FALSE;
@@ -32,8 +34,8 @@ static gboolean fetch_and_convert(const Config *config, const CatalogueEntry *en
     if (!quantizer || !hub_fetch(hub, entry->original->files, folder, error))
         return FALSE;
     hub->progress(NULL, 0, 0, hub->data);
-    return convert_model(folder, entry->original, unquantized, error) &&
-           quantize(quantizer, unquantized, result, error);
+    return convert_model(folder, entry->original, unquantized, hub->cancel, error) &&
+           quantize(quantizer, unquantized, result, hub->cancel, error);
 }
 
 static gboolean publish(const char *folder, const char *file, const char *path, GError **error)

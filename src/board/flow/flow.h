@@ -26,7 +26,15 @@ typedef struct {
  */
 json_t *template_read(const Config *config, const char *path, json_t *sources, GError **error);
 
-/* The same, and keeps this version. Only for the host. */
+/* The same for a `text` that is meant for `path`, and need not be there yet. */
+json_t *template_parse(const Config *config, const char *path, const char *text, json_t *sources,
+                       GError **error);
+
+/* That text over its registry, however unsound: whatever is not YAML counts as empty. The mapping's file is
+ * given from the template's folder. The caller owns the result. */
+json_t *template_draft(const Config *config, const char *path, const char *text);
+
+/* template_read, and keeps this version. Only for the host. */
 const Flow *flow_load(const Config *config, const char *path, json_t *sources, GError **error);
 
 /* A version that was kept. */

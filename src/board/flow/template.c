@@ -2,6 +2,7 @@
 #include "board/flow/verify.h"
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/json5.h"
 #include "config/yaml.h"
 #include "tools/declared/mapping.h"
@@ -26,15 +27,10 @@ static json_t *schema_for(gboolean is_registry)
     return schema;
 }
 
-static json_t *read_file(const Origin *origin, gboolean is_registry, GError **error)
+static json_t *load(const Origin *origin, const char *text, gboolean is_registry, GError **error)
 {
-    if (!is_registry && !g_file_test(origin->path, G_FILE_TEST_EXISTS)) {
-        fail(error, CADRE_ERROR_INPUT, _("There is no file or folder %s."), origin->path);
-        return NULL;
-    }
-    g_autofree char *text = typed_file(origin->path, error);
     g_autoptr(json_t) schema = schema_for(is_registry);
-    return text ? yaml_load_from(text, schema, origin, 1, error) : NULL;
+    return yaml_load_from(text, schema, origin, 1, error);
 }
 
 static char *registry_path(const Config *config, const char *folder, json_t *sources)
@@ -141,25 +137,58 @@ static gboolean verify(Verifying *verifying, json_t *sources, GError **error)
     return !*all || fail(error, CADRE_ERROR_INPUT, "%s", all);
 }
 
-json_t *template_read(const Config *config, const char *path, json_t *sources, GError **error)
+json_t *template_parse(const Config *config, const char *path, const char *text, json_t *sources,
+                       GError **error)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);
     g_autofree char *beside = registry_path(config, folder, sources);
-    json_append_text(sources, path);
     json_append_text(sources, beside);
     g_autoptr(json_t) own_lines = json_object();
     g_autoptr(json_t) registry_lines = json_object();
     Origin own = {path, own_lines};
     Origin registry = {beside, registry_lines};
-    g_autoptr(json_t) definition = read_file(&own, FALSE, error);
-    g_autoptr(json_t) common = definition ? read_file(&registry, TRUE, error) : NULL;
+    g_autoptr(json_t) definition = load(&own, text, FALSE, error);
+    g_autofree char *common_text = definition ? typed_file(beside, error) : NULL;
+    g_autoptr(json_t) common = common_text ? load(&registry, common_text, TRUE, error) : NULL;
     if (!common)
         return NULL;
     merge(definition, common);
     add_defaults(config, definition, folder);
     Verifying verifying = {config, definition, &own, .registry = &registry};
     return verify(&verifying, sources, error) ? g_steal_pointer(&definition) : NULL;
+}
+
+json_t *template_read(const Config *config, const char *path, json_t *sources, GError **error)
+{
+    json_append_text(sources, path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        fail(error, CADRE_ERROR_INPUT, _("There is no file or folder %s."), path);
+        return NULL;
+    }
+    g_autofree char *text = typed_file(path, error);
+    return text ? template_parse(config, path, text, sources, error) : NULL;
+}
+
+static json_t *load_loosely(const char *text)
+{
+    g_autoptr(json_t) value = yaml_load(text ?: "", json_true(), "", 1, NULL);
+    return json_is_object(value) ? g_steal_pointer(&value) : json_object();
+}
+
+json_t *template_draft(const Config *config, const char *path, const char *text)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *registry = registry_path(config, folder, NULL);
+    g_autofree char *common_text = typed_file(registry, NULL);
+    g_autoptr(json_t) common = load_loosely(common_text);
+    json_t *mapping = json_object_get(common, "mapping");
+    const char *sheet = json_text(mapping, "file");
+    if (sheet && *sheet != '/' && *sheet != '~' && !files_within(registry, folder))
+        json_object_set_new(mapping, "file", json_sprintf("../%s", sheet));
+    json_t *draft = load_loosely(text);
+    merge(draft, common);
+    return draft;
 }
 
 static void add_templates(GPtrArray *paths, const char *folder, gboolean descends)

@@ -7,7 +7,7 @@ enum {
     MOST_ROWS = 10000
 };
 
-static json_t *read_sheet(const Reading *reading, const char *path, GError **error)
+static json_t *read_rows(const Reading *reading, const char *path, GError **error)
 {
     g_autoptr(Tables) tables = tables_new(reading);
     if (!tables_add(tables, path, path, error))
@@ -27,6 +27,24 @@ static gboolean names_objects(const json_t *heading)
                                 0);
 }
 
+json_t *mapping_sheet(const Reading *reading, const char *path, GError **error)
+{
+    g_autoptr(json_t) result = read_rows(reading, path, error);
+    if (!result)
+        return NULL;
+    json_t *rows = json_array();
+    json_each (row, json_object_get(result, "rows")) {
+        json_array_append_new(rows, json_array());
+        json_each (cell, row) {
+            g_autofree char *text = result_cell_text(cell);
+            json_append_text(json_array_get(rows, row_index), text);
+        }
+    }
+    json_t *headings = json_object_get(result, "columns");
+    return json_pack("{sO so si}", "columns", headings, "rows", rows, "standard",
+                     names_objects(json_array_get(headings, 0)));
+}
+
 /* 0 where there is none. */
 static gsize company_column(const json_t *headings, gsize standard, const char *company)
 {
@@ -39,9 +57,9 @@ static gsize company_column(const json_t *headings, gsize standard, const char *
 
 static gboolean add_row(json_t *mapping, const json_t *row, gsize standard, gsize column, GError **error)
 {
-    g_autofree char *object = standard ? result_cell_text(json_array_get(row, 0)) : g_strdup("");
-    g_autofree char *ours = result_cell_text(json_array_get(row, standard));
-    g_autofree char *theirs = result_cell_text(json_array_get(row, column));
+    const char *object = standard ? json_string_value(json_array_get(row, 0)) : "";
+    const char *ours = json_string_value(json_array_get(row, standard));
+    const char *theirs = json_string_value(json_array_get(row, column));
     if (!json_object_get(mapping, object))
         json_object_set_new(mapping, object, json_object());
     if (!*ours || !*theirs)
@@ -59,11 +77,11 @@ static gboolean add_row(json_t *mapping, const json_t *row, gsize standard, gsiz
 
 json_t *mapping_read(const Reading *reading, const char *path, const char *company, GError **error)
 {
-    g_autoptr(json_t) sheet = read_sheet(reading, path, error);
+    g_autoptr(json_t) sheet = mapping_sheet(reading, path, error);
     if (!sheet)
         return NULL;
     const json_t *headings = json_object_get(sheet, "columns");
-    gsize standard = names_objects(json_array_get(headings, 0));
+    gsize standard = (gsize)json_int(sheet, "standard");
     gsize column = company_column(headings, standard, company);
     if (!column) {
         g_autofree char *all = json_join(headings, ", ");

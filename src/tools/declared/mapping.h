@@ -9,6 +9,10 @@
  * `company` is a column's heading; NULL means the first. */
 json_t *mapping_read(const Reading *reading, const char *path, const char *company, GError **error);
 
+/* That sheet with every company: {"columns": [headings], "rows": [[texts]], "standard": the field's column}.
+ */
+json_t *mapping_sheet(const Reading *reading, const char *path, GError **error);
+
 /* {standard name: theirs} for the listed objects. */
 json_t *mapping_names(const json_t *mapping, const json_t *objects);
 

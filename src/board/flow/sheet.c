@@ -1,0 +1,108 @@
+#include "board/flow/sheet.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "documents/tables.h"
+#include "tools/declared/mapping.h"
+
+static GMutex writing;
+
+static const char *mapping_says(const TemplateFile *file, const char *key)
+{
+    return json_text(json_object_get(file->draft, "mapping"), key);
+}
+
+/* Until its template names a new sheet, that is found by the template's own name. */
+static char *sheet_name(const TemplateFile *file)
+{
+    g_autofree char *own = g_path_get_basename(file->path);
+    return g_strdup(mapping_says(file, "file"))
+               ?: g_strdup_printf("%.*s-fields.csv", (int)(strrchr(own, '.') - own), own);
+}
+
+static char *sheet_path(const TemplateFile *file)
+{
+    g_autofree char *folder = g_path_get_dirname(file->path);
+    g_autofree char *name = sheet_name(file);
+    return config_path(folder, name);
+}
+
+json_t *field_sheet_read(const Config *config, const TemplateFile *file, GError **error)
+{
+    g_autofree char *name = sheet_name(file);
+    g_autofree char *path = sheet_path(file);
+    g_autofree char *revision = hash_file(path, NULL);
+    json_t *sheet = revision
+                        ? mapping_sheet(&(Reading){config->reading, NULL}, path, error)
+                        : json_pack("{s[ss] s[] si}", "columns", "object", "field", "rows", "standard", 1);
+    json_set_text(sheet, "file", name);
+    json_set_text(sheet, "revision", revision ?: "");
+    json_set_text(sheet, "company", mapping_says(file, "company"));
+    return sheet;
+}
+
+static gboolean save_cells(const Reading *reading, const json_t *sheet, const char *path, GError **error)
+{
+    g_autoptr(GString) sql = g_string_new("SELECT");
+    json_each (heading, json_object_get(sheet, "columns")) {
+        g_autofree char *name = sql_identifier(json_string_value(heading));
+        g_string_append_printf(sql, "%s nullif(json_extract(value, '$[%zu]'), '') AS %s",
+                               heading_index ? "," : "", heading_index, name);
+    }
+    g_string_append(sql, " FROM json_each(?1)");
+    g_autofree char *rows = json_to_text(json_object_get(sheet, "rows"));
+    g_autoptr(json_t) parameters = json_pack("[s]", rows);
+    g_autoptr(Tables) tables = tables_new(reading);
+    return tables_save(tables, &(Query){.sql = sql->str, .parameters = parameters}, path, error) >= 0;
+}
+
+static gboolean serves_every_company(const Reading *reading, const json_t *sheet, const char *path,
+                                     GError **error)
+{
+    g_autoptr(json_t) saved = mapping_sheet(reading, path, error);
+    json_each (heading, saved ? json_object_get(sheet, "columns") : NULL) {
+        if (heading_index <= (gsize)json_int(saved, "standard"))
+            continue;
+        g_autoptr(json_t) mapping = mapping_read(reading, path, json_string_value(heading), error);
+        if (!mapping)
+            return FALSE;
+    }
+    return saved != NULL;
+}
+
+static gboolean keep_original(const char *path, GError **error)
+{
+    g_autofree char *old = g_strconcat(path, ".old", NULL);
+    return !g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(old, G_FILE_TEST_EXISTS) ||
+           files_copy(path, old, error);
+}
+
+/* A mistake is told of the sheet, and not of the draft in which it was found. */
+static gboolean fail_as(const GError *cause, const char *draft, const char *name, GError **error)
+{
+    g_autoptr(GString) message = g_string_new(cause->message);
+    g_string_replace(message, draft, name, 0);
+    return fail(error, CADRE_ERROR_INPUT, "%s", message->str);
+}
+
+gboolean field_sheet_write(const Config *config, const TemplateFile *file, const json_t *sheet,
+                           GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&writing);
+    g_autofree char *given = sheet_path(file);
+    g_autofree char *path = files_real_path(given);
+    g_autofree char *name = g_path_get_basename(given);
+    g_autofree char *folder = g_build_filename(config->workspace, ".cadre", "mapping", NULL);
+    g_autofree char *draft = g_build_filename(folder, name, NULL);
+    if (!revision_check(path, json_text_or_empty(sheet, "revision"), error))
+        return FALSE;
+    Reading reading = {config->reading, NULL};
+    g_autoptr(GError) mistake = NULL;
+    gboolean is_saved =
+        save_cells(&reading, sheet, draft, &mistake) && serves_every_company(&reading, sheet, draft, &mistake)
+            ? keep_original(path, error) && files_copy(draft, path, error) && files_sync(path, error)
+            : fail_as(mistake, draft, name, error);
+    files_remove(folder, NULL);
+    return is_saved;
+}
