@@ -5,6 +5,10 @@
 #include "agent/following.h"
 #include "base/phrases.h"
 
+enum {
+    MOST_FINDINGS = 2 /* each may be a page, which is a quarter of the window */
+};
+
 static gboolean is_question(const Turn *turn)
 {
     return phrase_matches("memory.question", turn->brief);
@@ -51,17 +55,34 @@ static gboolean can_only_finish(const Turn *turn, const Transcript *transcript)
     return shown->len == 1 && g_str_equal(((const Tool *)shown->pdata[0])->name, "finish");
 }
 
-json_t *concluding_notice(const Turn *turn, const Transcript *transcript)
+/* The results without the calls, which the model would imitate. */
+static char *findings(const Turn *turn, const Transcript *transcript)
+{
+    g_autoptr(json_t) texts = json_array();
+    json_each (event, transcript->events)
+        if (json_text_is(event, "type", "result") && json_text_is(event, "status", RESULT_DONE) &&
+            !json_text(json_object_get(event, "data"), "chosen"))
+            json_append_text(texts, json_text(event, "text"));
+    while (json_array_size(texts) > MOST_FINDINGS)
+        json_array_remove(texts, 0);
+    g_autofree char *all = json_join(texts, "\n\n");
+    return phrase(turn->gate.desk->language, "turn.conclude", "text", all, "brief", turn->brief, NULL);
+}
+
+json_t *concluding_prompt(const Turn *turn, const Transcript *transcript)
 {
     if (!turn->traits.small || !turn->brief || turn->sheet || transcript->dictation ||
         transcript->last_words || json_array_size(turn->outputs) || !gate_offered(&turn->gate, "finish"))
         return NULL;
-    if (!(following_skill(transcript->events, G_MAXINT64) ? can_only_finish : has_heard_enough)(turn,
-                                                                                                transcript))
+    gboolean follows_skill = following_skill(transcript->events, G_MAXINT64) != NULL;
+    if (!(follows_skill ? can_only_finish(turn, transcript) : has_heard_enough(turn, transcript)))
         return NULL;
-    Language language = turn->gate.desk->language;
-    g_autofree char *text = phrase(language, "turn.conclude", "brief", turn->brief, NULL);
-    return json_pack("{ss ss s{ss ss ss sb}}", "type", "notice", "text", text, "dictation", "tool", "finish",
-                     "into", "result", "opening", phrase_lookup(language, "turn.answer_opening"), "is_brief",
-                     is_question(turn));
+    json_t *messages = json_deep_copy(turn->opening);
+    json_t *last = json_array_get(messages, json_array_size(messages) - 1);
+    g_autofree char *found = findings(turn, transcript);
+    json_object_set_new(last, "content",
+                        json_sprintf("%s\n\n%s", json_text_or_empty(last, "content"), found));
+    const char *opening = phrase_lookup(turn->gate.desk->language, "turn.answer_opening");
+    return json_pack("{ss so s{ss ss ss sb}}", "type", "prompt", "messages", messages, "dictation", "tool",
+                     "finish", "into", "result", "opening", opening, "is_brief", is_question(turn));
 }

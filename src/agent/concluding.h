@@ -8,5 +8,5 @@
 
 #include "agent/transcript.h"
 
-/* The "notice" event that asks for the result, owned by the caller; NULL while the turn should go on. */
-json_t *concluding_notice(const Turn *turn, const Transcript *transcript);
+/* The "prompt" event that asks for the result, owned by the caller; NULL while the turn should go on. */
+json_t *concluding_prompt(const Turn *turn, const Transcript *transcript);

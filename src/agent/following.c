@@ -40,11 +40,8 @@ static gboolean is_called_for(const Tool *tool, const json_t *skill)
            g_regex_match_simple(word, json_text_or_empty(skill, "text"), G_REGEX_CASELESS, 0);
 }
 
-static gboolean has_just_failed_without_arguments(const json_t *events)
+static gboolean has_failed_without_arguments(const json_t *last)
 {
-    const json_t *last = NULL;
-    json_each (event, events)
-        last = json_text_is(event, "type", "result") ? event : last;
     const json_t *data = json_object_get(last, "data");
     return json_text_is(last, "status", RESULT_FAILED) && json_text(data, "script") &&
            !json_array_size(json_object_get(data, "arguments"));
@@ -53,11 +50,17 @@ static gboolean has_just_failed_without_arguments(const json_t *events)
 void following_narrow(GPtrArray *shown, const json_t *events)
 {
     const json_t *kept = NULL;
-    json_each (event, events)
+    const json_t *last = NULL;
+    json_each (event, events) {
         kept = json_object_get(event, "after_scripts") ?: kept;
+        last = json_text_is(event, "type", "result") ? event : last;
+    }
     guint place;
-    if (kept && has_just_failed_without_arguments(events) &&
-        g_ptr_array_find(shown, &skill_script_tool, &place))
+    if (kept && !last && g_ptr_array_find(shown, &skill_tool, NULL)) {
+        g_ptr_array_set_size(shown, 0);
+        g_ptr_array_add(shown, (gpointer)&skill_tool);
+    }
+    if (kept && has_failed_without_arguments(last) && g_ptr_array_find(shown, &skill_script_tool, &place))
         shown->pdata[place] = (gpointer)&skill_script_with_arguments;
     const json_t *skill = kept ? skill_past_its_scripts(events) : NULL;
     for (guint i = shown->len; skill && i > 0; i--) {

@@ -94,9 +94,7 @@ static void take_notice(Transcript *transcript, const json_t *notice)
 {
     transcript->unheeded = FALSE;
     transcript->last_words = json_flag(notice, "last_words");
-    if (json_object_get(notice, "dictation")) {
-        transcript->dictation = json_object_get(notice, "dictation");
-    } else if (!transcript->last_words) {
+    if (!transcript->last_words) {
         transcript->mistakes++;
         transcript->problem = json_text_or_empty(notice, "text");
     }
@@ -192,9 +190,10 @@ json_t *transcript_messages(const Transcript *transcript, const Turn *turn, cons
     json_t *messages = opening_messages(transcript, turn, compaction);
     const json_t *calls = NULL;
     gsize answered = 0;
+    gint64 from = MAX(json_int(compaction, "from"), json_int(transcript_last(transcript, "prompt"), "seq"));
     json_each (event, transcript->events) {
         gint64 seq = json_int(event, "seq");
-        if (seq < json_int(compaction, "from") || seq >= until)
+        if (seq < from || seq >= until)
             continue;
         if (json_text_is(event, "type", "reply")) {
             calls = json_object_get(event, "calls");

@@ -1,7 +1,7 @@
 /* What a turn's events add up to. The events are "prompt" {messages, dictation?}, "reply" (a model's, as in
- * model/models.h), the gate's "result", "notice" {text, last_words?, dictation?} and "compacted" {summary,
+ * model/models.h), the gate's "result", "notice" {text, last_words?} and "compacted" {summary,
  * from, clip, clip_until}, which replaces the events before `from` and shortens the results up to
- * `clip_until`.
+ * `clip_until`. A second "prompt" replaces all that came before it.
  *
  * A Transcript owns its JSON values. */
 #pragma once
@@ -10,7 +10,7 @@
 
 typedef struct {
     json_t *events;
-    const json_t *dictation; /* that of the prompt or a notice, borrowed; may be NULL */
+    const json_t *dictation; /* that of the latest "prompt", borrowed; may be NULL */
     json_t *calls;           /* the last reply's: [{"id", "name", "arguments"}] */
     gsize answered;          /* how many of them have a result */
     gint64 reply_seq;        /* the last reply's */

@@ -156,7 +156,7 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
             FALSE, error);
     if (!turn->sheet && transcript.mistakes > MOST_CORRECTIONS && !transcript.last_words)
         return notify(turn, "turn.last_words", TRUE, error);
-    json_t *conclusion = concluding_notice(turn, &transcript);
+    json_t *conclusion = concluding_prompt(turn, &transcript);
     if (conclusion)
         return record(turn, conclusion, error);
     *report = is_all_written(turn, &transcript)

@@ -82,7 +82,8 @@ def test_a_small_model_may_only_answer_once_the_scripts_have_run(workspace, size
     model = workspace.model([call("skill", name="shout"), call("skill_script", path="scripts/up.py"), *checks,
                              "HI"], llama=True, n_params=size)
     workspace.task("Put hi into capital letters.").run("--role", "executor")
-    assert all("skill_script" in tools_of(body) for body in model.chats[:4])
+    assert (tools_of(model.chats[0]) == ["skill"]) == (size == SMALL)
+    assert all("skill_script" in tools_of(body) for body in model.chats[1:4])
     assert (tools_of(model.chats[4]) == []) == (size == SMALL)
 
 
