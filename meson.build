@@ -24,8 +24,9 @@ core = declare_dependency(
   dependencies: libraries)
 
 subdir('po')
+subdir('web')
 subdir('src/cli')
-cadre = executable('cadre', cli_sources, dependencies: [core, dependency('libedit')], install: true)
+cadre = executable('cadre', cli_sources, dependencies: [core, dependency('libedit')], link_whole: panel, install: true)
 
 subdir('bench/search')
 subdir('bench/tables')

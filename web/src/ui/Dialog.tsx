@@ -1,0 +1,87 @@
+// The browser's own modal dialog, which holds the focus, closes on Escape and gives the focus back.
+import { X } from "lucide-react";
+import { useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from "react";
+import { useWords } from "../core";
+import { Button, IconButton } from "./Button";
+import { Notice } from "./States";
+import { useAction } from "./Toasts";
+import { commonWords } from "./words";
+
+/** Open for as long as it is mounted. The focus starts on its first field, if it has one. */
+export function Modal({
+  onClose,
+  ...rest
+}: Omit<ComponentProps<"dialog">, "onClose"> & { onClose: () => void }) {
+  const element = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>("textarea, input:not([hidden]), select")?.focus();
+    return () => dialog?.close();
+  }, []);
+  return (
+    <dialog ref={element} onClose={(event) => event.target === event.currentTarget && onClose()} {...rest} />
+  );
+}
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  wide?: boolean;
+  /** Makes it a form. It closes once `run` succeeds, and shows the error where that fails. */
+  submit?: { label: string; run: () => Promise<unknown>; danger?: boolean; disabled?: boolean };
+  /** Stands at the left of the buttons. */
+  footer?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Dialog({ title, onClose, wide, submit, footer, children }: DialogProps) {
+  const w = useWords(commonWords);
+  const heading = useId();
+  const action = useAction(
+    async () => {
+      await submit?.run();
+      onClose();
+    },
+    { quiet: true },
+  );
+  return (
+    <Modal className={wide ? "dialog wide" : "dialog"} aria-labelledby={heading} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          if (submit && !submit.disabled) void action.run();
+        }}
+      >
+        <header className="dialog-head row">
+          <h2 id={heading} className="grow truncate">
+            {title}
+          </h2>
+          <IconButton icon={X} label={w.close} onClick={onClose} />
+        </header>
+        <div className="dialog-body stack">
+          {children}
+          {action.error && <Notice tone="danger">{action.error}</Notice>}
+        </div>
+        {(submit || footer) && (
+          <footer className="dialog-foot row wrap">
+            {footer}
+            <span className="grow" />
+            {submit && <Button onClick={onClose}>{w.cancel}</Button>}
+            {submit && (
+              <Button
+                type="submit"
+                variant={submit.danger ? "danger" : "primary"}
+                busy={action.busy}
+                disabled={submit.disabled}
+              >
+                {submit.label}
+              </Button>
+            )}
+          </footer>
+        )}
+      </form>
+    </Modal>
+  );
+}

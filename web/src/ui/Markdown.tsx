@@ -1,0 +1,91 @@
+// Markdown from people and models. Its tokens become React elements one by one, so none of it is ever parsed as
+// HTML, and no picture is fetched unless the caller gives it an address.
+import markdownIt, { type Token } from "markdown-it";
+import { createElement, Fragment, useMemo, type ReactNode } from "react";
+import { language, Link } from "../core";
+import { commonWords } from "./words";
+
+export interface MarkdownOptions {
+  /** Where the panel has the picture that a relative path names. */
+  image?: (path: string) => string | undefined;
+  /** The panel's own address for a relative link. */
+  link?: (path: string) => string | undefined;
+  /** Draws each run of plain text, for instance with its citations as buttons. */
+  decorate?: (text: string) => ReactNode;
+}
+
+const parser = markdownIt({ html: false, breaks: true });
+const isRelative = (address: string) => !/^([a-z][\w+.-]*:|[/\\#])/i.test(address);
+const attribute = (token: Token, name: string) => String(token.attrGet(name) ?? "");
+
+function link(token: Token, children: ReactNode[], options: MarkdownOptions) {
+  const address = attribute(token, "href");
+  const inner = isRelative(address) && options.link?.(parser.normalizeLinkText(address));
+  if (inner) return createElement(Link, { to: inner }, ...children);
+  if (!/^(https?|mailto):/i.test(address)) return createElement(Fragment, null, ...children);
+  return createElement(
+    "a",
+    { href: address, title: address, target: "_blank", rel: "noreferrer" },
+    ...children,
+  );
+}
+
+function image(token: Token, options: MarkdownOptions) {
+  const path = attribute(token, "src");
+  const source = isRelative(path) && options.image?.(parser.normalizeLinkText(path));
+  if (source) return <img src={source} alt={token.content} />;
+  return (
+    <span className="faint" title={path}>
+      [{token.content || commonWords[language.get()].image}]
+    </span>
+  );
+}
+
+function leaf(token: Token, options: MarkdownOptions): ReactNode {
+  switch (token.type) {
+    case "inline":
+      return createElement(Fragment, null, ...build(token.children ?? [], options));
+    case "code_inline":
+      return <code>{options.decorate?.(token.content) ?? token.content}</code>;
+    case "fence":
+    case "code_block":
+      return <pre className="code">{token.content}</pre>;
+    case "softbreak":
+    case "hardbreak":
+    case "hr":
+      return createElement(token.tag);
+    case "image":
+      return image(token, options);
+    default:
+      return options.decorate?.(token.content) ?? token.content;
+  }
+}
+
+function container(token: Token, children: ReactNode[], options: MarkdownOptions): ReactNode {
+  if (token.tag === "a") return link(token, children, options);
+  if (token.hidden) return createElement(Fragment, null, ...children);
+  const className = attribute(token, "style").endsWith("right") ? "number" : undefined;
+  const element = createElement(token.tag, { className, start: token.attrGet("start") }, ...children);
+  return token.tag === "table" ? <div className="table">{element}</div> : element;
+}
+
+function build(tokens: Token[], options: MarkdownOptions): ReactNode[] {
+  const open: { token: Token; siblings: ReactNode[] }[] = [];
+  let nodes: ReactNode[] = [];
+  for (const token of tokens) {
+    const closed = token.nesting < 0 ? open.pop() : undefined;
+    if (closed) {
+      closed.siblings.push(container(closed.token, nodes, options));
+      nodes = closed.siblings;
+    } else if (token.nesting > 0) {
+      open.push({ token, siblings: nodes });
+      nodes = [];
+    } else nodes.push(leaf(token, options));
+  }
+  return nodes;
+}
+
+export function Markdown({ text, ...options }: { text: string } & MarkdownOptions) {
+  const tokens = useMemo(() => parser.parse(text, {}), [text]);
+  return createElement("div", { className: "markdown" }, ...build(tokens, options));
+}
