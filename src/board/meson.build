@@ -57,5 +57,6 @@ sources += files(
 subdir('briefing')
 subdir('chat')
 subdir('org')
+subdir('team')
 subdir('flow')
 subdir('setup')

@@ -13,7 +13,6 @@ cli_sources = files(
   'log.c',
   'main.c',
   'messages.c',
-  'messages_export.c',
   'projects.c',
   'send.c',
   'mcp/command.c',

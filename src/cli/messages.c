@@ -1,6 +1,6 @@
 /* cadre messages */
 #include "base/files.h"
-#include "board/org/project.h"
+#include "board/org/overview.h"
 #include "cli/projects.h"
 #include "cli/terminal.h"
 
@@ -27,18 +27,6 @@ static gboolean is_wanted(const MailOptions *filter, const Parties *parties, con
            (has_or_any(message, "from", parties->member) || has_or_any(message, "to", parties->member)) &&
            has_or_any(message, "kind", filter->kind) && (!filter->is_unread || !json_flag(message, "read")) &&
            (!words || strstr(content, words));
-}
-
-static json_t *public_form(const Project *project, const json_t *message)
-{
-    static const char *const members[] = {"id",    "time", "from", "to",   "by",    "kind", "content",
-                                          "files", "read", "open", "step", "cause", "hops"};
-    json_t *shown = json_object();
-    for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
-        json_object_set(shown, members[i], json_object_get(message, members[i]));
-    for (const char *const *party = (const char *[]){"from", "to", "by", NULL}; *party; party++)
-        json_set_text(shown, *party, project_name(project, json_text(message, *party)));
-    return shown;
 }
 
 static void print_message(const Cli *cli, const Project *project, const json_t *message)
@@ -76,7 +64,7 @@ static gboolean look(const Cli *cli, const char *name, gint64 *last, json_t *fou
     for (const json_t *message; (message = project_message(project, *last + 1)); ++*last) {
         if (!is_wanted(filter, &parties, message))
             continue;
-        json_array_append_new(found, public_form(project, message));
+        json_array_append_new(found, message_view(project, message));
         if (!filter->output)
             print_message(cli, project, message);
     }
@@ -109,7 +97,7 @@ static gboolean list(Cli *cli, const char *name, GError **error)
             break;
     }
     cli->document = json_pack("{ss sO}", "task", name, "messages", found);
-    if (cli->mail.output && !projects_export(found, cli->mail.output, error))
+    if (cli->mail.output && !messages_export(found, cli->mail.output, error))
         return FALSE;
     if (cli->mail.output)
         cli_print(cli, _("Saved %zu messages to %s.\n"), json_array_size(found), cli->mail.output);

@@ -1,11 +1,8 @@
 #include "cli/projects.h"
 
-#include "base/files.h"
-#include "board/org/folder.h"
-#include "board/org/steps.h"
+#include "board/org/founding.h"
+#include "board/org/project.h"
 #include "board/workspace.h"
-#include "config/origin.h"
-#include "config/request.h"
 
 #include <glib/gstdio.h>
 
@@ -87,83 +84,12 @@ gboolean projects_role(const Cli *cli, const Task *task, const char **name, GErr
     return role || !cli->role;
 }
 
-/* As JSON, a value is YAML too, whatever it holds. Takes over `value`. */
-static void add_setting(GString *front, const char *indent, const char *key, json_t *value)
-{
-    g_autoptr(json_t) owned = value;
-    g_autofree char *text = owned ? json_dumps(owned, JSON_ENCODE_ANY) : NULL;
-    if (text)
-        g_string_append_printf(front, "%s%s: %s\n", indent, key, text);
-}
-
-static gboolean add_limits(GString *front, const MailOptions *options, GError **error)
-{
-    if (options->check || options->set)
-        g_string_append(front, "project:\n");
-    if (options->check)
-        add_setting(front, "  ", "check", json_from_strv((const char *const *)options->check));
-    for (char **setting = options->set; setting && *setting; setting++) {
-        if (!g_regex_match_simple("^[a-z_]+=\\w+$", *setting, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
-            return fail(error, CADRE_ERROR_INPUT,
-                        _("Write --set as KEY=VALUE, as in strictness=strict or rounds=50."));
-        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
-        g_string_append_printf(front, "  %s: %s\n", parts[0], parts[1]);
-    }
-    return TRUE;
-}
-
-static gboolean names_members(const Cli *cli, const char *text, GError **error)
-{
-    g_autoptr(Team) team = team_parse(cli->config, text, PROJECT_TEAM, error);
-    const char *names[] = {cli->mail.from, cli->mail.to};
-    for (gsize i = 0; team && i < G_N_ELEMENTS(names); i++)
-        if (names[i] && g_ascii_strcasecmp(names[i], PERSON) != 0 && !team_member(team, names[i], error))
-            return FALSE;
-    return team != NULL;
-}
-
-/* Everything is checked here, so that a mistake leaves no task behind. */
-static char *request_text(const Cli *cli, GError **error)
-{
-    const MailOptions *options = &cli->mail;
-    const char *given = options->team ? options->team : PROJECT_TEAM;
-    g_autofree char *team = options->team && g_file_test(given, G_FILE_TEST_IS_REGULAR)
-                                ? g_canonicalize_filename(given, NULL)
-                                : g_strdup(given);
-    g_autofree char *template = project_template(cli->config, team, cli->arguments[0], error);
-    g_autofree char *folder = options->folder ? g_canonicalize_filename(options->folder, NULL) : NULL;
-    g_autoptr(GString) text = g_string_new("---\n");
-    const char *const settings[][2] = {
-        {"team", team}, {"folder", folder}, {"from", options->from}, {"to", options->to}};
-    for (gsize i = 0; i < G_N_ELEMENTS(settings); i++)
-        add_setting(text, "", settings[i][0], settings[i][1] ? json_string(settings[i][1]) : NULL);
-    add_setting(text, "", "private", cli->is_private ? json_true() : NULL);
-    if (!template || !names_members(cli, template, error) || !add_limits(text, options, error))
-        return NULL;
-    g_string_append_printf(text, "---\n%s", cli->arguments[0]);
-    g_autoptr(json_t) parsed = request_parse(text->str, "request.md", error);
-    g_autofree char *prepared = parsed && folder ? folder_prepare(cli->config, folder, error) : NULL;
-    return parsed && (!folder || prepared) ? g_strdup(text->str) : NULL;
-}
-
-static char *own_rules(const char *path, GError **error)
-{
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return typed_file(path, error);
-    fail(error, CADRE_ERROR_INPUT, _("There is no file or folder %s."), path);
-    return NULL;
-}
-
 char *projects_create(const Cli *cli, GError **error)
 {
-    g_autofree char *rules = cli->mail.rules ? own_rules(cli->mail.rules, error) : NULL;
-    g_autofree char *request = rules || !cli->mail.rules ? request_text(cli, error) : NULL;
-    g_autofree char *name = request ? workspace_add_task(cli->config->workspace, request,
-                                                         (const char *const *)cli->arguments + 1, error)
-                                    : NULL;
-    g_autofree char *path =
-        name && rules ? g_build_filename(cli->config->workspace, "tasks", name, PROJECT_RULES, NULL) : NULL;
-    return !path || g_file_test(path, G_FILE_TEST_EXISTS) || files_write(path, rules, -1, error)
-               ? g_steal_pointer(&name)
-               : NULL;
+    const MailOptions *mail = &cli->mail;
+    Founding founding = {
+        cli->arguments[0], mail->team, cli->is_private, (const char *const *)cli->arguments + 1,
+        mail->from,        mail->to,   mail->folder,    mail->rules,
+        mail->check,       mail->set};
+    return project_found(cli->config, &founding, error);
 }

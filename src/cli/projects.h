@@ -19,6 +19,3 @@ gboolean projects_role(const Cli *cli, const Task *task, const char **name, GErr
 
 /* Makes the task for a new project from the options, and returns its name, which the caller owns. */
 char *projects_create(const Cli *cli, GError **error);
-
-/* Saves messages, whose members' names are as shown, in the format that the path's extension names. */
-gboolean projects_export(const json_t *messages, const char *path, GError **error);

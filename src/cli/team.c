@@ -1,6 +1,7 @@
 /* cadre team */
 #include "cli/team.h"
 
+#include "board/team/roster.h"
 #include "board/team_advice.h"
 #include "config/team/templates.h"
 
@@ -29,17 +30,12 @@ gboolean team_check(Cli *cli, const char *name, GError **error)
 
 static gboolean list(Cli *cli, G_GNUC_UNUSED const char *unused, G_GNUC_UNUSED GError **error)
 {
-    g_autoptr(json_t) names = template_names(cli->config);
-    json_t *teams = json_array();
-    cli->document = json_pack("{so}", "teams", teams);
-    json_each (item, names) {
-        const char *name = json_string_value(item);
-        g_autofree char *text = team_template(cli->config, name, cli_language(), NULL);
-        g_autoptr(Team) team = text ? team_parse(cli->config, text, name, NULL) : NULL;
-        json_array_append_new(teams, json_pack("{ss ss? si}", "name", name, "title", team ? team->name : NULL,
-                                               "members", team ? team->members->len : 0));
-        if (team)
-            cli_print(cli, _("%s: %s (members: %u)\n"), name, team->name, team->members->len);
+    cli->document = json_pack("{so}", "teams", roster_templates(cli->config, cli_language()));
+    json_each (team, json_object_get(cli->document, "teams")) {
+        const char *name = json_text(team, "name");
+        if (json_text(team, "title"))
+            cli_print(cli, _("%s: %s (members: %u)\n"), name, json_text(team, "title"),
+                      (guint)json_int(team, "members"));
         else
             cli_print(cli, _("%s: it has mistakes, which `cadre team check` shows\n"), name);
     }

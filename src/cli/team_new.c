@@ -6,7 +6,7 @@
 #include "board/team_advice.h"
 #include "cli/terminal.h"
 #include "config/origin.h"
-#include "config/team/outline.h"
+#include "config/team/editing.h"
 #include "config/team/templates.h"
 
 typedef struct {
@@ -65,8 +65,7 @@ static gboolean append(Interview *interview, char *addition, GError **error)
 static gboolean ask_folder(Interview *interview, GError **error)
 {
     g_autofree char *name = ask(interview, _("What is the team called?"));
-    g_autofree char *id = member_id(*name ? name : "team");
-    g_autofree char *usual = g_utf8_strdown(*id ? id : "team", -1);
+    g_autofree char *usual = team_folder_name(name);
     if (!interview->place) {
         g_autofree char *question =
             g_strdup_printf(_("In which folder should it be kept? [teams/%s]"), usual);
@@ -192,9 +191,7 @@ static gboolean find_stage(Interview *interview, const char *section, gboolean *
         interview->language = LANGUAGE_ZH;
     g_autoptr(json_t) mistakes = json_array();
     g_autoptr(json_t) outline = outline_read(interview->text, mistakes);
-    const json_t *found =
-        json_object_get(g_str_equal(section, "rules") ? json_object_get(outline, "lines") : outline, section);
-    *is_done = json_is_number(found) || json_array_size(found) || json_string_length(found);
+    *is_done = outline_has(outline, section);
     return TRUE;
 }
 

@@ -34,10 +34,18 @@ gboolean role_can_use_skills(const Role *role);
  * only the switch for all counts. */
 gboolean skill_is_on(const json_t *switches, const char *name, const Role *role);
 
+/* {"skills": each with "enabled" and the "roles" that have it, "notes": why folders were left out}. With a
+ * role, "enabled" is for that one. `only` narrows it to those names. Both may be NULL. */
+json_t *skills_list(const Config *config, const Role *role, const json_t *only, GError **error);
+
 /* Without a role it switches for all, and clears that skill's other switches. */
 gboolean skill_switch(const Config *config, const char *name, const Role *role, gboolean is_on,
                       GError **error);
 
 /* Copies a skill, or each skill in a folder of them, into skills/, and returns their names. Nothing is
- * copied unless all are sound and new. */
-json_t *skills_add(const Config *config, const char *path, GError **error);
+ * copied unless all are sound and new. With a role, they are on for that one alone. */
+json_t *skills_add(const Config *config, const char *path, const Role *role, GError **error);
+
+/* The same for a skill that is only the text of its SKILL.md. */
+json_t *skills_add_text(const Config *config, const char *name, const char *text, const Role *role,
+                        GError **error);

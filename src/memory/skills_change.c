@@ -53,9 +53,54 @@ gboolean skill_is_on(const json_t *switches, const char *name, const Role *role)
            (!listed || json_has_text(listed, name));
 }
 
-gboolean skill_switch(const Config *config, const char *name, const Role *role, gboolean is_on,
-                      GError **error)
+json_t *skills_list(const Config *config, const Role *role, const json_t *only, GError **error)
 {
+    g_autoptr(json_t) switches = skill_switches(config, error);
+    if (!switches)
+        return NULL;
+    json_t *list = json_pack("{s[] s[]}", "skills", "notes");
+    g_autoptr(json_t) skills = skills_find(config, json_object_get(list, "notes"));
+    json_each (skill, skills) {
+        if (only && !json_has_text(only, json_text(skill, "name")))
+            continue;
+        json_t *roles = json_array();
+        for (guint i = 0; i < config->roles->len; i++)
+            if (skill_is_on(switches, json_text(skill, "name"), config->roles->pdata[i]))
+                json_append_text(roles, ((const Role *)config->roles->pdata[i])->name);
+        gboolean is_on = role ? json_has_text(roles, role->name) : json_array_size(roles) > 0;
+        json_object_update_new(skill, json_pack("{sb so}", "enabled", is_on, "roles", roles));
+        json_array_append(json_object_get(list, "skills"), skill);
+    }
+    return list;
+}
+
+static gboolean is_known(const Config *config, const char *name, GError **error)
+{
+    g_autoptr(json_t) skills = skills_find(config, NULL);
+    g_autoptr(json_t) names = json_array();
+    json_each (skill, skills)
+        json_append_text(names, json_text(skill, "name"));
+    g_auto(GStrv) known = json_to_strv(names);
+    if (!*known)
+        return fail(error, CADRE_ERROR_INPUT,
+                    _("There are no skills. Add one with `cadre skill add FOLDER`."));
+    return json_has_text(names, name) ||
+           fail(error, CADRE_ERROR_INPUT, _("There is no skill “%s”. Did you mean “%s”?"), name,
+                text_nearest(name, (const char *const *)known));
+}
+
+static gboolean may_have_skills(const Role *role, GError **error)
+{
+    return !role || role_can_use_skills(role) ||
+           fail(error, CADRE_ERROR_INPUT, _("%s cannot use skills. Give it the tool “skill” first."),
+                role->name);
+}
+
+static gboolean write_switch(const Config *config, const char *name, const Role *role, gboolean is_on,
+                             GError **error)
+{
+    static GMutex lock;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_autoptr(json_t) switches = skill_switches(config, error);
     if (!switches)
         return FALSE;
@@ -69,6 +114,13 @@ gboolean skill_switch(const Config *config, const char *name, const Role *role, 
     g_autofree char *whole = g_strconcat(text, "\n", NULL);
     g_autofree char *path = switches_path(config);
     return files_write(path, whole, -1, error);
+}
+
+gboolean skill_switch(const Config *config, const char *name, const Role *role, gboolean is_on,
+                      GError **error)
+{
+    return (!is_on || may_have_skills(role, error)) && is_known(config, name, error) &&
+           write_switch(config, name, role, is_on, error);
 }
 
 static char *target_for(const Config *config, const char *prefix, const char *folder)
@@ -115,8 +167,10 @@ static json_t *folders_at(const char *path)
                                                  : skill_folders_in(folder);
 }
 
-json_t *skills_add(const Config *config, const char *path, GError **error)
+json_t *skills_add(const Config *config, const char *path, const Role *role, GError **error)
 {
+    if (!may_have_skills(role, error))
+        return NULL;
     g_autoptr(json_t) folders = folders_at(path);
     if (!json_array_size(folders)) {
         fail(error, CADRE_ERROR_INPUT, _("%s is not a folder with a SKILL.md, nor a folder of such folders."),
@@ -128,9 +182,28 @@ json_t *skills_add(const Config *config, const char *path, GError **error)
             return NULL;
     g_autoptr(json_t) names = json_array();
     json_each (folder, folders) {
-        if (!copy_skill(config, json_string_value(folder), error))
+        const char *name = strrchr(json_string_value(folder), '/') + 1;
+        if (!copy_skill(config, json_string_value(folder), error) ||
+            (role && !(write_switch(config, name, NULL, FALSE, error) &&
+                       write_switch(config, name, role, TRUE, error))))
             return NULL;
-        json_append_text(names, strrchr(json_string_value(folder), '/') + 1);
+        json_append_text(names, name);
     }
     return g_steal_pointer(&names);
+}
+
+json_t *skills_add_text(const Config *config, const char *name, const char *text, const Role *role,
+                        GError **error)
+{
+    if (!g_regex_match_simple("^[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,63}\\z", name, 0, 0)) {
+        fail(error, CADRE_ERROR_INPUT, _("A skill's name has up to 64 letters, digits and hyphens."));
+        return NULL;
+    }
+    g_autofree char *draft = g_dir_make_tmp("cadre-skill-XXXXXX", error);
+    if (!draft)
+        return NULL;
+    g_autofree char *path = g_build_filename(draft, name, SKILL_FILE, NULL);
+    json_t *names = files_write(path, text, -1, error) ? skills_add(config, path, role, error) : NULL;
+    files_remove(draft, NULL);
+    return names;
 }

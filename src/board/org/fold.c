@@ -127,8 +127,8 @@ static void settle(Project *project, const json_t *answer, const json_t *event)
         if (!message_settles(answer, message) ||
             !(json_flag(message, "read") || json_text_is(answer, "by", PERSON)))
             continue;
-        json_object_set_new(message, "open", json_false());
-        json_object_set_new(message, "read", json_true());
+        mail_set(project, message, "open", FALSE);
+        mail_set(project, message, "read", TRUE);
         if (message_delivers(message))
             judge_files(project, message, message_is(answer, MAIL_ACCEPT), event);
     }
@@ -182,9 +182,8 @@ static void add_message(Task *task, const json_t *sent, const json_t *event)
     gboolean is_runtime = json_text_is(sent, "from", RUNTIME);
     if (is_runtime)
         json_set_text(message, "by", RUNTIME);
-    json_object_set_new(message, "read", json_false());
-    json_object_set_new(message, "open",
-                        json_boolean(!is_runtime && (message_asks(sent) || message_delivers(sent))));
+    mail_set(project, message, "read", FALSE);
+    mail_set(project, message, "open", !is_runtime && (message_asks(sent) || message_delivers(sent)));
     gboolean wakes_member = message_wakes(sent) && !project_is_human(project, json_text(sent, "to"));
     if (wakes_member && json_text_is(message, "by", PERSON))
         reopen(task);
@@ -218,7 +217,7 @@ static void on_organised(Task *task, json_t *event)
 static void flag(Project *project, const json_t *ids, const char *name, gboolean value)
 {
     json_each (id, ids)
-        json_object_set_new(project_message(project, json_integer_value(id)), name, json_boolean(value));
+        mail_set(project, project_message(project, json_integer_value(id)), name, value);
 }
 
 static void on_flagged(Task *task, json_t *event)

@@ -62,23 +62,44 @@ const char *mail_tagged_kind(const char *content)
     return NULL;
 }
 
-static json_t *mail_where(const Project *project, const char *to, const char *flag, gboolean value)
+static int compare_ids(gconstpointer a, gconstpointer b)
 {
+    return (json_int(a, "id") > json_int(b, "id")) - (json_int(a, "id") < json_int(b, "id"));
+}
+
+void mail_set(Project *project, json_t *message, const char *flag, gboolean value)
+{
+    if (!message)
+        return;
+    json_object_set_new(message, flag, json_boolean(value));
+    g_autofree char *key = g_strjoin(" ", flag, json_text(message, "to"), NULL);
+    if (!g_hash_table_contains(project->pending, key))
+        g_hash_table_insert(project->pending, g_strdup(key), g_tree_new(compare_ids));
+    GTree *pending = g_hash_table_lookup(project->pending, key);
+    if (value == g_str_equal(flag, "open"))
+        g_tree_insert(pending, message, NULL);
+    else
+        g_tree_remove(pending, message);
+}
+
+static json_t *mail_pending(const Project *project, const char *to, const char *flag)
+{
+    g_autofree char *key = g_strjoin(" ", flag, to, NULL);
+    GTree *pending = g_hash_table_lookup(project->pending, key);
     json_t *found = json_array();
-    json_each (message, project->messages)
-        if (json_flag(message, flag) == value && json_text_is(message, "to", to))
-            json_array_append(found, message);
+    for (GTreeNode *node = pending ? g_tree_node_first(pending) : NULL; node; node = g_tree_node_next(node))
+        json_array_append(found, g_tree_node_key(node));
     return found;
 }
 
 json_t *mail_unread(const Project *project, const char *to)
 {
-    return mail_where(project, to, "read", FALSE);
+    return mail_pending(project, to, "read");
 }
 
 json_t *mail_open(const Project *project, const char *to)
 {
-    return mail_where(project, to, "open", TRUE);
+    return mail_pending(project, to, "open");
 }
 
 const json_t *mail_first(const json_t *messages, const char *from, gboolean (*test)(const json_t *message))

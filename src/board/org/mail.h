@@ -27,6 +27,10 @@ gboolean mail_settles(const json_t *sent, const json_t *message);
 /* The kind that a tag such as [STATUS] at the start of `content` stands for, or NULL. */
 const char *mail_tagged_kind(const char *content);
 
+/* Sets a message's "read" or "open", and keeps the lists below, which so cost no more as the project grows.
+ */
+void mail_set(Project *project, json_t *message, const char *flag, gboolean value);
+
 /* The messages to a member that are unread, or that it has yet to answer. The caller owns the arrays. */
 json_t *mail_unread(const Project *project, const char *to);
 json_t *mail_open(const Project *project, const char *to);

@@ -6,6 +6,7 @@ gpointer project_new(void)
 {
     Project project = {
         .messages = json_array(),
+        .pending = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_tree_unref),
         .versions = json_object(),
         .results = json_object(),
         .reminders = json_object(),
@@ -26,6 +27,7 @@ void project_free(gpointer data)
                         project->rejected,  project->said,     project->seen,     project->sent};
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
         json_decref(values[i]);
+    g_hash_table_unref(project->pending);
     g_ptr_array_unref(project->teams);
     g_free(project->rules);
     g_free(project->stamp);

@@ -47,6 +47,7 @@ typedef struct {
     /* In the order of their "id", from 1. The fold adds "time", "by" (who really sent it), "step", "read",
      * "open" (it waits for an answer or a verdict), "cause", "hops", "repeats" and "rejections". */
     json_t *messages;
+    GHashTable *pending; /* see mail_set */
     /* A file's name, to {"author", "step"?, "at": the messages before it, "replaced"?: another author,
      * "accepted_by"?, "rejected_by"?, "given": its first version was the person's}. */
     json_t *versions;

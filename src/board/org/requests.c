@@ -1,17 +1,19 @@
-/* How a person takes part: sends as anyone, marks mail, pauses and resumes. Each is on disk before it is
- * acknowledged. None starts a run; the command that follows does. */
+/* How a person takes part: sends as anyone, marks mail, rules, pauses and resumes. Each is on disk before it
+ * is acknowledged. None starts a run; the command that follows does. */
 #include "board/org/steps.h"
 
 #include "base/error.h"
+#include "board/blackboard.h"
 #include "board/board_private.h"
 #include "board/org/compose.h"
+#include "board/org/conflicts.h"
 #include "board/org/mail.h"
 
 enum {
     LONGEST_TOKENS = 2000
 };
 
-static Ledger *project_ledger(Board *board, const json_t *request, GError **error)
+Ledger *project_ledger(Board *board, const json_t *request, GError **error)
 {
     g_autoptr(Ledger) ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
     if (!ledger)
@@ -20,10 +22,10 @@ static Ledger *project_ledger(Board *board, const json_t *request, GError **erro
     return project_require(ledger->task, error) ? ledger_hold(ledger) : NULL;
 }
 
-static gboolean record(Ledger *ledger, json_t *event, GError **error)
+static gboolean record(Ledger *ledger, const json_t *request, json_t *event, GError **error)
 {
     json_set_text(event, "by", PERSON);
-    json_set_text(event, "account", g_get_user_name());
+    json_set_text(event, "account", json_text(request, "account") ?: g_get_user_name());
     return ledger_record(ledger, event, error) && ledger_sync(ledger, error);
 }
 
@@ -37,7 +39,7 @@ static void go_on(Ledger *ledger)
 
 /* New mail is the person's answer to a stuck team or a final delivery. It grants no budget, and no approval.
  */
-static gboolean overtake_questions(Ledger *ledger, GError **error)
+static gboolean overtake_questions(Ledger *ledger, const json_t *request, GError **error)
 {
     const char *id;
     json_t *question;
@@ -47,7 +49,7 @@ static gboolean overtake_questions(Ledger *ledger, GError **error)
             !(step_is(step, KIND_DELIVER) ||
               (step_is(step, KIND_CALL) && !json_text_is(step->spec, "reason", CALL_BUDGET))))
             continue;
-        return record(ledger,
+        return record(ledger, request,
                       json_pack("{ss ss si ss ss sb}", "type", "decided", "step", step->id, "attempt",
                                 step->attempt, "id", id, "verdict", VERDICT_REJECTED, "overtaken", TRUE),
                       error);
@@ -121,12 +123,12 @@ json_t *request_send(Board *board, const json_t *request, G_GNUC_UNUSED const Li
         project_organise(ledger, error) ? message_of(ledger->task, request, error) : NULL;
     if (!message)
         return NULL;
-    if (sent_already(ledger->task, message))
+    if (!json_flag(request, "may_repeat") && sent_already(ledger->task, message))
         return receipt(project, sent_already(ledger->task, message), FALSE);
     json_t *event = mail_event(json_pack("[O]", message));
     json_set_text(event, "sent_as", json_text(request, "id"));
     gboolean is_note = message_is(message, MAIL_STATUS) || message_is(message, MAIL_ACK);
-    if (!record(ledger, event, error) || (!is_note && !overtake_questions(ledger, error)))
+    if (!record(ledger, request, event, error) || (!is_note && !overtake_questions(ledger, request, error)))
         return NULL;
     json_t *answer =
         receipt(project, project_message(project, (gint64)json_array_size(project->messages)), TRUE);
@@ -150,8 +152,40 @@ json_t *request_flag(Board *board, const json_t *request, G_GNUC_UNUSED const Li
         }
     }
     gboolean is_read = json_flag(request, "read");
-    if (!record(ledger, json_pack("{ss sO? sb}", "type", "flagged", "ids", ids, "read", is_read), error) ||
-        (!is_read && !overtake_questions(ledger, error)))
+    if (!record(ledger, request, json_pack("{ss sO? sb}", "type", "flagged", "ids", ids, "read", is_read),
+                error) ||
+        (!is_read && !overtake_questions(ledger, request, error)))
+        return NULL;
+    go_on(ledger);
+    return json_object();
+}
+
+static json_t *ruling_event(const Task *task, const char *name, const json_t *request)
+{
+    const char *person = project_person(project_of(task));
+    json_t *ruling = json_pack("{sO? ss*}", "value", json_object_get(request, "value"), "reason",
+                               json_text(request, "reason"));
+    json_t *event = mail_event(json_array());
+    conflict_announce(task, person, name, ruling, json_object_get(event, "mail"));
+    json_object_update_new(event, json_pack("{ss s{so}}", "role", person, "rulings", name, ruling));
+    return event;
+}
+
+json_t *request_rule(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
+                     GError **error)
+{
+    g_autoptr(Ledger) ledger = project_ledger(board, request, error);
+    if (!ledger)
+        return NULL;
+    LEDGER_LOCKED(ledger);
+    const char *name = json_text_or_empty(request, "name");
+    const json_t *fact = blackboard_find(blackboard_of(ledger->task), name);
+    if (!fact || !fact_is_disputed(fact)) {
+        fail(error, CADRE_ERROR_INPUT, _("No conflict about “%s” is open."), name);
+        return NULL;
+    }
+    if (!record(ledger, request, ruling_event(ledger->task, json_text(fact, "name"), request), error) ||
+        !overtake_questions(ledger, request, error))
         return NULL;
     go_on(ledger);
     return json_object();
@@ -165,7 +199,7 @@ json_t *request_hold(Board *board, const json_t *request, G_GNUC_UNUSED const Li
         return NULL;
     LEDGER_LOCKED(ledger);
     gboolean is_held = json_flag(request, "held");
-    if (!record(ledger, json_pack("{ss sb}", "type", "held", "held", is_held), error))
+    if (!record(ledger, request, json_pack("{ss sb}", "type", "held", "held", is_held), error))
         return NULL;
     /* This comes first, so that the run ends with the project's own reason. */
     go_on(ledger);

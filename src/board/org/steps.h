@@ -34,8 +34,14 @@ gboolean project_advance(Ledger *ledger, GError **error);
 /* The next step of that kind, owned by the caller. */
 json_t *project_step(const Task *task, const char *kind);
 
-/* requests.c: {"do": "send", "task", "content", "from"?, "to"?, "kind"?} answers {"message", "held",
- * "is_new", "wakes"}. The others answer {}: {"do": "flag", "task", "ids", "read"} and {"do": "hold", "task",
- * "held"}.
- */
-Request request_send, request_flag, request_hold;
+/* requests.c. Each may name the "account" that acts, and all but the first answer {}.
+ *
+ *   {"do": "send", "task", "content", "from"?, "to"?, "kind"?, "may_repeat"?}
+ *                                                                  {"message", "held", "is_new", "wakes"}
+ *   {"do": "flag", "task", "ids", "read"}
+ *   {"do": "rule", "task", "name", "value", "reason"?}
+ *   {"do": "hold", "task", "held"} */
+Request request_send, request_flag, request_rule, request_hold;
+
+/* The project that a request names as its "task". The caller releases it. */
+Ledger *project_ledger(Board *board, const json_t *request, GError **error);

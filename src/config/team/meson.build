@@ -1,4 +1,5 @@
 sources += files(
+  'editing.c',
   'labels.c',
   'member.c',
   'reader.c',

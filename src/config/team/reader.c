@@ -97,6 +97,17 @@ static void begin_field(Reader *reader, const char *label, gboolean is_heading)
     reader->is_under_heading = is_heading;
 }
 
+static void note_line(const Reader *reader, const char *key, int line)
+{
+    json_object_set_new(json_object_get(reader->outline, "lines"), key, json_integer(line));
+}
+
+static void take_title(const Reader *reader, const char *title)
+{
+    json_set_text(reader->outline, "name", title);
+    note_line(reader, "title", reader->line);
+}
+
 static gboolean read_heading(Reader *reader, const char *line)
 {
     g_autoptr(GMatchInfo) match = NULL;
@@ -105,7 +116,7 @@ static gboolean read_heading(Reader *reader, const char *line)
     gsize depth = strspn(line, "#");
     g_autofree char *label = g_match_info_fetch(match, 1);
     if (depth == 1 && !json_object_get(reader->outline, "name"))
-        json_set_text(reader->outline, "name", label);
+        take_title(reader, label);
     else if (depth <= 2)
         begin_section(reader, label);
     else if (depth == 3 && reader->is_in_members)
@@ -178,8 +189,9 @@ static int read_front_matter(Reader *reader, GStrv lines)
 static void read_lines(Reader *reader, GStrv lines)
 {
     int fence = 0; /* the line at which the block of code opened */
-    for (int i = read_front_matter(reader, lines);
-         lines[i] && json_array_size(reader->mistakes) < MOST_MISTAKES; i++) {
+    int first = read_front_matter(reader, lines);
+    note_line(reader, "body", first + 1);
+    for (int i = first; lines[i] && json_array_size(reader->mistakes) < MOST_MISTAKES; i++) {
         reader->line = i + 1;
         if (g_str_has_prefix(lines[i], "```"))
             fence = fence ? 0 : reader->line;

@@ -1,6 +1,7 @@
 /* Messages as a file: a page to read, or a table in any format that a query can be saved in. */
-#include "cli/projects.h"
+#include "board/org/overview.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "documents/export.h"
 #include "documents/tables.h"
@@ -42,7 +43,7 @@ static gboolean export_table(const json_t *messages, const char *path, GError **
     return tables_save(tables, &(Query){.sql = sql->str}, path, error) >= 0;
 }
 
-gboolean projects_export(const json_t *messages, const char *path, GError **error)
+gboolean messages_export(const json_t *messages, const char *path, GError **error)
 {
     if (g_regex_match_simple("\\.html?$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
         return export_page(messages, path, error);

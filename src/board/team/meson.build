@@ -1,0 +1,4 @@
+sources += files(
+  'documents.c',
+  'roster.c',
+)
