@@ -26,8 +26,8 @@ Board *board_new(const Config *config, GError **error)
         return NULL;
     Board *board = g_new(Board, 1);
     *board = (Board){config,
-                     models_new(config),
-                     spending,
+                     .models = models_new(config),
+                     .spending = spending,
                      .prompt_pool = scheduler_pool_new(PROMPT_THREADS),
                      .post = post_pool_new(),
                      .context = g_main_context_new(),
@@ -39,6 +39,7 @@ Board *board_new(const Config *config, GError **error)
     board->pool = scheduler_pool_new(config->parallel_tasks ? config->parallel_tasks
                                                             : (int)models_parallel_steps(board->models));
     g_mutex_init(&board->lock);
+    g_rw_lock_init(&board->observing);
     g_cond_init(&board->all_idle);
     board->thread = g_thread_new("board", run_context, board);
     return board;
@@ -73,6 +74,8 @@ void board_free(Board *board)
     models_free(board->models);
     mcp_stop();
     spending_close(board->spending);
+    g_slist_free_full(board->reloaded, (GDestroyNotify)config_free);
+    g_rw_lock_clear(&board->observing);
     g_cond_clear(&board->all_idle);
     g_mutex_clear(&board->lock);
     g_free(board);

@@ -5,15 +5,19 @@
 #include "board/way.h"
 #include "model/models.h"
 
-/* The Board owns all its members but the config. */
+/* The Board owns all its members but its first config. */
 struct Board {
-    const Config *config;
+    const Config *_Atomic config; /* in force; see board/observers.h */
+    GSList *reloaded;             /* each Config * after the first */
     Models *models;
     Spending *spending;
     GThreadPool *pool, *prompt_pool, *post;
     GMainContext *context;
     GThread *thread;                        /* runs `context` */
     int is_closing, keeps_going, is_served; /* atomic; the last says that `cadre serve` is the host */
+
+    GRWLock observing; /* guards `observers` */
+    GSList *observers;
 
     GMutex lock;         /* guards what follows; no ledger's lock is taken while it is held */
     GHashTable *ledgers; /* a task's name, to its Ledger * */

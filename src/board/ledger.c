@@ -1,5 +1,6 @@
 #include "board/ledger.h"
 
+#include "board/observers.h"
 #include "board/post.h"
 #include "board/way.h"
 
@@ -55,6 +56,7 @@ void ledger_announce(Ledger *ledger, json_t *notice)
     json_set_text(notice, "task", ledger->task->name);
     for (guint i = 0; i < ledger->watchers->len; i++)
         g_async_queue_push(ledger->watchers->pdata[i], json_incref(notice));
+    board_tell_observers(ledger->board, notice);
     json_decref(notice);
 }
 

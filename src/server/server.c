@@ -1,96 +1,23 @@
-#include "server/route.h"
+#include "server/server.h"
 
-#include "base/error.h"
 #include "board/flow/callback.h"
+#include "server/access/accounts.h"
+#include "server/request.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>
 
 enum {
-    MOST_BODY_BYTES = 1 << 20,
-    MOST_CONNECTIONS = 256,
+    MOST_CONNECTIONS = 1024,
     IDLE_SECONDS = 30,
     WANTED_FILES = 65536,
 };
 
-static const Route *const routes[] = {&route_hooks, &route_callbacks};
-
 struct Server {
-    Board *board;
-    Triggers *triggers;
+    Site *site;
     struct MHD_Daemon *daemon; /* NULL where it does not listen */
+    char *certificate, *key;   /* as PEM; NULL without TLS */
 };
-
-/* Takes over `document`. */
-static enum MHD_Result answer(struct MHD_Connection *connection, unsigned status, json_t *document)
-{
-    g_autoptr(json_t) owned = document;
-    char *text = json_to_text(owned);
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_FREE);
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, "application/json");
-    enum MHD_Result queued = MHD_queue_response(connection, status, response);
-    MHD_destroy_response(response);
-    return queued;
-}
-
-static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned status, const char *why)
-{
-    json_t *document = json_object();
-    json_set_text(document, "error", why);
-    return answer(connection, status, document);
-}
-
-static enum MHD_Result dispatch(const Server *server, struct MHD_Connection *connection, const char *method,
-                                const char *path, const GByteArray *received)
-{
-    unsigned status = MHD_HTTP_NOT_FOUND;
-    for (gsize i = 0; i < G_N_ELEMENTS(routes) && g_utf8_validate(path, -1, NULL); i++) {
-        if (!g_str_has_prefix(path, routes[i]->prefix))
-            continue;
-        status = MHD_HTTP_METHOD_NOT_ALLOWED;
-        if (!g_str_equal(method, routes[i]->method))
-            continue;
-        g_autoptr(GBytes) body = g_bytes_new_static(received->data, received->len);
-        g_autoptr(GError) error = NULL;
-        Exchange exchange = {server->board, server->triggers, connection, path + strlen(routes[i]->prefix),
-                             body,          MHD_HTTP_OK};
-        json_t *document = routes[i]->serve(&exchange, &error);
-        return document ? answer(connection, exchange.status, document)
-                        : refuse(connection, exchange.status, error->message);
-    }
-    return refuse(connection, status, MHD_get_reason_phrase_for(status));
-}
-
-/* It is called for the headers, for each piece of the body, and once more. A body that outgrows the cap
- * without having said so can only be cut off. */
-static enum MHD_Result on_request(void *server, struct MHD_Connection *connection, const char *path,
-                                  const char *method, G_GNUC_UNUSED const char *version, const char *bytes,
-                                  size_t *size, void **state)
-{
-    GByteArray *received = *state;
-    if (!received) {
-        const char *length =
-            MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_CONTENT_LENGTH);
-        *state = g_byte_array_new();
-        return length && g_ascii_strtoull(length, NULL, 10) > MOST_BODY_BYTES
-                   ? refuse(connection, MHD_HTTP_CONTENT_TOO_LARGE, _("A body may have at most 1 MiB."))
-                   : MHD_YES;
-    }
-    if (*size == 0)
-        return dispatch(server, connection, method, path, received);
-    if (received->len + *size > MOST_BODY_BYTES)
-        return MHD_NO;
-    g_byte_array_append(received, (const guint8 *)bytes, (guint)*size);
-    *size = 0;
-    return MHD_YES;
-}
-
-static void on_completed(G_GNUC_UNUSED void *unused, G_GNUC_UNUSED struct MHD_Connection *connection,
-                         void **state, G_GNUC_UNUSED enum MHD_RequestTerminationCode why)
-{
-    g_clear_pointer(state, g_byte_array_unref);
-}
 
 /* GIO binds the socket, because it says why it could not. */
 static int listen_at(const json_t *settings, GError **error)
@@ -119,34 +46,109 @@ static void allow_many_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){MIN(limit.rlim_max, WANTED_FILES), limit.rlim_max});
 }
 
-Server *server_start(Board *board, const Config *config, void (*say)(const char *format, ...), GError **error)
+static gboolean read_pem(const Config *config, const char *key, char **pem, GError **error)
 {
-    allow_many_files();
+    g_autofree char *path =
+        config_path(config->workspace, json_text(json_object_get(config->settings, "serve"), key));
+    g_autoptr(GError) failure = NULL;
+    return !path || g_file_get_contents(path, pem, NULL, &failure) ||
+           fail(error, CADRE_ERROR_INPUT, "serve.%s: %s", key, failure->message);
+}
+
+static gboolean read_tls(Server *server, const Config *config, GError **error)
+{
+    return read_pem(config, "certificate", &server->certificate, error) &&
+           read_pem(config, "key", &server->key, error) &&
+           (!server->certificate == !server->key ||
+            fail(error, CADRE_ERROR_INPUT, _("TLS needs both serve.certificate and serve.key.")));
+}
+
+/* Each connection has a thread, so a route may simply wait for the board. Takes over `socket`. */
+static gboolean start_daemon(Server *server, int socket, GError **error)
+{
+    struct MHD_OptionItem tls[] = {{MHD_OPTION_HTTPS_MEM_CERT, 0, server->certificate},
+                                   {MHD_OPTION_HTTPS_MEM_KEY, 0, server->key},
+                                   {MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
+                                   {MHD_OPTION_END, 0, NULL}};
+    unsigned flags =
+        MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO | MHD_USE_ITC;
+    server->daemon = MHD_start_daemon(
+        flags | (server->key ? MHD_USE_TLS : 0), 0, NULL, NULL, request_advance, server->site,
+        MHD_OPTION_LISTEN_SOCKET, socket, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_NOTIFY_COMPLETED, request_end, NULL,
+        MHD_OPTION_ARRAY, server->key ? tls : &tls[G_N_ELEMENTS(tls) - 1], MHD_OPTION_END);
+    if (!server->daemon && server->key)
+        return fail(error, CADRE_ERROR_INPUT,
+                    _("serve.certificate and serve.key must be a certificate and its own key, as PEM files "
+                      "with no passphrase."));
+    return server->daemon || fail_errno(error, "libmicrohttpd");
+}
+
+char *server_link(const Config *config, GError **error)
+{
+    g_autofree char *key = owner_key(config->workspace, error);
+    g_autofree char *address = listener_address(config);
+    g_autoptr(GString) link = g_string_new(address);
+    g_string_replace(link, "//0.0.0.0:", "//127.0.0.1:", 1);
+    g_string_replace(link, "//[::]:", "//[::1]:", 1);
+    const json_t *settings = json_object_get(config->settings, "serve");
+    /* A certificate is for the public name. */
+    const char *base = json_text(settings, "certificate") ? json_text(settings, "url") : NULL;
+    g_autofree char *page = g_build_path("/", base ?: link->str, "sign-in", NULL);
+    return key ? g_strconcat(page, "?key=", key, NULL) : NULL;
+}
+
+static gboolean announce(const Server *server, const Config *config, GError **error)
+{
+    g_autofree char *address = listener_address(config);
+    g_autofree char *link = server_link(config, error);
+    g_autoptr(GInetAddress) host =
+        g_inet_address_new_from_string(json_text(json_object_get(config->settings, "serve"), "host"));
+    if (!link)
+        return FALSE;
+    server->site->say(_("Listening at %s.\n"), address);
+    if (!server->key && !g_inet_address_get_is_loopback(host))
+        server->site->say(_(
+            "Without serve.certificate and serve.key, others on the network can read passwords and work.\n"));
+    server->site->say(_("Open the panel with this link, which signs you in. Keep it to yourself.\n  %s\n"),
+                      link);
+    return TRUE;
+}
+
+static gboolean start(Server *server, Board *board, const Config *config,
+                      void (*say)(const char *format, ...), GError **error)
+{
     const json_t *settings = json_object_get(config->settings, "serve");
     g_autofree char *address = listener_address(config);
     g_autoptr(GError) failure = NULL;
     int socket = listen_at(settings, &failure);
     if (failure &&
-        (json_int(settings, "port") || !g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_ADDRESS_IN_USE))) {
-        fail(error, CADRE_ERROR_INPUT, _("Cannot listen at %s: %s"), address, failure->message);
-        return NULL;
-    }
-    Server *server = g_memdup2(&(Server){board, triggers_start(board, say), NULL}, sizeof(Server));
+        (json_int(settings, "port") || !g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_ADDRESS_IN_USE)))
+        return fail(error, CADRE_ERROR_INPUT, _("Cannot listen at %s: %s"), address, failure->message);
+    server->site = site_new(board, say);
     if (socket >= 0)
-        server->daemon = MHD_start_daemon(
-            MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO | MHD_USE_ITC, 0,
-            NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET, socket, MHD_OPTION_CONNECTION_LIMIT,
-            (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-            MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL, MHD_OPTION_END);
-    say(server->daemon ? _("Listening at %s.\n")
-                       : _("%s is taken, so webhooks and call-backs are off. Choose another with --port.\n"),
+        return start_daemon(server, socket, error) && announce(server, config, error);
+    say(_("%s is taken, so the panel, webhooks and call-backs are off. Choose another with --port.\n"),
         address);
+    return TRUE;
+}
+
+Server *server_start(Board *board, const Config *config, void (*say)(const char *format, ...), GError **error)
+{
+    allow_many_files();
+    Server *server = g_new0(Server, 1);
+    if (!read_tls(server, config, error) || !start(server, board, config, say, error))
+        g_clear_pointer(&server, server_stop);
     return server;
 }
 
 void server_stop(Server *server)
 {
+    if (server->site)
+        g_cancellable_cancel(server->site->stopping);
     g_clear_pointer(&server->daemon, MHD_stop_daemon);
-    triggers_stop(server->triggers);
+    g_clear_pointer(&server->site, site_free);
+    g_free(server->certificate);
+    g_free(server->key);
     g_free(server);
 }

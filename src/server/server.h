@@ -2,7 +2,6 @@
 #pragma once
 
 #include "board/board.h"
-#include "board/flow/triggers.h"
 
 typedef struct Server Server;
 
@@ -13,3 +12,6 @@ Server *server_start(Board *board, const Config *config, void (*say)(const char 
 
 /* Waits for the requests under way. */
 void server_stop(Server *server);
+
+/* The link that signs the owner in, owned by the caller. */
+char *server_link(const Config *config, GError **error);

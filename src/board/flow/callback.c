@@ -12,7 +12,8 @@ char *listener_address(const Config *config)
 {
     const json_t *serve = json_object_get(config->settings, "serve");
     const char *host = json_text(serve, "host");
-    return g_strdup_printf(strchr(host, ':') ? "http://[%s]:%d" : "http://%s:%d", host,
+    return g_strdup_printf(strchr(host, ':') ? "%s://[%s]:%d" : "%s://%s:%d",
+                           json_text(serve, "certificate") ? "https" : "http", host,
                            (int)json_int(serve, "port") ?: DEFAULT_PORT);
 }
 

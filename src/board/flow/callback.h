@@ -16,6 +16,6 @@ char *callback_signal(const Step *step);
 /* `path` is what follows CALLBACK_PATH. Records `body` durably. CADRE_ERROR_INPUT means a wrong address. */
 gboolean callback_receive(Board *board, const char *path, const json_t *body, GError **error);
 
-/* Where the listener is, by the settings, as http://HOST:PORT. The caller owns it. */
+/* Where the listener is, by the settings, as SCHEME://HOST:PORT. The caller owns it. */
 char *listener_address(const Config *config);
 #define DEFAULT_PORT 8765

@@ -1,0 +1,161 @@
+#include "server/request.h"
+
+#include "base/files.h"
+#include "board/observers.h"
+#include "server/access/accounts.h"
+#include "server/answer.h"
+#include "server/description.h"
+#include "server/guard.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
+enum {
+    MIB = 1 << 20,
+    STRANGER_MB = 1,
+    ACCOUNT_MB = 2, /* for a message of 1 MiB, with its escapes */
+};
+
+/* It owns its members, and those of the exchange. */
+typedef struct {
+    Exchange exchange;
+    const Route *route;
+    GError *refusal;
+    guint most_mb;
+    guint64 size;
+    GByteArray *received;
+    Fd upload;
+} Request;
+
+char *uploads_folder(const Site *site)
+{
+    return g_build_filename(site->workspace, ".cadre", "uploads", NULL);
+}
+
+static gboolean open_upload(Request *request, GError **error)
+{
+    g_autofree char *folder = uploads_folder(request->exchange.site);
+    g_autofree char *path = g_build_filename(folder, "part-XXXXXX", NULL);
+    if (!files_make_folder(folder, 0700, error))
+        return FALSE;
+    if ((request->upload = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0666)) < 0)
+        return fail_errno(error, folder);
+    request->exchange.upload = g_steal_pointer(&path);
+    return TRUE;
+}
+
+static gboolean let_in(Request *request, const char *method, const char *path, GError **error)
+{
+    Exchange *exchange = &request->exchange;
+    const Route *route = request->route = router_find(exchange, method, path, error);
+    if (!route || route->is_signed)
+        return route != NULL;
+    exchange->account = accounts_identify(exchange->site->accounts, guard_token(exchange));
+    if (!guard_origin(exchange, error) || !guard_route(exchange, route, error))
+        return FALSE;
+    request->most_mb = route->upload_mb ?: exchange->account ? ACCOUNT_MB : STRANGER_MB;
+    return !route->upload_mb || open_upload(request, error);
+}
+
+static Request *request_new(Site *site, struct MHD_Connection *connection)
+{
+    Exchange exchange = {site,
+                         board_config(site->board),
+                         .path = json_object(),
+                         .status = MHD_HTTP_OK,
+                         .headers = json_object(),
+                         .connection = connection};
+    Request request = {exchange, .most_mb = STRANGER_MB, .received = g_byte_array_new(), .upload = -1};
+    return g_memdup2(&request, sizeof request);
+}
+
+void request_end(G_GNUC_UNUSED void *unused, G_GNUC_UNUSED struct MHD_Connection *connection, void **state,
+                 G_GNUC_UNUSED enum MHD_RequestTerminationCode why)
+{
+    g_autofree Request *request = g_steal_pointer(state);
+    if (!request)
+        return;
+    Exchange *exchange = &request->exchange;
+    json_t *values[] = {exchange->path, exchange->query, exchange->body, exchange->headers};
+    for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
+        json_decref(values[i]);
+    if (exchange->account)
+        account_free((Account *)exchange->account);
+    if (exchange->upload) {
+        close(request->upload);
+        g_unlink(exchange->upload);
+        g_free((char *)exchange->upload);
+    }
+    g_clear_error(&request->refusal);
+    g_byte_array_unref(request->received);
+}
+
+/* A parameter that is given more than once is a list. */
+static enum MHD_Result add_parameter(void *query, G_GNUC_UNUSED enum MHD_ValueKind kind, const char *name,
+                                     const char *value)
+{
+    g_autofree char *key = g_utf8_make_valid(name, -1);
+    json_t *earlier = json_object_get(query, key);
+    if (json_is_string(earlier))
+        json_object_set_new(query, key, json_pack("[O]", earlier));
+    if (earlier)
+        json_append_text(json_object_get(query, key), value ?: "");
+    else if (*key)
+        json_set_text(query, key, value ?: "");
+    return MHD_YES;
+}
+
+static json_t *serve(Request *request, GError **error)
+{
+    Exchange *exchange = &request->exchange;
+    g_autoptr(GBytes) bytes = g_bytes_new_static(request->received->data, request->received->len);
+    exchange->bytes = bytes;
+    g_autoptr(json_t) given = json_object();
+    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter, given);
+    gboolean fits = request->route->is_signed || request->route == &route_assets ||
+                    description_admit(description_of(exchange->site), request->route, given, exchange, error);
+    return fits ? request->route->serve(exchange, error) : NULL;
+}
+
+/* A refusal waits for a small body, because closing on one can cost the client the answer. */
+static enum MHD_Result begin(Request *request, const char *method, const char *path)
+{
+    let_in(request, method, path, &request->refusal);
+    const char *length = exchange_header(&request->exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    if (!length || g_ascii_strtoull(length, NULL, 10) <= (guint64)request->most_mb * MIB)
+        return MHD_YES;
+    if (!request->refusal)
+        refuse(&request->refusal, MHD_HTTP_CONTENT_TOO_LARGE, _("A body may have at most %u MiB."),
+               request->most_mb);
+    return answer_send(&request->exchange, path, NULL, request->refusal);
+}
+
+/* A body that outgrows the cap without having said so can only be cut off. */
+static enum MHD_Result receive(Request *request, const char *bytes, gsize size)
+{
+    if ((request->size += size) > (guint64)request->most_mb * MIB)
+        return MHD_NO;
+    if (request->refusal)
+        return MHD_YES;
+    if (!request->exchange.upload)
+        g_byte_array_append(request->received, (const guint8 *)bytes, (guint)size);
+    else if (!files_write_all(request->upload, bytes, size))
+        fail_errno(&request->refusal, ".cadre/uploads");
+    return MHD_YES;
+}
+
+/* It is called for the headers, for each piece of the body, and once more. */
+enum MHD_Result request_advance(void *site, struct MHD_Connection *connection, const char *path,
+                                const char *method, G_GNUC_UNUSED const char *version, const char *bytes,
+                                size_t *size, void **state)
+{
+    Request *request = *state;
+    if (!request)
+        return begin(*state = request_new(site, connection), method, path);
+    gsize piece = *size;
+    *size = 0;
+    if (piece)
+        return receive(request, bytes, piece);
+    g_autoptr(json_t) document = request->refusal ? NULL : serve(request, &request->refusal);
+    return answer_send(&request->exchange, path, document, request->refusal);
+}
