@@ -1,5 +1,5 @@
 /* cadre approvals */
-#include "board/flow/instance.h"
+#include "board/flow/reveal.h"
 #include "cli/dialogue.h"
 
 static gboolean approvals(Cli *cli, GError **error)
@@ -11,7 +11,7 @@ static gboolean approvals(Cli *cli, GError **error)
     json_each (view, views)
         json_array_extend(questions, json_object_get(view, "approvals"));
     json_each (question, questions) {
-        instance_reveal(cli->config, question);
+        instance_reveal(cli->config, question, g_get_user_name());
         dialogue_print_waiting(cli, question);
     }
     if (json_array_size(questions) == 0)

@@ -1,7 +1,7 @@
 #include "cli/dialogue.h"
 
 #include "base/json5.h"
-#include "board/flow/instance.h"
+#include "board/flow/reveal.h"
 #include "cli/terminal.h"
 #include "tools/port.h"
 
@@ -87,7 +87,7 @@ gboolean dialogue_ask(Cli *cli, const json_t *questions, gboolean *decided, GErr
         if (!automatic && (!terminal_can_ask() || terminal_is_interrupted()))
             continue;
         g_autoptr(json_t) shown = json_copy(question);
-        instance_reveal(cli->config, shown);
+        instance_reveal(cli->config, shown, g_get_user_name());
         terminal_say("\n%s: %s\n\n", json_text(shown, "task"), json_text(shown, "text"));
         g_autofree char *note = NULL;
         const char *verdict = automatic ? automatic : ask_person(cli, question, &note);

@@ -86,3 +86,17 @@ json_t *request_parse(const char *markdown, const char *path, GError **error)
     json_set_text(request, "text", stripped);
     return g_steal_pointer(&request);
 }
+
+char *request_compose(const char *typed, gboolean is_private, gboolean confirms, GError **error)
+{
+    g_autoptr(json_t) request = request_parse(typed, "request.md", error);
+    if (!request || (!is_private && !confirms))
+        return request ? g_strdup(typed) : NULL;
+    /* A second block of settings would be read as ordinary text. */
+    if (json_object_size(request) == 1)
+        return g_strconcat("---\n", is_private ? "private: true\n" : "", confirms ? "confirm: true\n" : "",
+                           "---\n", typed, NULL);
+    fail(error, CADRE_ERROR_INPUT,
+         _("This request starts with its own settings. Put `private` and `confirm` among them."));
+    return NULL;
+}

@@ -8,3 +8,6 @@
  * "text" is always there. `path` is for messages, which give the line of a mistake. An empty request is an
  * error. */
 json_t *request_parse(const char *markdown, const char *path, GError **error);
+
+/* The text of a request.md with those settings, checked as above and owned by the caller. */
+char *request_compose(const char *typed, gboolean is_private, gboolean confirms, GError **error);

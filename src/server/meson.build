@@ -10,11 +10,13 @@ sources += files(
   'description.c',
   'events.c',
   'guard.c',
+  'listing.c',
   'metrics.c',
   'reload.c',
   'request.c',
   'router.c',
   'server.c',
   'site.c',
+  'steering.c',
 )
 subdir('api')

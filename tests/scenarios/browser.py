@@ -47,7 +47,7 @@ class Panel(ExitStack):
         context.set_default_timeout(PATIENCE * 1000)
         context.on("weberror", lambda thrown: self.faults.append(str(thrown.error)))
         context.on("console", lambda line: self.note(line.text, "Content Security Policy" in line.text))
-        context.on("request", lambda asked: self.note(asked.url, not asked.url.startswith((api.url, "blob:"))))
+        context.on("request", lambda sent: self.note(sent.url, not sent.url.startswith((api.url, "blob:"))))
         if signed_in:
             context.request.get(api.link, max_redirects=0)
         page = context.new_page()

@@ -56,6 +56,3 @@ json_t *notice_step(const char *id, const char *text);
 
 /* `text` as a template's string that holds no expression. The caller owns it. */
 json_t *plain_filling(const char *text);
-
-/* Puts into a question of a task's view the real values that this user may see as an approver. */
-void instance_reveal(const Config *config, json_t *question);

@@ -1,4 +1,5 @@
 /* The way of a workflow's instance: its state, and what the scheduler and the gate ask of it. */
+#include "board/flow/reveal.h"
 #include "board/flow/run.h"
 
 #include "base/error.h"
@@ -168,7 +169,7 @@ static void add_to_view(const Task *task, json_t *view)
     }
 }
 
-void instance_reveal(const Config *config, json_t *question)
+void instance_reveal(const Config *config, json_t *question, const char *approver)
 {
     g_autofree char *masked = vault_find_placeholder(NULL, question);
     g_autoptr(Task) task =
@@ -181,7 +182,7 @@ void instance_reveal(const Config *config, json_t *question)
         return;
     g_autoptr(json_t) allowed = json_array();
     json_array_extend(allowed, (json_t *)flow_entry(flow->definition, "approvers", "*"));
-    json_array_extend(allowed, (json_t *)flow_entry(flow->definition, "approvers", g_get_user_name()));
+    json_array_extend(allowed, (json_t *)flow_entry(flow->definition, "approvers", approver));
     json_object_update_new(question, vault_restore(vault, question, allowed));
 }
 

@@ -1,9 +1,12 @@
 # Each resource is NAME.c, with its table routes_NAME, and NAME.yaml. Tables are searched in this order.
 resources = [
   'accounts',
+  'approvals',
+  'documents',
   'hooks',
   'session',
   'system',
+  'tasks',
   'uploads',
 ]
 

@@ -1,0 +1,6 @@
+sources += files(
+  'catalog.c',
+  'entries.c',
+  'refresh.c',
+  'statements.c',
+)

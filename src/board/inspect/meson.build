@@ -1,0 +1,6 @@
+sources += files(
+  'detail.c',
+  'plan_file.c',
+  'preview.c',
+  'tracing.c',
+)
