@@ -114,12 +114,12 @@ static json_t *row_of(sqlite3_stmt *statement)
     return row;
 }
 
-static json_t *select_rows(sqlite3 *db, const char *sql, const UsageQuery *query, GError **error)
+/* `values` has a text for each parameter, and may be NULL where there is none. */
+static json_t *select_rows(sqlite3 *db, const char *sql, const char *const *values, GError **error)
 {
-    const char *values[] = {query->from ?: "0", query->to ?: "A", query->measure, query->split};
     g_autoptr(sqlite3_stmt) statement = NULL;
     int status = sqlite3_prepare_v2(db, sql, -1, &statement, NULL);
-    for (int i = 0; i < sqlite3_bind_parameter_count(statement) && i < (int)G_N_ELEMENTS(values); i++)
+    for (int i = 0; values && i < sqlite3_bind_parameter_count(statement); i++)
         sqlite3_bind_text(statement, i + 1, values[i], -1, SQLITE_STATIC);
     g_autoptr(json_t) rows = json_array();
     while (statement && (status = sqlite3_step(statement)) == SQLITE_ROW)
@@ -132,7 +132,7 @@ static gboolean open_tally(Tally *tally, const char *path, GError **error)
     if (sqlite3_open(path, &tally->db))
         return database_fail(tally->db, error);
     g_autoptr(json_t) marks = database_run(tally->db, error, "%s", schema_sql)
-                                  ? select_rows(tally->db, "SELECT * FROM mark", &(UsageQuery){0}, error)
+                                  ? select_rows(tally->db, "SELECT * FROM mark", NULL, error)
                                   : NULL;
     tally->offset = json_int(json_array_get(marks, 0), "offset");
     tally->stamp = g_strdup(json_text(json_array_get(marks, 0), "stamp"));
@@ -156,14 +156,25 @@ static gboolean catch_up(Tally *tally, const char *workspace, GError **error)
            database_run(tally->db, error, "COMMIT");
 }
 
+static char *days_ago(int days)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autoptr(GDateTime) then = g_date_time_add_days(now, -days);
+    return g_date_time_format(then, "%F");
+}
+
 static json_t *report_from(const char *path, const char *workspace, const UsageQuery *query, GError **error)
 {
     g_auto(Tally) tally = {0};
     if (!open_tally(&tally, path, error) || !catch_up(&tally, workspace, error))
         return NULL;
-    g_autoptr(json_t) report = json_object();
+    g_autofree char *from = days_ago(query->days - 1);
+    g_autofree char *to = days_ago(0);
+    const char *values[] = {from, to, query->measure, query->split};
+    g_autoptr(json_t) report = json_pack("{ss ss}", "from", from, "to", to);
     for (gsize i = 0; i < G_N_ELEMENTS(reports); i++)
-        if (json_object_set_new(report, reports[i].name, select_rows(tally.db, reports[i].sql, query, error)))
+        if (json_object_set_new(report, reports[i].name,
+                                select_rows(tally.db, reports[i].sql, values, error)))
             return NULL;
     json_object_set(report, "total", json_array_get(json_object_get(report, "total"), 0));
     return g_steal_pointer(&report);

@@ -8,12 +8,12 @@
 
 /* All members are borrowed. */
 typedef struct {
-    const char *from, *to; /* local dates, inclusive; NULL: no bound */
-    const char *measure;   /* what ranks the rows: "tokens", "time" or "cost" */
-    const char *split;     /* what divides a day: "role" or "model" */
+    int days;            /* local ones, up to today */
+    const char *measure; /* what ranks the rows: "tokens", "time" or "cost" */
+    const char *split;   /* what divides a day: "role" or "model" */
 } UsageQuery;
 
-/* Returns {"total", "days": [], "roles": [], "models": [], "tasks": [the greatest few]}, owned by the caller.
- * Each has "calls", "prompt", "cached", "generated", "ms" and "cost". A row has a "name" too, which is "" for
- * calls that have none, and one of "days" has its "day". */
+/* Returns {"from", "to": dates, "total", "days": [], "roles": [], "models": [], "tasks": [the greatest few]},
+ * owned by the caller. Each has "calls", "prompt", "cached", "generated", "ms" and "cost". A row has a "name"
+ * too, which is "" for calls that have none, and one of "days" has its "day". */
 json_t *usage_report(const char *workspace, const UsageQuery *query, GError **error);

@@ -140,6 +140,9 @@ static unsigned status_of(const GError *error)
         return (unsigned)error->code;
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
         return MHD_HTTP_NOT_FOUND;
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG) ||
+        g_error_matches(error, G_IO_ERROR, G_IO_ERROR_BUSY))
+        return MHD_HTTP_CONFLICT;
     if (g_error_matches(error, CADRE_ERROR, CADRE_ERROR_CANCELLED))
         return MHD_HTTP_SERVICE_UNAVAILABLE;
     return g_error_matches(error, CADRE_ERROR, CADRE_ERROR_INPUT) ? MHD_HTTP_BAD_REQUEST

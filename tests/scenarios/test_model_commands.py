@@ -1,62 +1,25 @@
 """cadre model, cadre doctor and the engine's life, against a hub and an engine played on loopback."""
 
-import hashlib
 import json
 import os
 import select
 import struct
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from harness import CADRE
+from hub import QWEN_4B, Hub
 from scripted import Hold, ScriptedServer, engine_launches, say
 
 WEIGHTS = b"GGUF" + bytes(range(256)) * 400
-QWEN_4B = "Qwen3-4B-Q4_K_M.gguf"
-
-
-class HubHandler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-    def do_GET(self):
-        hub = self.server
-        files = next((files for name, files in hub.repositories.items() if f"/{name}/" in self.path), None)
-        if files is None:
-            self.answer(403, b"")
-        elif self.path.startswith("/api/"):
-            self.answer(200, json.dumps([listed(*file) for file in files.items()]).encode())
-        else:
-            hub.ranges.append(self.headers["Range"])
-            start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if hub.takes_ranges else 0
-            data = hub.tamper(files[self.path.rsplit("/", 1)[1]])[start:]
-            self.answer(206 if start else 200, data, hub.bytes_per_answer)
-
-    def answer(self, status, data, limit=None):
-        self.send_response(status)
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-        self.wfile.write(data[:limit])
-
-
-def listed(name, data):
-    blob = b"blob %d\0" % len(data) + data
-    entry = {"path": name, "size": len(data), "oid": hashlib.sha1(blob).hexdigest()}
-    return entry if name.endswith(".json") else {**entry, "lfs": {"oid": hashlib.sha256(data).hexdigest()}}
 
 
 @pytest.fixture
-def hub(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as server:
-        server.repositories = {"Qwen3-4B-GGUF": {QWEN_4B: WEIGHTS}}
-        server.ranges, server.takes_ranges, server.bytes_per_answer, server.tamper = [], True, None, bytes
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+def hub(workspace, monkeypatch):
+    server = Hub(workspace, WEIGHTS)
+    monkeypatch.setenv("HF_ENDPOINT", server.url)
+    return server
 
 
 @pytest.fixture

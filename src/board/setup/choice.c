@@ -30,9 +30,8 @@ gboolean choice_is_made(const Config *config)
     return name != NULL;
 }
 
-gboolean choice_of_file(const Config *config, const char *name, GError **error)
+gboolean choice_of_file(const Config *config, const char *path, GError **error)
 {
-    g_autofree char *path = g_build_filename("models", name, NULL);
     g_autofree char *absolute = config_path(config->workspace, path);
     g_autoptr(json_t) changes =
         json_pack("{s{ss} s{ss}}", "engine", "model_path", path, "team", "model", ENGINE_MODEL);
@@ -40,9 +39,21 @@ gboolean choice_of_file(const Config *config, const char *name, GError **error)
     return gguf_inspect(absolute, &facts, error) && config_amend(config, changes, error);
 }
 
+/* The provider's name, unless the user has given that to some other model. */
+static char *name_for(const Config *config, const json_t *server)
+{
+    GString *name = g_string_new(json_text(server, "provider"));
+    const json_t *tables = json_object_get(config->settings, "model");
+    for (const json_t *table; (table = json_object_get(tables, name->str)); g_string_append(name, "_local"))
+        if (json_text_is(table, "base_url", json_text(server, "base_url")) &&
+            json_text_is(table, "model", json_text(server, "model")))
+            break;
+    return g_string_free(name, FALSE);
+}
+
 gboolean choice_of_server(const Config *config, const json_t *server, GError **error)
 {
-    const char *name = json_text(server, "provider");
+    g_autofree char *name = name_for(config, server);
     g_autofree char *table = g_strconcat("model.", name, NULL);
     g_autoptr(json_t) changes = json_pack("{s{ss} s{ss ss}}", "team", "model", name, table, "base_url",
                                           json_text(server, "base_url"), "model", json_text(server, "model"));

@@ -9,8 +9,8 @@ gboolean choice_is_made(const Config *config);
 /* The model in use, in a word that the caller owns; NULL if there is none. */
 char *choice_name(const Config *config);
 
-/* A GGUF file, by its name in models/. */
-gboolean choice_of_file(const Config *config, const char *name, GError **error);
+/* A GGUF file, by its path as config.toml would give it. */
+gboolean choice_of_file(const Config *config, const char *path, GError **error);
 
 /* A server as discover_servers describes it. */
 gboolean choice_of_server(const Config *config, const json_t *server, GError **error);

@@ -96,7 +96,8 @@ void download_run(Download *download, const Config *config, GCancellable *stoppi
     Hub hub = {.progress = note_progress, .data = download, .cancel = download->cancel};
     g_autoptr(GError) error = NULL;
     g_autofree char *path = pull_model(config, download->entry, &hub, &error);
-    if (path && choice_of_file(config, download->entry->file, &error))
+    g_autofree char *relative = g_build_filename("models", download->entry->file, NULL);
+    if (path && choice_of_file(config, relative, &error))
         take_up(download->data, &error);
     g_cancellable_disconnect(stopping, link);
     json_t *outcome = outcome_of(download, &hub, error);
