@@ -23,6 +23,7 @@ core = declare_dependency(
   include_directories: includes,
   dependencies: libraries)
 
+subdir('data')
 subdir('po')
 subdir('web')
 subdir('src/cli')

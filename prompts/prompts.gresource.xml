@@ -4,6 +4,7 @@
     <file>en/aggregate.txt</file>
     <file>en/board.txt</file>
     <file>en/calculate.txt</file>
+    <file>en/answering.txt</file>
     <file>en/chat.txt</file>
     <file>en/clean.txt</file>
     <file>en/describe.txt</file>
@@ -28,6 +29,7 @@
     <file>zh/aggregate.txt</file>
     <file>zh/board.txt</file>
     <file>zh/calculate.txt</file>
+    <file>zh/answering.txt</file>
     <file>zh/chat.txt</file>
     <file>zh/clean.txt</file>
     <file>zh/describe.txt</file>

@@ -116,6 +116,5 @@ Board *host_serve(Host *host, const Listener *listener, void (*herald)(const cha
     host->board->herald = herald;
     g_mutex_unlock(&host->board->lock);
     g_atomic_int_set(&host->board->is_served, TRUE);
-    board_keep_going(host->board);
     return host->board;
 }

@@ -13,8 +13,8 @@ Host *host_new(const Config *config);
 void host_free(Host *host);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
 
-/* Waits until this process is the host, and sets the board going by itself. Fails where another process does
- * that already. `herald` gets what board/sweep.h has to tell, on any thread. The board is borrowed. */
+/* Waits until this process is the host, and marks the board as served. Fails where another process serves
+ * already. `herald` gets what board/sweep.h has to tell, on any thread. The board is borrowed. */
 Board *host_serve(Host *host, const Listener *listener, void (*herald)(const char *alert), GError **error);
 
 /* As board_request, wherever the board is. Takes over `request`, and gives it its "id". Safe from any thread.

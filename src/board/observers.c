@@ -42,7 +42,9 @@ const Config *board_config(Board *board)
 void board_reconfigure(Board *board, Config *config)
 {
     board->reloaded = g_slist_prepend(board->reloaded, config);
+    models_reconfigure(board->models, config);
     board->config = config;
+    g_thread_pool_set_max_threads(board->pool, (int)models_parallel_steps(board->models), NULL);
 }
 
 guint board_count_running(Board *board)

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'account.c',
   'approvals.c',
   'ask.c',
   'cancel.c',

@@ -1,5 +1,6 @@
 /* cadre serve */
-#include "cli/cli.h"
+#include "cli/serve.h"
+
 #include "cli/terminal.h"
 #include "server/server.h"
 
@@ -65,13 +66,20 @@ static void herald(const char *alert)
     terminal_say("cadre: %s\n", alert);
 }
 
-static gboolean serve(Cli *cli, GError **error)
+gboolean cli_take_port(Cli *cli, GError **error)
 {
     if (cli->port < 0 || cli->port > G_MAXUINT16)
         return fail(error, CADRE_ERROR_INPUT, _("A port is a number from 1 to 65535."));
-    /* Work that resumes may give out the address before the listener is up. */
     if (cli->port)
         json_object_set_new(json_object_get(cli->config->settings, "serve"), "port", json_integer(cli->port));
+    return TRUE;
+}
+
+static gboolean serve(Cli *cli, GError **error)
+{
+    /* Work that resumes may give out the address before the listener is up. */
+    if (!cli_take_port(cli, error))
+        return FALSE;
     terminal_catch_interrupts();
     gboolean said = FALSE;
     Board *board = host_serve(cli->host, &(Listener){say_waiting, &said}, herald, error);
@@ -80,4 +88,4 @@ static gboolean serve(Cli *cli, GError **error)
 }
 
 const Command command_serve = {
-    "serve", "", N_("Stay up, so that work goes on in the background"), 0, 0, "port", TRUE, serve};
+    "serve", "", N_("Serve the panel and the API, and keep work going"), 0, 0, "port", TRUE, serve};

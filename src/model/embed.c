@@ -26,7 +26,9 @@ typedef struct {
 const char *models_embedder(const Models *models)
 {
     const char *named = json_text(json_object_get(models->config->settings, "team"), "embedding_model");
-    return named ? named : g_hash_table_contains(models->pools, EMBEDDER_MODEL) ? EMBEDDER_MODEL : NULL;
+    gboolean has_own =
+        json_text(json_object_get(models->config->settings, "engine"), "embedding_path") != NULL;
+    return named ? named : has_own ? EMBEDDER_MODEL : NULL;
 }
 
 void vectors_free(Vectors *vectors)

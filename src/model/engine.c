@@ -24,12 +24,13 @@ enum {
 };
 
 struct Engine {
-    const Config *config;
+    const Config *_Atomic config;
     EngineJob job;
     char *run_folder;
     char *socket;
     char *log;
-    Queue *lock; /* guards the two members below */
+    Queue *lock; /* guards the members below */
+    const Config *started_with;
     Child *child;
     guint life;
 };
@@ -61,6 +62,18 @@ void engine_free(Engine *engine)
     g_free(engine->socket);
     g_free(engine->log);
     g_free(engine);
+}
+
+gboolean engine_settings_equal(const Config *a, const Config *b)
+{
+    const json_t *first = json_object_get(a->settings, "engine"),
+                 *second = json_object_get(b->settings, "engine");
+    return first == second || json_equal(first, second);
+}
+
+void engine_reconfigure(Engine *engine, const Config *config)
+{
+    engine->config = config;
 }
 
 char *engine_model(const Engine *engine, GError **error)
@@ -240,9 +253,11 @@ guint engine_ensure(Engine *engine, GCancellable *cancel, GError **error)
     g_autoptr(Seat) lock = queue_enter(engine->lock, 0, cancel, error);
     if (!lock)
         return 0;
-    if (engine->child && !child_ended(engine->child, 0, NULL))
+    if (engine->child && !child_ended(engine->child, 0, NULL) &&
+        engine_settings_equal(engine->started_with, engine->config))
         return engine->life;
     stop(engine);
+    engine->started_with = engine->config;
     g_autofree char *model = engine_model(engine, error);
     if (model && spawn(engine, model, error) && wait_until_ready(engine, model, cancel, error))
         return ++engine->life;

@@ -18,6 +18,10 @@ Engine *engine_new(const Config *config, EngineJob job);
 void engine_free(Engine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
 
+/* Where [engine] differs in `config`, which must outlive it too, the next request starts it anew. */
+void engine_reconfigure(Engine *engine, const Config *config);
+gboolean engine_settings_equal(const Config *a, const Config *b);
+
 /* The path of the model that it loads, owned by the caller. */
 char *engine_model(const Engine *engine, GError **error);
 

@@ -22,6 +22,7 @@ sources += files(
   'provider.c',
   'pull.c',
   'queue.c',
+  'reconfigure.c',
   'refusal.c',
   'reply.c',
   'route.c',

@@ -21,35 +21,16 @@ enum {
 /* One thing to ask of a server whose facts are in `attempt`. */
 typedef gboolean (*Question)(Attempt *attempt, gpointer answer, GError **error);
 
-static void add_server(Models *models, Server *server)
-{
-    char *name = server->settings->name;
-    if (!g_hash_table_contains(models->pools, name))
-        g_hash_table_insert(models->pools, name, g_ptr_array_new_with_free_func((GDestroyNotify)server_free));
-    g_ptr_array_add(g_hash_table_lookup(models->pools, name), server);
-}
-
 Models *models_new(const Config *config)
 {
-    Models *models = g_new(Models, 1);
-    *models = (Models){
-        config, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
-    add_server(models, server_for_engine(config, ENGINE_CHATS));
-    if (json_text(json_object_get(config->settings, "engine"), "embedding_path"))
-        add_server(models, server_for_engine(config, ENGINE_EMBEDS));
-    for (guint i = 0; i < config->models->len; i++) {
-        const ModelConfig *settings = config->models->pdata[i];
-        if (settings->base_url)
-            add_server(models, server_new(config, settings, settings->base_url));
-        json_each (url, json_object_get(settings->settings, "base_url"))
-            add_server(models, server_new(config, settings, json_string_value(url)));
-    }
+    Models *models = g_new0(Models, 1);
+    models_reconfigure(models, config);
     return models;
 }
 
 void models_free(Models *models)
 {
-    g_hash_table_unref(models->pools);
+    g_slist_free_full(models->tables, (GDestroyNotify)g_hash_table_unref);
     g_free(models);
 }
 

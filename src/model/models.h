@@ -13,6 +13,9 @@ Models *models_new(const Config *config);
 void models_free(Models *models);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Models, models_free)
 
+/* Later requests follow `config`, which must outlive the models too. One thread at a time may call this. */
+void models_reconfigure(Models *models, const Config *config);
+
 /* Hears of what is used that no reply accounts for: embeddings, and replies that broke off or were of no use.
  * `use` is {"model", "usage", "ms"}, borrowed. */
 typedef struct {

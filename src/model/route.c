@@ -61,7 +61,7 @@ static void add_choice(json_t *names, const Models *models, const Route *route)
     const json_t *team = json_object_get(models->config->settings, "team");
     gboolean chats = !json_text_is(team, "embedding_model", route->model) &&
                      !json_text_is(team, "image_model", route->model);
-    if (chats && server_permits(pool->pdata[0], route, NULL))
+    if (chats && pool && server_permits(pool->pdata[0], route, NULL))
         json_append_text(names, route->model);
 }
 

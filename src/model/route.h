@@ -4,8 +4,11 @@
 #include "model/server.h"
 
 struct Models {
-    const Config *config;
-    GHashTable *pools; /* a model's name, to a GPtrArray that owns a Server for each of its URLs */
+    const Config *_Atomic config;
+    /* A model's name, to a GPtrArray that owns a Server for each of its URLs. It keeps the names of earlier
+     * settings too, for the steps that began under those. */
+    GHashTable *_Atomic pools;
+    GSList *tables; /* owns each that `pools` has been */
 };
 
 /* The servers of a model or an alias, borrowed. */

@@ -29,7 +29,7 @@ enum {
 };
 
 typedef struct {
-    const Config *config;
+    const Config *_Atomic config;
     const ModelConfig *settings;
     char *url;              /* one of those in `settings`, without an endpoint's name at its end */
     const Provider *stated; /* by the settings or the URL; NULL if it must be found out */

@@ -150,7 +150,7 @@ static unsigned status_of(const GError *error)
 }
 
 /* OpenAI's clients look for the text one level further down. */
-static json_t *error_document(const char *path, unsigned status, const char *message)
+json_t *error_document(const char *path, unsigned status, const char *message)
 {
     g_autofree char *valid = g_utf8_make_valid(message, -1);
     const char *type = status < MHD_HTTP_INTERNAL_SERVER_ERROR ? "invalid_request_error" : "server_error";

@@ -7,6 +7,9 @@
 enum MHD_Result answer_send(Exchange *exchange, const char *path, const json_t *document,
                             const GError *error);
 
+/* The body of a refusal at that path, owned by the caller. */
+json_t *error_document(const char *path, unsigned status, const char *message);
+
 /* A response of `bytes`, to which it keeps a reference. The caller owns it. */
 struct MHD_Response *response_of(GBytes *bytes, const char *type);
 

@@ -37,4 +37,4 @@ static json_t *serve(Exchange *exchange, GError **error)
     return answer_with(exchange, response_of(bytes, asset_type(name)));
 }
 
-const Route route_assets = {"GET", "{path...}", ANYONE, .serve = serve};
+const Endpoint route_assets = {"GET", "{path...}", ANYONE, .serve = serve};

@@ -13,7 +13,8 @@ enum {
 
 struct Description {
     json_t *document;
-    GHashTable *schemas; /* a Route *, to {"query", "body"?, "needs_body"} with no references left in them */
+    GHashTable
+        *schemas; /* a Endpoint *, to {"query", "body"?, "needs_body"} with no references left in them */
 };
 
 static json_t *member(const json_t *object, const char *first, const char *second)
@@ -118,7 +119,7 @@ static void add_callers(json_t *operation, Kinds who)
         json_object_set_new(operation, "security", json_array());
 }
 
-static void describe(Description *description, const Route *route)
+static void describe(Description *description, const Endpoint *route)
 {
     g_autoptr(GString) path = g_string_new(route->path);
     g_string_replace(path, "...}", "}", 1);
@@ -154,8 +155,8 @@ static gpointer description_new(G_GNUC_UNUSED Site *site)
     qsort((void *)files, g_strv_length(files), sizeof *files, compare_names);
     for (char **file = files; *file; file++)
         merge_file(description->document, *file);
-    for (const Route *const *table = route_tables; *table; table++)
-        for (const Route *route = *table; route->method; route++)
+    for (const Endpoint *const *table = route_tables; *table; table++)
+        for (const Endpoint *route = *table; route->method; route++)
             describe(description, route);
     return description;
 }
@@ -184,7 +185,7 @@ static json_t *admitted(const json_t *schema, const json_t *given, GError **erro
     return schema_validate(schema, value, NULL, error) ? g_steal_pointer(&value) : NULL;
 }
 
-gboolean description_admit(const Description *description, const Route *route, const json_t *given,
+gboolean description_admit(const Description *description, const Endpoint *route, const json_t *given,
                            Exchange *exchange, GError **error)
 {
     const json_t *schemas = g_hash_table_lookup(description->schemas, route);

@@ -12,5 +12,5 @@ const Description *description_of(Site *site);
 const json_t *description_document(const Description *description);
 
 /* Makes exchange->query from `given`, which is {name: [texts]}, and exchange->body from exchange->bytes. */
-gboolean description_admit(const Description *description, const Route *route, const json_t *given,
+gboolean description_admit(const Description *description, const Endpoint *route, const json_t *given,
                            Exchange *exchange, GError **error);

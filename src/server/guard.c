@@ -114,7 +114,7 @@ gboolean require_role(const Exchange *exchange, const char *name, Right right, G
     return require(exchange, scope, name, right, error);
 }
 
-gboolean guard_route(const Exchange *exchange, const Route *route, GError **error)
+gboolean guard_route(const Exchange *exchange, const Endpoint *route, GError **error)
 {
     static const struct {
         const char *parameter;

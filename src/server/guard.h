@@ -11,7 +11,7 @@ gboolean guard_origin(const Exchange *exchange, GError **error);
 const char *guard_token(const Exchange *exchange);
 
 /* Checks the kind of account, and its rights over the names in the path. */
-gboolean guard_route(const Exchange *exchange, const Route *route, GError **error);
+gboolean guard_route(const Exchange *exchange, const Endpoint *route, GError **error);
 
 /* The value of a Set-Cookie header, owned by the caller. NULL ends the session. */
 char *guard_cookie(const Exchange *exchange, const char *token);

@@ -56,9 +56,11 @@ static void keep_listener(const Site *site, const Config *config)
     static const char *const keys[] = {"host", "port", "certificate", "key"};
     json_t *table = json_object_get(config->settings, "serve");
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        json_t *kept = json_object_get(json_object_get(site->started_with->settings, "serve"), keys[i]);
+        if (json_object_get(table, keys[i]) && !json_equal(json_object_get(table, keys[i]), kept))
+            site->say(_("serve.%s stays as it was until the next start.\n"), keys[i]);
         json_object_del(table, keys[i]);
-        json_object_set(table, keys[i],
-                        json_object_get(json_object_get(site->started_with->settings, "serve"), keys[i]));
+        json_object_set(table, keys[i], kept);
     }
 }
 

@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <locale.h>
 
 enum {
     MIB = 1 << 20,
@@ -19,7 +20,7 @@ enum {
 /* It owns its members, and those of the exchange. */
 typedef struct {
     Exchange exchange;
-    const Route *route;
+    const Endpoint *route;
     GError *refusal;
     guint most_mb;
     guint64 size;
@@ -47,7 +48,7 @@ static gboolean open_upload(Request *request, GError **error)
 static gboolean let_in(Request *request, const char *method, const char *path, GError **error)
 {
     Exchange *exchange = &request->exchange;
-    const Route *route = request->route = router_find(exchange, method, path, error);
+    const Endpoint *route = request->route = router_find(exchange, method, path, error);
     if (!route || route->is_signed)
         return route != NULL;
     exchange->account = accounts_identify(exchange->site->accounts, guard_token(exchange));
@@ -144,18 +145,40 @@ static enum MHD_Result receive(Request *request, const char *bytes, gsize size)
     return MHD_YES;
 }
 
+/* Messages follow the caller's language, where this machine has a locale for it. NULL leaves them as they
+ * are. */
+static locale_t locale_for(struct MHD_Connection *connection)
+{
+    const char *wanted =
+        MHD_lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_ACCEPT_LANGUAGE);
+    locale_t own = wanted ? duplocale(LC_GLOBAL_LOCALE) : NULL;
+    locale_t made =
+        own ? newlocale(LC_MESSAGES_MASK, g_str_has_prefix(wanted, "zh") ? "zh_CN.UTF-8" : "C", own) : NULL;
+    if (own && !made)
+        freelocale(own);
+    return made;
+}
+
+static enum MHD_Result end(Request *request, const char *path)
+{
+    g_autoptr(json_t) document = request->refusal ? NULL : serve(request, &request->refusal);
+    return answer_send(&request->exchange, path, document, request->refusal);
+}
+
 /* It is called for the headers, for each piece of the body, and once more. */
 enum MHD_Result request_advance(void *site, struct MHD_Connection *connection, const char *path,
                                 const char *method, G_GNUC_UNUSED const char *version, const char *bytes,
                                 size_t *size, void **state)
 {
-    Request *request = *state;
-    if (!request)
-        return begin(*state = request_new(site, connection), method, path);
     gsize piece = *size;
     *size = 0;
     if (piece)
-        return receive(request, bytes, piece);
-    g_autoptr(json_t) document = request->refusal ? NULL : serve(request, &request->refusal);
-    return answer_send(&request->exchange, path, document, request->refusal);
+        return receive(*state, bytes, piece);
+    locale_t locale = locale_for(connection);
+    uselocale(locale ?: LC_GLOBAL_LOCALE);
+    enum MHD_Result result =
+        *state ? end(*state, path) : begin(*state = request_new(site, connection), method, path);
+    uselocale(LC_GLOBAL_LOCALE);
+    g_clear_pointer(&locale, freelocale);
+    return result;
 }

@@ -11,10 +11,10 @@ void request_end(void *unused, struct MHD_Connection *connection, void **state,
                  enum MHD_RequestTerminationCode why);
 
 /* router.c. The route for that method and path, whose parameters it puts in exchange->path. */
-const Route *router_find(Exchange *exchange, const char *method, const char *path, GError **error);
+const Endpoint *router_find(Exchange *exchange, const char *method, const char *path, GError **error);
 
 /* assets.c. The panel's files, for every address that is not the API's. */
-extern const Route route_assets;
+extern const Endpoint route_assets;
 
 /* Where uploads are kept, owned by the caller. */
 char *uploads_folder(const Site *site);

@@ -1,4 +1,4 @@
-/* A resource of the API is api/NAME.c, which defines `const Route routes_NAME[]`, and api/NAME.yaml, which
+/* A resource of the API is api/NAME.c, which defines `const Endpoint routes_NAME[]`, and api/NAME.yaml, which
  * describes it in OpenAPI. A route runs on its connection's own thread, and only after the caller's account,
  * the path's {task}, {workflow} and {role}, the query and the body have all been checked. */
 #pragma once
@@ -34,10 +34,10 @@ typedef struct {
     json_t *(*serve)(Exchange *exchange, GError **error);
     guint upload_mb;    /* where set, the body is a file of at most that size */
     gboolean is_signed; /* by another system: it may come under any name, and reads `bytes` for itself */
-} Route;
+} Endpoint;
 
 /* Each table ends with a row of zeros, and this list of them with NULL. */
-extern const Route *const route_tables[];
+extern const Endpoint *const route_tables[];
 
 /* Sets an error with that HTTP status, and returns NULL. Of other errors, CADRE_ERROR_INPUT is a 400, and
  * G_IO_ERROR_NOT_FOUND a 404. */

@@ -26,14 +26,14 @@ static gboolean is_for_the_api(const char *path)
     return g_regex_match_simple("^/(api|v1|hooks|callbacks)(/|$)", path, 0, 0);
 }
 
-const Route *router_find(Exchange *exchange, const char *method, const char *path, GError **error)
+const Endpoint *router_find(Exchange *exchange, const char *method, const char *path, GError **error)
 {
     if (!g_utf8_validate(path, -1, NULL) || *path != '/')
         return refuse(error, MHD_HTTP_NOT_FOUND, _("Nothing is at this address."));
     method = g_str_equal(method, MHD_HTTP_METHOD_HEAD) ? MHD_HTTP_METHOD_GET : method;
     g_autoptr(json_t) others = json_array();
-    for (const Route *const *table = route_tables; *table; table++)
-        for (const Route *route = *table; route->method; route++) {
+    for (const Endpoint *const *table = route_tables; *table; table++)
+        for (const Endpoint *route = *table; route->method; route++) {
             if (!matches(route->path, path, exchange->path))
                 continue;
             if (g_str_equal(route->method, method))

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     MOST_CONNECTIONS = 1024,
@@ -110,8 +111,12 @@ static gboolean announce(const Server *server, const Config *config, GError **er
     if (!server->key && !g_inet_address_get_is_loopback(host))
         server->site->say(_(
             "Without serve.certificate and serve.key, others on the network can read passwords and work.\n"));
-    server->site->say(_("Open the panel with this link, which signs you in. Keep it to yourself.\n  %s\n"),
-                      link);
+    /* systemd would keep the link in its log, which others may be able to read. */
+    if (g_getenv("JOURNAL_STREAM") && !isatty(STDERR_FILENO))
+        server->site->say(_("`cadre account link` prints the link that opens the panel.\n"));
+    else
+        server->site->say(
+            _("Open the panel with this link, which signs you in. Keep it to yourself.\n  %s\n"), link);
     return TRUE;
 }
 

@@ -20,6 +20,12 @@ typedef struct {
     int is_over; /* atomic */
 } Errand;
 
+/* It looks into every task's folder, which the first request need not wait for. */
+static void resume_work(Site *site, G_GNUC_UNUSED json_t *unused)
+{
+    board_keep_going(site->board);
+}
+
 Site *site_new(Board *board, void (*say)(const char *format, ...))
 {
     const Config *config = board_config(board);
@@ -37,6 +43,7 @@ Site *site_new(Board *board, void (*say)(const char *format, ...))
     metrics_start(site);
     site->triggers = triggers_start(board, say);
     site_watch_config(site);
+    site_spawn(site, resume_work, NULL);
     return site;
 }
 

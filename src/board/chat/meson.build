@@ -1,4 +1,5 @@
 sources += files(
+  'answering.c',
   'assignment.c',
   'conversation.c',
   'delegate.c',

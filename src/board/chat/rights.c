@@ -61,7 +61,7 @@ static void work_for(Role *role, const char *account)
     json_set_text(role->settings, "for_account", account);
 }
 
-/* The roles are kept with the task, because they must outlive each job. */
+/* The roles are kept with the task, because they must outlive each job. New settings make new ones. */
 static gpointer new_roles(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)role_free);
@@ -77,14 +77,15 @@ const Role *rights_of_step(Ledger *ledger, const Step *step, GError **error)
         json_text(opened, "worker") && !step_is(step, KIND_REVIEW) && !step_is(step, KIND_VET);
     const char *name = is_worker ? json_text(opened, "worker") : step_role(step);
     GHashTable *roles = task_state(ledger->task, &rights_way);
-    Role *role = g_hash_table_lookup(roles, name);
-    if (role ||
-        !(role = rights_role(ledger->board->config, name, json_object_get(opened, "chain"), NULL, error)))
+    const Config *config = ledger->board->config;
+    g_autofree char *key = g_strdup_printf("%p %s", config, name);
+    Role *role = g_hash_table_lookup(roles, key);
+    if (role || !(role = rights_role(config, name, json_object_get(opened, "chain"), NULL, error)))
         return role;
     choose_model(role, ledger, is_worker ? json_text(opened, "worker_model") : NULL);
     work_for(role, json_text(opened, "account"));
     if (is_worker && json_int(opened, "max_calls"))
         role->max_steps = (int)MIN(role->max_steps, json_int(opened, "max_calls"));
-    g_hash_table_insert(roles, g_strdup(name), role);
+    g_hash_table_insert(roles, g_steal_pointer(&key), role);
     return role;
 }

@@ -101,7 +101,17 @@ static Role *agent_role(const Config *config, const json_t *definition, const ch
 
 const Role *flow_role(const Config *config, const Flow *flow, const char *name, GError **error)
 {
-    return g_hash_table_lookup(flow->roles, name) ?: config_role(config, name, error);
+    const json_t *agent = flow_entry(flow->definition, "agents", name);
+    if (!agent)
+        return config_role(config, name, error);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&versions_lock);
+    g_autofree char *key = g_strdup_printf("%p %s", config, name);
+    Role *role = g_hash_table_lookup(flow->roles, key);
+    if (!role) {
+        role = agent_role(config, flow->definition, g_intern_string(name), agent);
+        g_hash_table_insert(flow->roles, g_steal_pointer(&key), role);
+    }
+    return role;
 }
 
 static char *kept_path(const Config *config, const char *name, const char *extension)
@@ -126,8 +136,6 @@ static Flow *flow_new(const Config *config, json_t *definition, const char *hash
     flow.folder = config_path(config->workspace, json_text(definition, "folder"));
     flow.steps = flow_steps_by_name(definition);
     flow.roles = g_hash_table_new(g_str_hash, g_str_equal);
-    json_object_foreach (json_object_get(definition, "agents"), name, entry)
-        g_hash_table_insert(flow.roles, (gpointer)name, agent_role(config, definition, name, entry));
     return g_memdup2(&flow, sizeof flow);
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     char *hash;
     char *folder;      /* of the template, absolute */
     json_t *steps;     /* by name; each has its "requires" */
-    GHashTable *roles; /* an agent's name, to its Role * */
+    GHashTable *roles; /* flow_role's, which makes each anew for new settings */
     Reference *reference;
 } Flow;
 

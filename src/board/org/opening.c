@@ -128,9 +128,10 @@ static gboolean record_organisation(Ledger *ledger, const json_t *request, GErro
     return ledger_record(ledger, g_steal_pointer(&event), error) && ledger_sync(ledger, error);
 }
 
-static char *stamp_of(const Task *task)
+static char *stamp_of(const Task *task, const Config *config)
 {
     GString *stamp = g_string_new(NULL);
+    g_string_printf(stamp, "%p\n", config); /* a member's role is made from the settings in force */
     for (const char *const *name = (const char *[]){PROJECT_TEAM, PROJECT_RULES, TASK_REQUEST, NULL}; *name;
          name++) {
         g_autofree char *path = task_path(task, *name);
@@ -143,7 +144,7 @@ static char *stamp_of(const Task *task)
 gboolean project_organise(Ledger *ledger, GError **error)
 {
     Project *project = project_of(ledger->task);
-    g_autofree char *stamp = stamp_of(ledger->task);
+    g_autofree char *stamp = stamp_of(ledger->task, ledger->board->config);
     if (g_strcmp0(stamp, project->stamp) == 0)
         return TRUE;
     g_autoptr(json_t) request = opening_read_request(ledger->board, ledger, error);

@@ -1,6 +1,7 @@
 #include "server/access/accounts.h"
 
 #include "base/error.h"
+#include "board/chat/handoff.h"
 #include "journal/vault.h"
 #include "server/access/roll.h"
 
@@ -99,23 +100,38 @@ static gboolean check_name_is_free(const Roll *roll, const char *name, GError **
     return TRUE;
 }
 
-json_t *accounts_put(const char *workspace, const char *name, const json_t *changes, gboolean is_new,
+static gboolean check_roles(const Config *config, const json_t *names, GError **error)
+{
+    json_each (name, names) {
+        g_autoptr(Role) role = rights_role(config, json_string_value(name), NULL, NULL, error);
+        if (!role)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Grants belong to a kind, so a new kind keeps only the password. */
+static void keep_the_rest(json_t *entry, json_t *stored)
+{
+    if (!json_text(entry, "kind") || json_text_is(stored, "kind", json_text(entry, "kind")))
+        json_object_update_missing(entry, stored);
+    else if (!json_text(entry, "password"))
+        json_set_text(entry, "password", json_text(stored, "password"));
+}
+
+json_t *accounts_put(const Config *config, const char *name, const json_t *changes, gboolean is_new,
                      GError **error)
 {
     g_autoptr(json_t) entry = json_deep_copy(changes);
     g_auto(Roll) roll = ROLL_CLOSED;
-    if (!hash_in_place(entry, error) || !roll_open(&roll, workspace, error))
+    if (!hash_in_place(entry, error) || !roll_open(&roll, config->workspace, error))
         return NULL;
-    g_autoptr(json_t) before = is_new ? json_object() : roll_record(&roll, name, error);
-    json_t *stored = is_new ? NULL : json_object_get(roll.accounts, name);
-    gboolean changes_kind =
-        json_text(entry, "kind") && !json_text_is(stored, "kind", json_text(entry, "kind"));
-    if (changes_kind && json_text(stored, "password") && !json_text(entry, "password"))
-        json_set_text(entry, "password", json_text(stored, "password"));
-    else if (!changes_kind)
-        json_object_update_missing(entry, stored);
-    if (!before || !roll_check_entry(name, entry, error) || !check_grants(entry, error) ||
-        (is_new && !check_name_is_free(&roll, name, error)))
+    g_autoptr(json_t) before = is_new ? NULL : roll_record(&roll, name, error);
+    if (is_new ? !check_name_is_free(&roll, name, error) : !before)
+        return NULL;
+    keep_the_rest(entry, json_object_get(roll.accounts, name));
+    if (!roll_check_entry(name, entry, error) || !check_grants(entry, error) ||
+        !check_roles(config, json_object_get(changes, "roles"), error))
         return NULL;
     if (json_text(changes, "password"))
         drop_tokens(&roll, name, TRUE);

@@ -2,6 +2,7 @@
  * running server's next request on. Safe from any thread. The caller owns each result. */
 #pragma once
 
+#include "config/config.h"
 #include "server/access/account.h"
 
 /* accounts.c. Each account's record with its "tokens" and its number of "sessions", the owner's first. */
@@ -9,7 +10,7 @@ json_t *accounts_list(const char *workspace, GError **error);
 
 /* `changes` has any of "kind", "workflows", "projects", "roles" and "password". A new password ends the
  * account's sessions. Returns its record. */
-json_t *accounts_put(const char *workspace, const char *name, const json_t *changes, gboolean is_new,
+json_t *accounts_put(const Config *config, const char *name, const json_t *changes, gboolean is_new,
                      GError **error);
 gboolean accounts_remove(const char *workspace, const char *name, GError **error);
 

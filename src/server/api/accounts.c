@@ -27,13 +27,12 @@ static json_t *add(Exchange *exchange, GError **error)
     g_autofree char *name = g_strdup(json_text(exchange->body, "name"));
     json_object_del(exchange->body, "name");
     exchange->status = MHD_HTTP_CREATED;
-    return changed(exchange, accounts_put(exchange->site->workspace, name, exchange->body, TRUE, error));
+    return changed(exchange, accounts_put(exchange->config, name, exchange->body, TRUE, error));
 }
 
 static json_t *change(Exchange *exchange, GError **error)
 {
-    return changed(exchange,
-                   accounts_put(exchange->site->workspace, name_in(exchange), exchange->body, FALSE, error));
+    return changed(exchange, accounts_put(exchange->config, name_in(exchange), exchange->body, FALSE, error));
 }
 
 static json_t *remove_account(Exchange *exchange, GError **error)
@@ -65,7 +64,7 @@ static json_t *revoke_token(Exchange *exchange, GError **error)
                : NULL;
 }
 
-const Route routes_accounts[] = {
+const Endpoint routes_accounts[] = {
     {"GET", "/api/accounts", ADMIN, .serve = list},
     {"POST", "/api/accounts", ADMIN, .serve = add},
     {"PATCH", "/api/accounts/{account}", ADMIN, .serve = change},

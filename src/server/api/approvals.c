@@ -67,7 +67,7 @@ static json_t *decide(Exchange *exchange, GError **error)
     return json_pack("{ss}", "task", json_text(decided, "task"));
 }
 
-const Route routes_approvals[] = {
+const Endpoint routes_approvals[] = {
     {"GET", "/api/approvals", READERS, .serve = list},
     {"POST", "/api/approvals/{id}", WORKERS, .serve = decide},
     {0},

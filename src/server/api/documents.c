@@ -49,7 +49,7 @@ static json_t *show_sources(Exchange *exchange, GError **error)
     return task ? json_pack("{so}", "sources", trace_claim(exchange->config, task, events, claim)) : NULL;
 }
 
-const Route routes_documents[] = {
+const Endpoint routes_documents[] = {
     {"GET", "/api/tasks/{task}/files/{path...}", SIGNED_IN, .serve = send_file},
     {"GET", "/api/tasks/{task}/text/{path...}", SIGNED_IN, .serve = show_text},
     {"GET", "/api/tasks/{task}/tables/{path...}", SIGNED_IN, .serve = show_tables},

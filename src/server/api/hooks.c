@@ -39,7 +39,7 @@ static json_t *call_back(Exchange *exchange, GError **error)
                   failure->message);
 }
 
-const Route routes_hooks[] = {
+const Endpoint routes_hooks[] = {
     {"POST", "/hooks/{event...}", ANYONE, .serve = hook, .is_signed = TRUE},
     {"POST", CALLBACK_PATH "{address...}", ANYONE, .serve = call_back, .is_signed = TRUE},
     {0},

@@ -4,6 +4,7 @@ resources = [
   'approvals',
   'documents',
   'hooks',
+  'openai',
   'session',
   'system',
   'tasks',

@@ -102,12 +102,12 @@ static json_t *change_password(Exchange *exchange, GError **error)
     const char *name = exchange->account->name;
     g_autoptr(json_t) changes = json_pack("{ss}", "password", json_text(exchange->body, "new_password"));
     g_autoptr(json_t) record = check_password(exchange, name, error)
-                                   ? accounts_put(exchange->site->workspace, name, changes, FALSE, error)
+                                   ? accounts_put(exchange->config, name, changes, FALSE, error)
                                    : NULL;
     return record ? begin_session(exchange, name, error) : NULL;
 }
 
-const Route routes_session[] = {
+const Endpoint routes_session[] = {
     {"GET", "/sign-in", ANYONE, .serve = follow_link},
     {"POST", "/api/session", ANYONE, .serve = sign_in},
     {"DELETE", "/api/session", SIGNED_IN, .serve = sign_out},

@@ -45,7 +45,7 @@ static json_t *events(Exchange *exchange, GError **error)
                : refuse(error, MHD_HTTP_TOO_MANY_REQUESTS, _("Too many event streams are open. Close some."));
 }
 
-const Route routes_system[] = {
+const Endpoint routes_system[] = {
     {"GET", "/health", ANYONE, .serve = health},
     {"GET", "/metrics", ADMIN | VIEWER, .serve = metrics},
     {"GET", "/api/openapi.json", ANYONE, .serve = openapi},

@@ -139,7 +139,7 @@ static json_t *edit_plan(Exchange *exchange, GError **error)
                : NULL;
 }
 
-const Route routes_tasks[] = {
+const Endpoint routes_tasks[] = {
     {"GET", "/api/tasks", READERS, .serve = list},
     {"POST", "/api/tasks", ADMIN, .serve = create},
     {"GET", "/api/tasks/{task}", READERS, .serve = show},

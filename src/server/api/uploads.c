@@ -86,7 +86,7 @@ json_t *upload_paths(const Exchange *exchange, const json_t *ids, GError **error
     return g_steal_pointer(&paths);
 }
 
-const Route routes_uploads[] = {
+const Endpoint routes_uploads[] = {
     {"POST", "/api/uploads", TALKERS, .serve = upload, .upload_mb = MOST_MB},
     {0},
 };

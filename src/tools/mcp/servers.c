@@ -23,7 +23,7 @@ typedef struct {
 } Server;
 
 G_LOCK_DEFINE_STATIC(servers);
-static GHashTable *servers; /* a name, to its Server */
+static GHashTable *servers; /* a name with its settings, to its Server */
 
 static void server_free(gpointer data)
 {
@@ -41,8 +41,10 @@ static Server *server_named(const Config *config, const char *name, const json_t
 {
     G_LOCK(servers);
     if (!servers)
-        servers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, server_free);
-    Server *server = g_hash_table_lookup(servers, name);
+        servers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, server_free);
+    g_autofree char *text = json_to_text(settings);
+    g_autofree char *key = g_strconcat(name, " ", text, NULL);
+    Server *server = g_hash_table_lookup(servers, key);
     if (!server) {
         server = g_new(Server, 1);
         *server = (Server){{config, name, .settings = settings},
@@ -50,7 +52,7 @@ static Server *server_named(const Config *config, const char *name, const json_t
                            .tools = g_ptr_array_new(),
                            .replaced = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
         g_async_queue_push(server->turn, server);
-        g_hash_table_insert(servers, (gpointer)name, server);
+        g_hash_table_insert(servers, g_steal_pointer(&key), server);
     }
     G_UNLOCK(servers);
     return server;
