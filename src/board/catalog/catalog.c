@@ -10,6 +10,8 @@
 
 const CatalogPart *const catalog_parts[] = {
     &catalog_entries,
+    &catalog_finished,
+    &catalog_stages,
     NULL,
 };
 

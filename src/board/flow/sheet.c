@@ -28,13 +28,19 @@ static char *sheet_path(const TemplateFile *file)
     return config_path(folder, name);
 }
 
+static char *cache_of(const Config *config)
+{
+    return g_build_filename(config->workspace, ".cadre", "tables", NULL);
+}
+
 json_t *field_sheet_read(const Config *config, const TemplateFile *file, GError **error)
 {
     g_autofree char *name = sheet_name(file);
     g_autofree char *path = sheet_path(file);
     g_autofree char *revision = hash_file(path, NULL);
+    g_autofree char *cache = cache_of(config);
     json_t *sheet = revision
-                        ? mapping_sheet(&(Reading){config->reading, NULL}, path, error)
+                        ? mapping_sheet(&(Reading){config->reading, cache}, path, error)
                         : json_pack("{s[ss] s[] si}", "columns", "object", "field", "rows", "standard", 1);
     json_set_text(sheet, "file", name);
     json_set_text(sheet, "revision", revision ?: "");
@@ -97,7 +103,8 @@ gboolean field_sheet_write(const Config *config, const TemplateFile *file, const
     g_autofree char *draft = g_build_filename(folder, name, NULL);
     if (!revision_check(path, json_text_or_empty(sheet, "revision"), error))
         return FALSE;
-    Reading reading = {config->reading, NULL};
+    g_autofree char *cache = cache_of(config);
+    Reading reading = {config->reading, cache};
     g_autoptr(GError) mistake = NULL;
     gboolean is_saved =
         save_cells(&reading, sheet, draft, &mistake) && serves_every_company(&reading, sheet, draft, &mistake)

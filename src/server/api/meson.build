@@ -2,13 +2,18 @@
 resources = [
   'accounts',
   'approvals',
+  'digest',
   'documents',
   'hooks',
+  'knowledge',
   'openai',
   'session',
+  'setup',
   'system',
   'tasks',
   'uploads',
+  'usage',
+  'workflows',
 ]
 
 listed = {'tables': '', 'files': ''}
