@@ -108,7 +108,10 @@ static gboolean confirm(Job *job, const json_t *draft, GError **error)
         return FALSE;
     g_autofree char *text = plan_to_text(draft, estimates, job->desk.language);
     g_autoptr(json_t) decision = NULL;
-    if (!job->port.ask(&job->port, QUESTION_PLAN, QUESTION_PLAN, text, &decision, error))
+    g_autoptr(json_t) question =
+        json_pack("{ss ss ss sO*}", "key", QUESTION_PLAN, "kind", QUESTION_PLAN, "text", text, "estimates",
+                  json_object_size(estimates) ? estimates : NULL);
+    if (!job->port.put(&job->port, question, &decision, error))
         return FALSE;
     if (!decision)
         return TRUE;

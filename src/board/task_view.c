@@ -75,10 +75,11 @@ json_t *task_open_questions(const Task *task)
     json_object_foreach (task->questions, id, question)
         if (task_question_is_open(task, question))
             json_array_append_new(
-                open, json_pack("{ss ss ss? ss? ss? ss* sO*}", "id", id, "task", task->name, "step",
+                open, json_pack("{ss ss ss? ss? ss? ss* sO* sO*}", "id", id, "task", task->name, "step",
                                 json_text(question, "step"), "kind", json_text(question, "kind"), "text",
                                 json_text(question, "text"), "tool", json_text(question, "tool"), "arguments",
-                                json_object_get(question, "arguments")));
+                                json_object_get(question, "arguments"), "estimates",
+                                json_object_get(question, "estimates")));
     return open;
 }
 

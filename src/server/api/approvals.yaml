@@ -50,6 +50,7 @@ components:
         text: {type: string}
         tool: {type: string}
         arguments: {type: object, description: 'Of a call, which the answer may replace'}
+        estimates: {type: object, description: 'Of a plan: how long each step that reads will take'}
         may_decide: {type: boolean}
         time: {type: integer, description: 'When it was asked, in Unix seconds. This and what follows are only in the list'}
         title: {type: string, description: The start of the task's request}
