@@ -2,16 +2,17 @@
 <gresources>
   <gresource prefix="/cadre/prompts">
     <file>en/aggregate.txt</file>
+    <file>en/answering.txt</file>
     <file>en/board.txt</file>
     <file>en/calculate.txt</file>
-    <file>en/answering.txt</file>
     <file>en/chat.txt</file>
     <file>en/clean.txt</file>
     <file>en/describe.txt</file>
     <file>en/flow.txt</file>
-    <file>en/gate.txt</file>
-    <file>en/memory.txt</file>
     <file>en/folder.txt</file>
+    <file>en/gate.txt</file>
+    <file>en/lookup.txt</file>
+    <file>en/memory.txt</file>
     <file>en/model.txt</file>
     <file>en/offers.txt</file>
     <file>en/outline.txt</file>
@@ -27,16 +28,17 @@
     <file>en/words.txt</file>
     <file>en/workspace.txt</file>
     <file>zh/aggregate.txt</file>
+    <file>zh/answering.txt</file>
     <file>zh/board.txt</file>
     <file>zh/calculate.txt</file>
-    <file>zh/answering.txt</file>
     <file>zh/chat.txt</file>
     <file>zh/clean.txt</file>
     <file>zh/describe.txt</file>
     <file>zh/flow.txt</file>
-    <file>zh/gate.txt</file>
-    <file>zh/memory.txt</file>
     <file>zh/folder.txt</file>
+    <file>zh/gate.txt</file>
+    <file>zh/lookup.txt</file>
+    <file>zh/memory.txt</file>
     <file>zh/model.txt</file>
     <file>zh/offers.txt</file>
     <file>zh/outline.txt</file>

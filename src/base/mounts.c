@@ -170,7 +170,8 @@ char *mounts_name(const Mounts *mounts, const char *path, Access access, GError 
         fail(error, CADRE_ERROR_INPUT, "The path is longer than %d bytes.", LONGEST_PATH);
         return NULL;
     }
-    g_autofree char *relative = tidy(path);
+    /* Models often put a slash before a mount's name. */
+    g_autofree char *relative = tidy(path + (*path == '/' && mount_of(mounts, path + 1)));
     if (!relative)
         return refuse_outside(mounts, path, error);
     g_autofree char *name = mount_of(mounts, relative) ? g_strdup(relative)

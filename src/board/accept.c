@@ -196,6 +196,14 @@ static gboolean check_inbox(Job *job, GError **error)
     return TRUE;
 }
 
+/* A worker's lead has the note to judge by. Another format, or another name, may be all that was asked for.
+ */
+static gboolean was_to_change(const Job *job)
+{
+    return job->dictation && !json_text(job->opened, "worker") &&
+           !phrase_matches("board.may_copy", json_text_or_empty(job->step->spec, "brief"));
+}
+
 gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **error)
 {
     if (!check_inbox(job, error))
@@ -217,6 +225,8 @@ gboolean job_accept(Job *job, json_t *report, gboolean is_from_form, GError **er
     if (problem)
         return send_back(job, report, problem, FALSE, error);
     g_autofree char *copied = job->traits.small && !is_from_form ? check_copy(job) : NULL;
+    if (copied && was_to_change(job))
+        return write_afresh(job, report, copied, error);
     if (copied)
         add_note(report, copied);
     if (!check_tests(job, report, &problem, error))

@@ -32,6 +32,5 @@ gboolean mark_unfounded(const Job *job, json_t *report, const json_t *found, GEr
  * The caller owns it. */
 char *marked_markdown_of(const Job *job, const char *path);
 
-/* A note for the user where a file that the step wrote only repeats its one input; else NULL. That is no
- * problem to send back, since it may be just what was wanted. */
+/* Says so where a file that the step wrote only repeats its one input; else NULL. */
 char *check_copy(const Job *job);

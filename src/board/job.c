@@ -284,6 +284,7 @@ FormJob job_brief(const Job *job)
         .material = job->coverage ? job->coverage : json_object_get(spec, "material"),
         .feedback = json_text(job->step->again, "feedback"),
         .small = job->traits.small,
+        .attempt = job->step->attempt,
     };
 }
 

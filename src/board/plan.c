@@ -86,7 +86,7 @@ static gboolean check_role(json_t *step, const Config *config, GError **error)
                                                               : NULL;
     if (each && !json_text_is(step, "for_each", each))
         return fail(error, CADRE_ERROR_INPUT, _("the %s form needs “for_each: %s”"), form, each);
-    if (form && !each && !form_find(form))
+    if (form && !each && !form_find(form) && !g_str_equal(form, "lookup"))
         return fail(error, CADRE_ERROR_INPUT, _("there is no form “%s”"), form);
     if (form && !(role_has_tool(role, "read") && role_has_tool(role, "write")))
         return fail(error, CADRE_ERROR_INPUT,
@@ -99,7 +99,7 @@ static gboolean check_role(json_t *step, const Config *config, GError **error)
 static gboolean check_outputs(const json_t *step, GError **error)
 {
     if (json_text(step, "form") && !json_text_is(step, "form", "calculate") &&
-        !json_array_size(json_object_get(step, "outputs")))
+        !json_text_is(step, "form", "lookup") && !json_array_size(json_object_get(step, "outputs")))
         return fail(error, CADRE_ERROR_INPUT, _("a form needs an output file"));
     json_each (output, json_object_get(step, "outputs")) {
         const char *path = json_string_value(output);

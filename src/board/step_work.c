@@ -10,12 +10,14 @@
 #include "board/toolbox.h"
 #include "tools/questions/calculate.h"
 #include "tools/questions/notebook.h"
+#include "tools/reading/lookup.h"
 #include "tools/reading/notes.h"
 #include "tools/report.h"
 
 static const Form *form_named(const char *name)
 {
-    static const Form *const for_reading[] = {&form_notes, &form_merge, &form_memo, &form_gather};
+    static const Form *const for_reading[] = {&form_notes, &form_merge, &form_memo, &form_gather,
+                                              &form_lookup};
     for (gsize i = 0; i < G_N_ELEMENTS(for_reading); i++)
         if (g_str_equal(for_reading[i]->name, name))
             return for_reading[i];

@@ -15,6 +15,7 @@ typedef struct {
     const json_t *material;  /* what the reading forms work on; see tools/reading/notes.h */
     const char *feedback;    /* why the last attempt was sent back; may be NULL */
     gboolean small;          /* the model needs its choices narrowed by what the instruction says */
+    int attempt;             /* from 1 */
 } FormJob;
 
 /* A prepared form, which owns all its members. Preparing twice from the same job gives the same sheet. */

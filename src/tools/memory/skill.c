@@ -109,6 +109,19 @@ static ToolStatus load(ToolCall *call, GError **error)
     return TOOL_DONE;
 }
 
+/* NULL unless `folder` holds exactly one. */
+static char *only_script_under(const Mounts *skills, const char *folder)
+{
+    g_autoptr(GPtrArray) paths = mounts_list(skills);
+    g_autofree char *prefix = g_strconcat(folder, "/", NULL);
+    const char *only = NULL;
+    guint count = 0;
+    for (guint i = 0; i < paths->len; i++)
+        if (g_str_has_prefix(paths->pdata[i], prefix) && skill_is_script(paths->pdata[i]) && count++ == 0)
+            only = paths->pdata[i];
+    return count == 1 ? g_strdup(only) : NULL;
+}
+
 /* A skill names its scripts from its own folder, and a model may do the same. */
 static char *script_name(const ToolCall *call, GError **error)
 {
@@ -120,11 +133,12 @@ static char *script_name(const ToolCall *call, GError **error)
             mounts_add(skills, mount->name, mount->folder, FALSE);
     }
     g_autofree char *name = mounts_name(skills, given, ACCESS_READ, error);
-    if (name && !skill_is_script(name)) {
+    if (!name || skill_is_script(name))
+        return g_steal_pointer(&name);
+    char *only = only_script_under(skills, name);
+    if (!only)
         fail(error, CADRE_ERROR_INPUT, "%s is not a script.", name);
-        return NULL;
-    }
-    return g_steal_pointer(&name);
+    return only;
 }
 
 static void add_word(GString *command, const char *word)

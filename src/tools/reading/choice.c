@@ -3,6 +3,8 @@
 #include "base/phrases.h"
 #include "memory/rank.h"
 #include "tools/desk.h"
+#include "tools/errands.h"
+#include "tools/reading/lookup.h"
 
 gboolean reading_is_document(const char *path)
 {
@@ -46,6 +48,13 @@ static void give_form(json_t *step, const char *form, const char *name)
         json_array_append_new(outputs, json_sprintf("outbox/%s.%s", name, extension));
 }
 
+static gboolean is_lookup(const json_t *step, const FormJob *job, const json_t *documents)
+{
+    return json_equal(documents, job->inputs) && asks(step, "reading.asks_question") &&
+           !json_array_size(json_object_get(step, "outputs")) &&
+           !errands_role_for(job->desk, job->instruction) && lookup_fits(job);
+}
+
 /* Notes leave most of a text out, so they serve a summary or a question, but never a translation. */
 void reading_choose(json_t *step, const FormJob *job)
 {
@@ -68,6 +77,8 @@ void reading_choose(json_t *step, const FormJob *job)
     } else if (json_array_size(documents) > 1 && asks(step, "reading.asks_each") && writes_only_prose(step)) {
         json_set_text(step, "for_each", "file");
         give_form(step, "gather", "results");
+    } else if (is_lookup(step, job, documents)) {
+        json_set_text(step, "form", "lookup");
     }
 }
 

@@ -1,0 +1,40 @@
+/* The lines of a few short documents, each scored by how far it bears on a question. A word counts for more
+ * the fewer lines have it, and for less where it is only in the line's title or file name. */
+#pragma once
+
+#include "tools/forms/form.h"
+
+/* Owns its strings. */
+typedef struct {
+    const char *path; /* borrowed from the job */
+    guint number;
+    char *text;
+    char *title;   /* the heading above it, or its file's bare first line; may be empty */
+    char *setting; /* the title and the file's name */
+    double score;
+    gboolean is_on_topic; /* by its own words */
+} Line;
+
+typedef struct {
+    GArray *lines;   /* Line; without blank ones and titles */
+    json_t *topic;   /* the question's, as in memory/topic.h */
+    json_t *weights; /* of those of its words that some line has */
+} Evidence;
+
+#define lines_each(line, evidence)                                                                           \
+    for (const Line *line = (Line *)(evidence)->lines->data;                                                 \
+         line && line < (Line *)(evidence)->lines->data + (evidence)->lines->len; line++)
+
+gboolean evidence_read(Evidence *evidence, const FormJob *job, GError **error);
+void evidence_clear(Evidence *evidence);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
+
+/* The lines that tie for the best score, of those for which `counts` holds. The caller owns the array only.
+ */
+GPtrArray *evidence_best(const Evidence *evidence, gboolean (*counts)(const Line *line));
+
+/* The lines that answer a plain question, likewise; none where no few lines hold most of its words. */
+GPtrArray *evidence_answer(const Evidence *evidence);
+
+/* Each of `lines` with its title and place. The caller owns it. */
+char *evidence_quoted(const GPtrArray *lines, Language language);

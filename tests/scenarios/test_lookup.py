@@ -1,0 +1,68 @@
+"""Questions about a few short documents, on a small model."""
+import pytest
+from harness import FAILED
+from scripted import SMALL
+
+NOTES = {"keys.md": "# Keys\n\nThe shed key hangs by the back door.\nThe boat key is with the harbour office.\n",
+         "rota.txt": "Bins: Mabel Okoro\nGarden: Tom Finch\n",
+         "numbers.txt": "Tom Finch, phone 5512\nMabel Okoro, phone 5530\n"}
+OFFERS = {"a.txt": "Acorn Roofing\nNew gutters for £1,250.\n", "b.txt": "Birch Roofing\nNew gutters for £980.\n",
+          "c.txt": "Cedar Roofing\nNew gutters for £1,100.\n"}
+MILES = {"week1.txt": "Ines: 14 miles\nOtto: 9 miles\n", "week2.txt": "Otto: 11 miles\nInes: 6.5 miles\n"}
+PASSES = {"甲.txt": "游泳卡\n有效期至2026年9月1日\n", "乙.txt": "健身卡\n有效期至2026年2月14日\n"}
+MEMOS = {"x.txt": "3 May\nWe meet in the hall.\n", "y.txt": "19 May\nWe meet in the annex.\n"}
+
+
+def ask(workspace, question, files, script=(), **options):
+    model = workspace.model(script, llama=True, n_params=SMALL)
+    task = workspace.task(question, files)
+    task.run("--yes", **options)
+    return task, model
+
+
+@pytest.mark.parametrize("question, files, wanted, unwanted", [
+    ("Where is the shed key?", NOTES, ["by the back door. (keys.md:3)"], "boat"),
+    ("What is the phone number of whoever does the bins?", NOTES, ["rota.txt:1", "phone 5530"], "5512"),
+    ("Which quote is cheapest?", OFFERS, ["lowest of the 3", "Birch Roofing: New gutters for £980"], "Acorn"),
+    ("How far did Ines walk altogether? How many miles?", MILES, ["14 + 6.5 = 20.5"], "Otto"),
+    ("How many more miles did Otto walk in one week than in the other?", MILES, ["11 − 9 = 2"], "Ines"),
+    ("哪张卡最先到期？", PASSES, ["健身卡：有效期至2026年2月14日"], "游泳"),
+    ("Where do we meet, by the latest note?", MEMOS, ["annex"], "hall"),
+])
+def test_code_quotes_or_works_out_the_answer(workspace, question, files, wanted, unwanted):
+    task, model = ask(workspace, question, files)
+    answer = task.outbox()["answer.md"]
+    assert all(text in answer for text in wanted) and unwanted not in answer and not model.chats
+
+
+@pytest.mark.parametrize("question, files", [
+    ("Which quote is cheapest?", OFFERS | {"c.txt": "Cedar Roofing\nNew gutters for €900.\n"}),
+    ("Which quote is cheapest?", OFFERS | {"c.txt": "Cedar Roofing\nNew gutters for £980.\n"}),
+    ("Which quote is cheapest without VAT?", OFFERS),
+    ("Where do we meet, by the latest note?", MEMOS | {"x.txt": "30 December\nWe meet in the hall.\n"}),
+    ("Who has not been given a job?", NOTES),
+])
+def test_what_code_cannot_be_sure_of_the_model_must_say_in_either_order(workspace, question, files):
+    task, model = ask(workspace, question, files, [" 17.", " It is 17."])
+    first, second = (chat["messages"][1]["content"] for chat in model.chats)
+    assert first != second and sorted(first.split()) == sorted(second.split())
+    assert "17" in task.outbox()["answer.md"]
+
+
+def test_answers_that_differ_fail_the_task(workspace):
+    task, model = ask(workspace, "Who has not been given a job?", NOTES, [" Mabel.", " Tom."], expect=FAILED)
+    assert len(model.chats) == 2 and "another order" in task.view()["reason"] and not task.outbox()
+
+
+@pytest.mark.parametrize("question", ["Why is the shed locked?", "What colour is the front gate?",
+                                      "How much did the shed key cost?"])
+def test_other_questions_go_to_the_model_with_the_files(workspace, question):
+    task, model = ask(workspace, question, NOTES, [" The notes do not say."])
+    assert len(model.chats) == 1 and task.outbox()["answer.md"] == "The notes do not say.\n"
+
+
+def test_a_copy_is_no_answer_to_a_request_for_a_change(workspace):
+    drafts = ["one cup\n", "two cups\n"]
+    task, _ = ask(workspace, "Double the amounts and save them to more.txt.", {"a.txt": drafts[0]},
+                  [*drafts, '{"1": "no", "2": "no", "3": "no", "4": "no"}'])
+    assert task.outbox()["more.txt"] == "two cups\n"
