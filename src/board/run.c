@@ -135,9 +135,13 @@ static gboolean start(const Run *run, Want *want, GError **error)
         return FALSE;
     if (ledger->task->closed && json_object_size(ledger->task->posts))
         post_carry(ledger);
-    if (!ledger->task->closed)
-        return scheduler_start(ledger, json_flag(run->request, "plan"), error);
-    return !json_text_is(ledger->task->closed, "status", STATUS_DONE) || outbox_publish(ledger, NULL, error);
+    if (ledger->task->closed)
+        return !json_text_is(ledger->task->closed, "status", STATUS_DONE) ||
+               outbox_publish(ledger, NULL, error);
+    gboolean has_started = scheduler_start(ledger, json_flag(run->request, "plan"), error);
+    /* Nobody waits on a run from the panel, so the sweep looks after it and the digest lists it. */
+    ledger->is_unattended = json_flag(run->request, "background");
+    return has_started;
 }
 
 /* Whether all that it comes after is done. Where one of those cannot be, this task is settled as blocked. */

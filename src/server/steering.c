@@ -59,7 +59,8 @@ void steering_start(Site *site, const char *task, json_t *request)
 {
     note_refusal(site, task, NULL);
     request = request ?: json_object();
-    json_object_update_missing_new(request, json_pack("{ss s[s]}", "do", "run", "tasks", task));
+    json_object_update_missing_new(request,
+                                   json_pack("{ss s[s] sb}", "do", "run", "tasks", task, "background", TRUE));
     site_spawn(site, serve_errand, json_pack("{ss so}", "task", task, "request", request));
 }
 

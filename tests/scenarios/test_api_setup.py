@@ -5,7 +5,7 @@ import tomllib
 import flows
 import pytest
 from api import serve, stop
-from harness import write
+from harness import Task, write
 from hub import MODEL, QWEN_4B, Hub
 from sales import check
 from scripted import SMALL, Hold
@@ -53,7 +53,8 @@ def test_a_download_stops_resumes_and_runs_the_example(workspace):
     assert {each["language"] for each in api.get("/api/setup/examples")["examples"]} == {"en", "zh"}
     task = api.post("/api/setup/examples/sales-en/run")["task"]
     assert flows.closed(workspace, task) == "done"
-    check(flows.ROOT / "examples/sales-en", workspace.path / "tasks" / task / "outbox")
+    check(flows.ROOT / "examples/sales-en", Task(workspace, task).outbox())
+    assert [run["task"] for run in api.get("/api/digest")["runs"]] == [task]
     api.post("/api/setup/examples/none/run", expect=400)
 
 

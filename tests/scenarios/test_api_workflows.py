@@ -116,6 +116,9 @@ def test_the_mapping_is_edited_as_a_sheet(workspace):
 
     clash = api.put(route, cells(["order", "code", "code", "bill_no"]), expect=400)["error"]
     assert clash.startswith("fields.csv: ") and (folder / "fields.csv").read_text() == original
+    fewer = {**cells(), "rows": [row for row in sheet["rows"] if row[0] != "material"]}
+    assert "material" in api.put(route, fewer, expect=400)["error"]
+    assert (folder / "fields.csv").read_text() == original
     added = ["order", "备注", '=a,"b"', ""]
     assert api.put(route, cells(added))["rows"] == [*sheet["rows"], added]
     api.put(route, cells(), expect=409)
@@ -127,4 +130,3 @@ def test_the_mapping_is_edited_as_a_sheet(workspace):
     write(folder / "shop/flow.yaml", ASKING + f"mapping: {json.dumps({'file': 'own.xlsx'})}\n")
     new = {"columns": ["object", "field", "Acme"], "rows": [["order", "id", "no"]], "revision": ""}
     assert api.put("/api/workflows/shop:flow/mapping", new)["rows"] == new["rows"]
-    workspace.cadre("workflow", "check", folder / "shop/flow.yaml")

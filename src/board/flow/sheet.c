@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
+#include "board/flow/flow.h"
 #include "documents/tables.h"
 #include "tools/declared/mapping.h"
 
@@ -80,8 +81,39 @@ static gboolean serves_every_company(const Reading *reading, const json_t *sheet
 static gboolean keep_original(const char *path, GError **error)
 {
     g_autofree char *old = g_strconcat(path, ".old", NULL);
-    return !g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(old, G_FILE_TEST_EXISTS) ||
-           files_copy(path, old, error);
+    return g_file_test(old, G_FILE_TEST_EXISTS) || files_copy(path, old, error);
+}
+
+/* The paths of the templates that are sound now. */
+static json_t *sound_templates(const Config *config)
+{
+    g_autoptr(GPtrArray) files = collection_list(config);
+    json_t *paths = json_array();
+    for (guint i = 0; i < files->len; i++) {
+        const TemplateFile *file = files->pdata[i];
+        g_autoptr(json_t) definition = template_read(config, file->path, NULL, NULL);
+        json_append_text(paths, definition ? file->path : NULL);
+    }
+    return paths;
+}
+
+/* Many templates may share the sheet, and they can only be checked against it in its place. */
+static gboolean replace(const Config *config, const char *draft, const char *path, GError **error)
+{
+    g_autoptr(json_t) sound = sound_templates(config);
+    g_autofree char *before = g_strconcat(draft, ".before", NULL);
+    gboolean was_there = g_file_test(path, G_FILE_TEST_EXISTS);
+    if ((was_there && (!keep_original(path, error) || !files_copy(path, before, error))) ||
+        !files_copy(draft, path, error))
+        return FALSE;
+    json_each (template, was_there ? sound : NULL) {
+        g_autoptr(json_t) definition = template_read(config, json_string_value(template), NULL, error);
+        if (!definition) {
+            files_copy(before, path, NULL);
+            return FALSE;
+        }
+    }
+    return files_sync(path, error);
 }
 
 /* A mistake is told of the sheet, and not of the draft in which it was found. */
@@ -108,7 +140,7 @@ gboolean field_sheet_write(const Config *config, const TemplateFile *file, const
     g_autoptr(GError) mistake = NULL;
     gboolean is_saved =
         save_cells(&reading, sheet, draft, &mistake) && serves_every_company(&reading, sheet, draft, &mistake)
-            ? keep_original(path, error) && files_copy(draft, path, error) && files_sync(path, error)
+            ? replace(config, draft, path, error)
             : fail_as(mistake, draft, name, error);
     files_remove(folder, NULL);
     return is_saved;
