@@ -13,7 +13,7 @@ import importlib
 import itertools
 import shutil
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -79,12 +79,18 @@ class Panel(ExitStack):
             page.close()
 
 
-@pytest.fixture(scope="session")
-def chromium():
+@contextmanager
+def launch():
     with playwright().sync_playwright() as driver:
         path = shutil.which("chromium") or shutil.which("google-chrome")
         assert path, "Chromium is not on PATH"
         yield driver.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with launch() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -1,11 +1,40 @@
-// Ctrl+K: go to any page by typing.
+// Ctrl+K: go to any page or task by typing.
 import { useState } from "react";
-import { arrowKeys, createStore, language, Link, useShortcut, useStore, useWords, type Page } from "../core";
+import { StatusIcon } from "../board/Status";
+import type { TaskList } from "../board/types";
+import {
+  arrowKeys,
+  createStore,
+  language,
+  Link,
+  query,
+  url,
+  useData,
+  useShortcut,
+  useStore,
+  useWords,
+  type Page,
+} from "../core";
 import { Modal } from "../ui";
 import { words } from "./words";
 
 export const palette = createStore(false);
 const close = () => palette.set(false);
+
+const MOST_TASKS = 8;
+
+function Tasks({ q }: { q: string }) {
+  const found =
+    useData<TaskList>(`/api/tasks${query({ q, limit: MOST_TASKS })}`, { keep: true }).data?.tasks ?? [];
+  const latest = [...found].sort((a, b) => b.updated - a.updated).slice(0, MOST_TASKS);
+  return latest.map(({ task, status, title }) => (
+    <Link key={task} className="entry" to={url`/tasks/${task}`}>
+      <StatusIcon status={status} />
+      <span className="grow truncate">{title}</span>
+      <span className="small faint">{task}</span>
+    </Link>
+  ));
+}
 
 function Choices({ pages }: { pages: Page[] }) {
   const w = useWords(words);
@@ -36,6 +65,7 @@ function Choices({ pages }: { pages: Page[] }) {
             {page.title[chosen]}
           </Link>
         ))}
+        {wanted && pages.some((page) => page.path === "/tasks") && <Tasks q={wanted.slice(0, 200)} />}
       </div>
     </form>
   );
