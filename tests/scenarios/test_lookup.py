@@ -10,6 +10,7 @@ OFFERS = {"a.txt": "Acorn Roofing\nNew gutters for £1,250.\n", "b.txt": "Birch 
           "c.txt": "Cedar Roofing\nNew gutters for £1,100.\n"}
 MILES = {"week1.txt": "Ines: 14 miles\nOtto: 9 miles\n", "week2.txt": "Otto: 11 miles\nInes: 6.5 miles\n"}
 PASSES = {"甲.txt": "游泳卡\n有效期至2026年9月1日\n", "乙.txt": "健身卡\n有效期至2026年2月14日\n"}
+DISHES = {"1.txt": "麻婆豆腐\n豆腐、肉末\n", "2.txt": "白菜汤\n白菜、豆腐\n", "3.txt": "炒青椒\n青椒、蒜\n"}
 MEMOS = {"x.txt": "3 May\nWe meet in the hall.\n", "y.txt": "19 May\nWe meet in the annex.\n"}
 
 
@@ -23,6 +24,7 @@ def ask(workspace, question, files, script=(), **options):
 @pytest.mark.parametrize("question, files, wanted, unwanted", [
     ("Where is the shed key?", NOTES, ["by the back door. (keys.md:3)"], "boat"),
     ("What is the phone number of whoever does the bins?", NOTES, ["rota.txt:1", "phone 5530"], "5512"),
+    ("哪些菜用到了豆腐？", DISHES, ["麻婆豆腐", "白菜汤"], "青椒"),
     ("Which quote is cheapest?", OFFERS, ["lowest of the 3", "Birch Roofing: New gutters for £980"], "Acorn"),
     ("How far did Ines walk altogether? How many miles?", MILES, ["14 + 6.5 = 20.5"], "Otto"),
     ("How many more miles did Otto walk in one week than in the other?", MILES, ["11 − 9 = 2"], "Ines"),

@@ -10,12 +10,14 @@
 
 enum {
     LONGEST_TITLE = 12, /* tokens */
-    MOST_TIED = 4,
+    MOST_RIVALS = 4,
     MOST_LINKED = 2, /* a word that more lines have joins none of them */
 };
 
 #define SETTING_WEIGHT 0.7
+#define CHARACTER_WEIGHT 0.4 /* one Chinese character is found in many other words */
 #define MOST_SHORTFALL 0.3
+#define SHARE_IN_A_LIST 0.5
 #define TIE 1e-9
 
 static void line_clear(gpointer data)
@@ -70,6 +72,7 @@ static void score_word(Evidence *evidence, const char *word)
 {
     guint count = holders(evidence, word);
     double weight = count ? log(1 + (double)evidence->lines->len / count) : 0;
+    weight *= g_utf8_strlen(word, -1) == 1 ? CHARACTER_WEIGHT : 1;
     for (guint i = 0; count && i < evidence->lines->len; i++) {
         Line *line = &g_array_index(evidence->lines, Line, i);
         line->score += weight * presence(line, word);
@@ -104,19 +107,13 @@ void evidence_clear(Evidence *evidence)
     json_decref(evidence->weights);
 }
 
-GPtrArray *evidence_best(const Evidence *evidence, gboolean (*counts)(const Line *line))
+GPtrArray *evidence_best(const Evidence *evidence, gboolean (*counts)(const Line *line), double share)
 {
-    GPtrArray *best = g_ptr_array_new();
     double most = 0;
-    lines_each(line, evidence)
-    {
-        if (!counts(line) || line->score < most - TIE)
-            continue;
-        if (line->score > most + TIE)
-            g_ptr_array_set_size(best, 0);
-        most = line->score;
+    lines_each(line, evidence) most = counts(line) ? MAX(most, line->score) : most;
+    GPtrArray *best = g_ptr_array_new();
+    lines_each(line, evidence) if (counts(line) && line->score >= share * most - TIE)
         g_ptr_array_add(best, (gpointer)line);
-    }
     return best;
 }
 
@@ -161,45 +158,37 @@ static gboolean leads_on(const Line *line)
     return g_regex_match_simple("[?？:：]$", line->text, 0, 0);
 }
 
-/* The words that none of `lines` has, with their weights. The caller owns it. */
-static json_t *unmet_by(const Evidence *evidence, const GPtrArray *lines)
+/* The share of the question that a line and its sequel, which may be NULL, leave out. It is all where they
+ * have fewer than `least` of its words. */
+static double shortfall(const Evidence *evidence, const Line *line, const Line *sequel, gsize least)
 {
-    json_t *unmet = json_copy(evidence->weights);
+    g_autoptr(json_t) unmet = json_copy(evidence->weights);
     const char *word;
     json_t *weight;
     json_object_foreach (evidence->weights, word, weight)
-        for (guint i = 0; i < lines->len; i++)
-            if (presence(lines->pdata[i], word) > 0)
-                json_object_del(unmet, word);
-    return unmet;
-}
-
-/* The share of the question that `lines` leave out; all of it where they cannot be an answer. */
-static double shortfall(const Evidence *evidence, const GPtrArray *lines)
-{
-    g_autoptr(json_t) unmet = unmet_by(evidence, lines);
-    gsize met = json_object_size(evidence->weights) - json_object_size(unmet);
-    gboolean can_answer = met && met >= MIN(json_object_size(evidence->topic), 2) && lines->len <= MOST_TIED;
-    for (guint i = 0; i < lines->len; i++)
-        can_answer &= !leads_on(lines->pdata[i]);
+        if (presence(line, word) > 0 || (sequel && presence(sequel, word) > 0))
+            json_object_del(unmet, word);
+    gboolean can_answer = json_object_size(evidence->weights) - json_object_size(unmet) >= least &&
+                          !leads_on(line) && !(sequel && leads_on(sequel));
     return can_answer ? total_of(unmet) / total_of(evidence->weights) : 1;
 }
 
-GPtrArray *evidence_answer(const Evidence *evidence)
+GPtrArray *evidence_answer(const Evidence *evidence, gboolean asks_several)
 {
-    GPtrArray *best = evidence_best(evidence, is_on_topic);
-    double least = shortfall(evidence, best);
+    gsize words = asks_several ? 1 : MIN(json_object_size(evidence->topic), 2);
+    GPtrArray *best = evidence_best(evidence, is_on_topic, asks_several ? SHARE_IN_A_LIST : SHARE_OF_A_RIVAL);
+    double least = 1;
+    for (guint i = 0; i < best->len && best->len <= MOST_RIVALS; i++)
+        least = MIN(least, shortfall(evidence, best->pdata[i], NULL, words));
     lines_each(line, evidence)
     {
-        const Line *sequel = least > 0 && line->is_on_topic ? sequel_of(evidence, line) : NULL;
-        g_autoptr(GPtrArray) pair = g_ptr_array_new();
-        g_ptr_array_add(pair, (gpointer)line);
-        g_ptr_array_add(pair, (gpointer)sequel);
-        if (sequel && shortfall(evidence, pair) < least) {
-            least = shortfall(evidence, pair);
-            g_ptr_array_set_size(best, 0);
-            g_ptr_array_extend(best, pair, NULL, NULL);
-        }
+        const Line *sequel = !asks_several && line->is_on_topic ? sequel_of(evidence, line) : NULL;
+        if (!sequel || shortfall(evidence, line, sequel, words) >= least)
+            continue;
+        least = shortfall(evidence, line, sequel, words);
+        g_ptr_array_set_size(best, 0);
+        g_ptr_array_add(best, (gpointer)line);
+        g_ptr_array_add(best, (gpointer)sequel);
     }
     g_ptr_array_set_size(best, least <= MOST_SHORTFALL ? (gint)best->len : 0);
     return best;

@@ -25,16 +25,19 @@ typedef struct {
     for (const Line *line = (Line *)(evidence)->lines->data;                                                 \
          line && line < (Line *)(evidence)->lines->data + (evidence)->lines->len; line++)
 
+#define SHARE_OF_A_RIVAL 0.85 /* a line so near the best may as well be the one that is meant */
+
 gboolean evidence_read(Evidence *evidence, const FormJob *job, GError **error);
 void evidence_clear(Evidence *evidence);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
 
-/* The lines that tie for the best score, of those for which `counts` holds. The caller owns the array only.
+/* The lines with at least `share` of the best score, of those for which `counts` holds. The caller owns the
+ * array only.
  */
-GPtrArray *evidence_best(const Evidence *evidence, gboolean (*counts)(const Line *line));
+GPtrArray *evidence_best(const Evidence *evidence, gboolean (*counts)(const Line *line), double share);
 
 /* The lines that answer a plain question, likewise; none where no few lines hold most of its words. */
-GPtrArray *evidence_answer(const Evidence *evidence);
+GPtrArray *evidence_answer(const Evidence *evidence, gboolean asks_several);
 
 /* Each of `lines` with its title and place. The caller owns it. */
 char *evidence_quoted(const GPtrArray *lines, Language language);

@@ -38,7 +38,8 @@ static char *answer_by_code(const Evidence *evidence, const FormJob *job)
 {
     if (takes_reasoning(job->instruction))
         return reckoning_answer(evidence, job->instruction, job->desk->language);
-    g_autoptr(GPtrArray) lines = evidence_answer(evidence);
+    g_autoptr(GPtrArray) lines =
+        evidence_answer(evidence, phrase_matches("lookup.asks_several", job->instruction));
     gboolean is_answered =
         lines->len && (has_figure(lines) || !phrase_matches("lookup.asks_figure", job->instruction));
     g_autofree char *quoted = evidence_quoted(lines, job->desk->language);

@@ -157,7 +157,7 @@ static char *extreme(const Evidence *evidence, const char *question, Language la
         if (!phrase_matches(kinds[i].pattern, question))
             continue;
         gboolean (*counts)(const Line *) = kinds[i].is_day ? has_day : has_number;
-        g_autoptr(GPtrArray) lines = evidence_best(evidence, counts);
+        g_autoptr(GPtrArray) lines = evidence_best(evidence, counts, SHARE_OF_A_RIVAL);
         const Line *best = are_alike(lines, kinds[i].is_day) && are_all(evidence, lines, counts)
                                ? foremost(lines, kinds[i].is_day ? day_in : number_in, kinds[i].sign)
                                : NULL;
@@ -170,7 +170,7 @@ char *reckoning_answer(const Evidence *evidence, const char *question, Language 
 {
     if (phrase_matches("lookup.has_condition", question))
         return NULL;
-    g_autoptr(GPtrArray) lines = evidence_best(evidence, has_number);
+    g_autoptr(GPtrArray) lines = evidence_best(evidence, has_number, SHARE_OF_A_RIVAL);
     gboolean are_meant = are_alike(lines, FALSE) && ((const Line *)lines->pdata[0])->is_on_topic;
     if (phrase_matches("lookup.asks_difference", question))
         return are_meant && lines->len == 2 ? difference(lines, language) : NULL;
