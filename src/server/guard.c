@@ -29,12 +29,13 @@ static gboolean is_own_host(const Exchange *exchange, const char *header, GUri *
 /* A proxy may have put its own target in the Host header. */
 static gboolean is_own_origin(const char *origin, const char *host, GUri *public)
 {
-    g_autofree char *of_proxy =
-        public ? g_uri_join(G_URI_FLAGS_NONE, g_uri_get_scheme(public), NULL, g_uri_get_host(public),
-                            g_uri_get_port(public), "", NULL, NULL)
-               : NULL;
+    g_autoptr(GUri) uri = public ? g_uri_parse(origin, G_URI_FLAGS_SCHEME_NORMALIZE, NULL) : NULL;
+    if (uri && is_same_name(g_uri_get_scheme(uri), g_uri_get_scheme(public)) &&
+        is_same_name(g_uri_get_host(uri), g_uri_get_host(public)) &&
+        g_uri_get_port(uri) == g_uri_get_port(public))
+        return TRUE;
     const char *authority = strstr(origin, "://");
-    return is_same_name(origin, of_proxy) || (authority && is_same_name(authority + strlen("://"), host));
+    return authority && is_same_name(authority + strlen("://"), host);
 }
 
 gboolean guard_origin(const Exchange *exchange, GError **error)

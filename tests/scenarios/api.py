@@ -106,7 +106,8 @@ class Client:
         if self.description:
             self.description.check(method, path.split("?")[0], answer)
         is_json = answer.headers.get_content_type() == "application/json"
-        return json.loads(answer.data) if is_json and "Content-Disposition" not in answer.headers else answer.data
+        is_file = "Content-Disposition" in answer.headers
+        return json.loads(answer.data) if is_json and not is_file else answer.data
 
     get = functools.partialmethod(request, "GET")
     post = functools.partialmethod(request, "POST")

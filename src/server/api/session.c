@@ -73,7 +73,8 @@ static gboolean check_password(Exchange *exchange, const char *name, GError **er
                         _("Too many wrong passwords. Try again in %d seconds."), wait);
     }
     if (!accounts_password_is(exchange->site->workspace, name, json_text(exchange->body, "password")))
-        return !!refuse(error, MHD_HTTP_UNAUTHORIZED, _("The name or the password is wrong."));
+        return !!refuse(error, exchange->account ? MHD_HTTP_FORBIDDEN : MHD_HTTP_UNAUTHORIZED,
+                        _("The name or the password is wrong."));
     attempts_forgive(attempts, name, peer);
     return TRUE;
 }

@@ -15,12 +15,21 @@ static gboolean add_titles(const Exchange *exchange, json_t *report, GError **er
     return titles != NULL;
 }
 
+/* The totals still count them. */
+static void drop_hidden_tasks(const Exchange *exchange, json_t *rows)
+{
+    for (gsize i = json_array_size(rows); exchange->account->kind != ADMIN && i-- > 0;)
+        if (!require_task(exchange, json_text_or_empty(json_array_get(rows, i), "name"), RIGHT_SEE, NULL))
+            json_array_remove(rows, i);
+}
+
 static json_t *usage(Exchange *exchange, GError **error)
 {
     const json_t *query = exchange->query;
     UsageQuery wanted = {(int)json_int(query, "days"), json_text(query, "measure"),
                          json_text(query, "split")};
     g_autoptr(json_t) report = usage_report(exchange->site->workspace, &wanted, error);
+    drop_hidden_tasks(exchange, json_object_get(report, "tasks"));
     return report && add_titles(exchange, report, error) ? g_steal_pointer(&report) : NULL;
 }
 
