@@ -12,6 +12,7 @@ import {
   useWords,
 } from "../core";
 import { pages } from "../pages";
+import { NoModel, useFirstStart } from "../start/page";
 import { drawer, Empty, Failure, Frame, Modal, Notice } from "../ui";
 import { Palette } from "./Palette";
 import { Sidebar } from "./Sidebar";
@@ -31,13 +32,15 @@ class Boundary extends Component<{ children: ReactNode }, { fault?: string }> {
   }
 }
 
-function Banners() {
+function Banners({ isBare }: { isBare?: boolean }) {
   const w = useWords(words);
   const config = useData<{ error: string | null }>(useAccount().kind === "admin" ? "/api/config" : null, {
     on: ["config"],
   });
+  const lacksModel = useFirstStart();
   return (
     <div className="banners" aria-live="polite">
+      {lacksModel && !isBare && <NoModel />}
       {!useStore(isConnected) && <Notice tone="warning">{w.offline}</Notice>}
       {config.data?.error && <Notice tone="danger">{w.badConfig(config.data.error)}</Notice>}
     </div>
@@ -87,7 +90,7 @@ export function Shell({ checkAccount }: { checkAccount: () => void }) {
         </Modal>
       )}
       <main id="page" tabIndex={-1}>
-        <Banners />
+        <Banners isBare={page?.isBare} />
         <Boundary key={first}>{page ? <page.View parts={parts} /> : !home && <NoPage />}</Boundary>
       </main>
       <Palette pages={listed} />
