@@ -6,7 +6,6 @@ The sales examples are worked by code as they would be on a small model. The oth
 """
 
 import argparse
-import json
 import re
 import shutil
 import tempfile
@@ -14,7 +13,7 @@ from pathlib import Path
 
 from api import serve
 from browser import Panel, launch
-from flows import ROOT, example, install_examples
+from flows import ROOT, System, template, waiting
 from harness import FAILED, Workspace, until
 from scripted import SMALL, Hold, call, say
 from team import held, propose, run_plan, step, team, writes
@@ -31,8 +30,9 @@ def add_examples(workspace):
     for name in ("sales-zh", "sales-en"):
         shutil.copytree(ROOT / "examples" / name, workspace.path / "tasks" / name)
         workspace.cadre("run", name)
-    install_examples(workspace)
-    workspace.start("workflow", "run", "order_fulfillment", "--input", json.dumps(example("order"))).finish(None)
+    template(workspace, {"step": "refund", "tool": "pay", "args": {"order": "A-1042", "amount": 186.5}},
+             name="refunds", tools={"pay": System(workspace).tool("/pay", "approval")})
+    waiting(workspace, name="refunds")
 
 
 def fill(workspace):

@@ -19,8 +19,8 @@ def listed(api, **query):
     return [task["task"] for task in api.get("/api/tasks", **query)["tasks"]]
 
 
-def sources(api, name, claim):
-    return api.get(f"/api/tasks/{name}/sources", claim=claim)["sources"]
+def sources(api, name, claim, **query):
+    return api.get(f"/api/tasks/{name}/sources", claim=claim, **query)["sources"]
 
 
 def test_a_task_is_made_planned_edited_confirmed_and_revised(workspace):
@@ -119,9 +119,11 @@ def test_a_figure_that_a_form_computed_leads_to_its_step(workspace):
     workspace.cadre("run", "sales")
     api = serve(workspace)
     assert "146,241.94" in api.get("/api/tasks/sales/text/outbox/summary.md")["claims"]
-    [total] = sources(api, "sales", "146,241.94")
-    assert (total["kind"], total["step"], total["inputs"]) == ("computed", "report", ["outbox/sales_cleaned.json"])
-    assert "| Total | 146,241.94" in total["text"].split("\n")[total["line"] - total["first_line"]]
+    for claim, row in [("146,241.94", "Total"), ("20", "2025-01"), ("20", "2025-11")]:
+        best = sources(api, "sales", claim, context=f"{row} {claim}")[0]
+        assert (best["kind"], best["step"]) == ("computed", "report")
+        assert best["inputs"] == ["outbox/sales_cleaned.json"]
+        assert best["text"].split("\n")[best["line"] - best["first_line"]].startswith(f"| {row} |")
     [table] = api.get("/api/tasks/sales/tables/outbox/sales_cleaned.json")["tables"]
     assert table["total"] == len(table["rows"]) == 280 and "amount" in table["columns"]
 

@@ -67,8 +67,9 @@ static void add_to_clock(json_t *clock, json_t *working_since, const json_t *eve
     json_object_set_new(clock, "ms", json_integer(json_int(clock, "ms") + (since ? MAX(now - since, 0) : 0)));
     gboolean rests = g_strv_contains((const char *[]){"asked", "call_waits", "slept", "ended", NULL}, type);
     json_object_set_new(working_since, step, json_integer(rests ? 0 : now));
-    if (g_str_equal(type, "started") || g_str_equal(type, "ended"))
-        json_set_text(clock, type, json_text(event, "time"));
+    json_set_text(clock, "heard", json_text(event, "time"));
+    if (g_str_equal(type, "started"))
+        json_set_text(clock, "started", json_text(event, "time"));
 }
 
 static void add_costs(json_t *steps, const json_t *events)

@@ -1,5 +1,6 @@
 sources += files(
   'detail.c',
+  'excerpt.c',
   'plan_file.c',
   'preview.c',
   'tracing.c',

@@ -13,5 +13,7 @@
  *       it stands in those lines of the inbox, or of a passage that a search found; "text" starts at
  *       "first_line"
  *
- * which is empty where nothing bears it out. */
-json_t *trace_claim(const Config *config, const Task *task, const json_t *events, const char *claim);
+ * which is empty where nothing bears it out. The best fits for `context`, the claim's sentence or row,
+ * come first. */
+json_t *trace_claim(const Config *config, const Task *task, const json_t *events, const char *claim,
+                    const char *context);

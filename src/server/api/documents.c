@@ -46,7 +46,10 @@ static json_t *show_sources(Exchange *exchange, GError **error)
     g_autoptr(json_t) events = NULL;
     g_autoptr(Task) task = task_showing(exchange, "inbox/", &events, error);
     const char *claim = json_text(exchange->query, "claim");
-    return task ? json_pack("{so}", "sources", trace_claim(exchange->config, task, events, claim)) : NULL;
+    return task ? json_pack("{so}", "sources",
+                            trace_claim(exchange->config, task, events, claim,
+                                        json_text_or_empty(exchange->query, "context")))
+                : NULL;
 }
 
 const Endpoint routes_documents[] = {

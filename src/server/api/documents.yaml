@@ -61,6 +61,7 @@ paths:
           required: true
           description: One of a text's claims, or a place that a search gave, such as knowledge/a.md:12
           schema: {type: string, minLength: 1, maxLength: 1100}
+        - {name: context, in: query, description: 'The sentence or row that it stands in, to tell equal figures apart', schema: {type: string, maxLength: 300}}
       responses:
         '200':
           description: Up to five sources, and none where nothing bears it out
@@ -86,6 +87,7 @@ components:
         first_line: {type: integer, description: Of the text}
         line: {type: integer}
         last_line: {type: integer}
+        shared: {type: integer, description: How many words of the context those lines have}
         path: {type: string}
         step: {type: string}
         tool: {type: string}

@@ -182,7 +182,7 @@ components:
         report: {type: object}
         usage: {$ref: '#/components/schemas/TaskUsage'}
         started: {type: string}
-        ended: {type: string}
+        heard: {type: string, description: The time of its last event}
         ms: {type: integer, description: 'Of work, without waits'}
     TaskUsage:
       type: object

@@ -38,7 +38,9 @@ export function Card({ task }: { task: TaskEntry }) {
       )}
       <span className="board-marks row wrap">
         {task.questions > 0 && <Badge tone="warning">{w.needsYou}</Badge>}
-        {task.workflow && <Badge icon={Workflow}>{task.workflow}</Badge>}
+        {task.workflow && !task.title.startsWith(task.workflow) && (
+          <Badge icon={Workflow}>{task.workflow}</Badge>
+        )}
         {task.files > 0 && <Badge icon={Paperclip}>{w.files(task.files)}</Badge>}
       </span>
     </Link>

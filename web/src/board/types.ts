@@ -33,6 +33,7 @@ export interface Step {
   report?: Report;
   usage?: Usage;
   started?: string;
+  heard?: string;
   ms?: number;
   worker?: string;
   unplaced?: string;

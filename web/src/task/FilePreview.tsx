@@ -2,7 +2,7 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { formatNumber, query, useAccount, useData, useEvents, useWords, type ServerEvent } from "../core";
-import { commonWords, Loaded, Table, Tabs } from "../ui";
+import { Badge, commonWords, Loaded, Table, Tabs } from "../ui";
 import { Lines } from "./Lines";
 import { fileAddress, shortName } from "./links";
 import { Prose } from "./Prose";
@@ -133,6 +133,7 @@ export function FilePreview(props: FileProps) {
     <article className="file card" aria-label={shortName(props.path)}>
       <header className="row">
         <h3 className="grow truncate">{shortName(props.path)}</h3>
+        {props.path.startsWith("draft/") && <Badge tone="warning">{w.draft}</Badge>}
         {form && form !== "picture" && (
           <Tabs
             label={w.view}

@@ -18,7 +18,6 @@ export function deliverablesOf({ documents }: Task) {
 }
 
 function Entry({ task, file, isCurrent }: { task: string; file: TaskFile; isCurrent: boolean }) {
-  const w = useWords(words);
   const Icon = { picture: FileImage, tables: Sheet, page: FileCode }[formOf(file.path) ?? ""] ?? FileText;
   return (
     <Link
@@ -29,9 +28,7 @@ function Entry({ task, file, isCurrent }: { task: string; file: TaskFile; isCurr
       <Icon />
       <span className="grow">
         <span className="truncate">{shortName(file.path)}</span>
-        <span className="small faint truncate">
-          {file.path.startsWith("draft/") ? w.draft : formatBytes(file.size)}
-        </span>
+        <span className="small faint truncate">{formatBytes(file.size)}</span>
       </span>
     </Link>
   );

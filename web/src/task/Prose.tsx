@@ -15,6 +15,8 @@ interface ProseProps {
   material?: string[];
 }
 
+const CONTEXT = 200;
+
 const anyOf = (texts: string[]) =>
   [...texts]
     .sort((a, b) => b.length - a.length)
@@ -47,16 +49,23 @@ function finder(claims: string[], material: string[]) {
 
 /** Not a button, because a long quotation must wrap with its sentence. */
 function Claim({ sought, open }: { sought: Sought; open: (sought: Sought) => void }) {
+  const press = (element: HTMLElement) => {
+    const around = element.closest<HTMLElement>("tr, li, p")?.innerText ?? "";
+    const start = Math.max(around.indexOf(sought.shown) - CONTEXT / 2, 0);
+    // A long quotation places itself, and fills the address enough.
+    const context = sought.shown.length < CONTEXT ? around.slice(start, start + CONTEXT) : "";
+    open("claim" in sought ? { ...sought, context } : sought);
+  };
   return (
     <span
       className="claim"
       role="button"
       tabIndex={0}
-      onClick={() => open(sought)}
+      onClick={(event) => press(event.currentTarget)}
       onKeyDown={(event) => {
         if (event.key !== "Enter" && event.key !== " ") return;
         event.preventDefault();
-        open(sought);
+        press(event.currentTarget);
       }}
     >
       {sought.shown}

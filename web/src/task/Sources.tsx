@@ -29,7 +29,9 @@ interface Source {
 }
 
 /** A claim to trace, or a line of the material. */
-export type Sought = { shown: string } & ({ claim: string } | { file: string; line: number });
+export type Sought = { shown: string } & (
+  { claim: string; context?: string } | { file: string; line: number }
+);
 
 const excerpt = (source: Source) => ({
   text: source.text,
@@ -81,9 +83,9 @@ function Passage({ task, source }: { task: string; source: Source }) {
   );
 }
 
-function Traced({ task, claim }: { task: string; claim: string }) {
+function Traced({ task, claim, context }: { task: string; claim: string; context?: string }) {
   const w = useWords(words);
-  const found = useData<{ sources: Source[] }>(url`/api/tasks/${task}/sources` + query({ claim }));
+  const found = useData<{ sources: Source[] }>(url`/api/tasks/${task}/sources` + query({ claim, context }));
   const show = (source: Source, at: number) =>
     source.kind === "computed" ? (
       <Computed key={at} task={task} source={source} />
@@ -117,7 +119,7 @@ export function Sources({ task, sought, onClose }: { task: string; sought: Sough
         onClick={(event) => event.target instanceof HTMLAnchorElement && onClose()}
       >
         <p className="sources-claim plain-text">{sought.shown}</p>
-        {"claim" in sought ? <Traced task={task} claim={sought.claim} /> : <Cited task={task} {...sought} />}
+        {"claim" in sought ? <Traced task={task} {...sought} /> : <Cited task={task} {...sought} />}
       </div>
     </Dialog>
   );

@@ -1,13 +1,15 @@
 // The top of the task page: what was asked, and how it stands.
 import { Lock, Workflow } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { StatusBadge } from "../board/Status";
-import { tokensOf, type Task } from "../board/types";
+import { tokensOf, type Step, type Task } from "../board/types";
 import { formatCount, formatDuration, Link, query, url, useWords } from "../core";
-import { Ago, Badge, Button, commonWords, Markdown, Notice } from "../ui";
+import { Ago, Avatar, Badge, Button, commonWords, Markdown, Notice } from "../ui";
 import { taskLink } from "./links";
+import { nameOf } from "./steps";
 import { words } from "./words";
 
+const MOST_AT_WORK = 4;
 const LONGEST_TITLE = 160;
 const LONGEST_UNFOLDED = 500;
 
@@ -80,6 +82,26 @@ function Facts({ task }: { task: Task }) {
   );
 }
 
+/** A slow model can be silent for minutes, so the clock shows that the step is still under way. */
+function AtWork({ task }: { task: Task }) {
+  const w = useWords(words);
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const steps = task.steps.filter((step) => step.state === "running").slice(0, MOST_AT_WORK);
+  const seconds = ({ ms = 0, heard = "" }: Step) =>
+    Math.max(Math.round((ms + now - Date.parse(heard)) / 1000) || 0, 1);
+  return steps.map((step) => (
+    <Link key={step.id} className="task-at-work row" to={taskLink(task.task, { step: step.id })}>
+      <Avatar name={step.role ?? "Cadre"} />
+      <span className="truncate">{w.atWork(step.role ?? "Cadre", nameOf(w, step))}</span>
+      <span className="small faint number">{formatDuration(1000 * seconds(step))}</span>
+    </Link>
+  ));
+}
+
 export function Summary({ task }: { task: Task }) {
   const w = useWords(words);
   return (
@@ -92,6 +114,7 @@ export function Summary({ task }: { task: Task }) {
         </p>
       ))}
       <Facts task={task} />
+      {task.status === "running" && <AtWork task={task} />}
       {task.reason && <Notice tone={task.status === "failed" ? "danger" : "warning"}>{task.reason}</Notice>}
     </>
   );
