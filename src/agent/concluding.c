@@ -4,9 +4,11 @@
 #include "agent/directory.h"
 #include "agent/following.h"
 #include "base/phrases.h"
+#include "tools/report.h"
 
 enum {
-    MOST_FINDINGS = 2 /* each may be a page, which is a quarter of the window */
+    MOST_FINDINGS = 2,    /* each may be a page, which is a quarter of the window */
+    LONGEST_RECEIPT = 80, /* tokens */
 };
 
 static gboolean is_question(const Turn *turn)
@@ -69,14 +71,26 @@ static char *findings(const Turn *turn, const Transcript *transcript)
     return phrase(turn->gate.desk->language, "turn.conclude", "text", all, "brief", turn->brief, NULL);
 }
 
-json_t *concluding_prompt(const Turn *turn, const Transcript *transcript)
+gboolean concluding_is_due(const Turn *turn, const Transcript *transcript)
 {
     if (!turn->traits.small || !turn->brief || turn->sheet || transcript->dictation ||
         transcript->last_words || json_array_size(turn->outputs) || !gate_offered(&turn->gate, "finish"))
-        return NULL;
+        return FALSE;
     gboolean follows_skill = following_skill(transcript->events, G_MAXINT64) != NULL;
-    if (!(follows_skill ? can_only_finish(turn, transcript) : has_heard_enough(turn, transcript)))
-        return NULL;
+    return follows_skill ? can_only_finish(turn, transcript) : has_heard_enough(turn, transcript);
+}
+
+json_t *concluding_report(const Turn *turn, const Transcript *transcript)
+{
+    const json_t *last = transcript_last(transcript, "result");
+    g_autofree char *said = g_strstrip(g_strdup(json_text_or_empty(last, "text")));
+    gboolean speaks_for_itself = !is_question(turn) && json_text_is(last, "status", RESULT_DONE) && *said &&
+                                 text_tokens(said) <= LONGEST_RECEIPT;
+    return speaks_for_itself ? json_pack("{ss ss}", "status", REPORT_DONE, "result", said) : NULL;
+}
+
+json_t *concluding_prompt(const Turn *turn, const Transcript *transcript)
+{
     json_t *messages = json_deep_copy(turn->opening);
     json_t *last = json_array_get(messages, json_array_size(messages) - 1);
     g_autofree char *found = findings(turn, transcript);

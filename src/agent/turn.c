@@ -156,9 +156,9 @@ static gboolean advance(const Turn *turn, json_t **report, gboolean *waiting, GE
             FALSE, error);
     if (!turn->sheet && transcript.mistakes > MOST_CORRECTIONS && !transcript.last_words)
         return notify(turn, "turn.last_words", TRUE, error);
-    json_t *conclusion = concluding_prompt(turn, &transcript);
-    if (conclusion)
-        return record(turn, conclusion, error);
+    if (concluding_is_due(turn, &transcript))
+        return (*report = concluding_report(turn, &transcript)) ||
+               record(turn, concluding_prompt(turn, &transcript), error);
     *report = is_all_written(turn, &transcript)
                   ? json_pack("{ss ss}", "status", REPORT_DONE, "result", transcript.problem)
                   : limit_reached(turn, &transcript);

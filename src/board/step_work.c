@@ -8,14 +8,29 @@
 #include "board/parts.h"
 #include "board/reuse.h"
 #include "board/toolbox.h"
+#include "tools/desk.h"
 #include "tools/questions/calculate.h"
 #include "tools/questions/notebook.h"
 #include "tools/reading/lookup.h"
 #include "tools/reading/notes.h"
 #include "tools/report.h"
 
-static const Form *form_named(const char *name)
+/* Translation is beyond code, so the summary must be wanted in the document's own language. */
+static gboolean is_abstracted(const Job *job)
 {
+    if (!job->traits.small || !json_text_is(job->step->spec, "form", "memo") ||
+        json_array_size(job->inputs) != 1 || !json_object_size(json_object_get(job->step->spec, "limits")) ||
+        json_flag(job->opened, "thorough") || job->step->parts->len ||
+        phrase_matches("reading.asks_quotations", json_text(job->step->spec, "brief")))
+        return FALSE;
+    g_autofree char *text = desk_text(&job->desk, json_string_value(json_array_get(job->inputs, 0)), NULL);
+    return text && text_language(text) == job->desk.language;
+}
+
+static const Form *form_named(const Job *job, const char *name)
+{
+    if (is_abstracted(job))
+        return &form_abstract;
     static const Form *const for_reading[] = {&form_notes, &form_merge, &form_memo, &form_gather,
                                               &form_lookup};
     for (gsize i = 0; i < G_N_ELEMENTS(for_reading); i++)
@@ -137,7 +152,7 @@ static gboolean run_turn(Job *job, GError **error)
     const json_t *chooser = json_text(job->step->again, "form") ? job->step->again : job->step->spec;
     const char *form = step_used_form(job->step) ? json_text(chooser, "form") : NULL;
     g_autoptr(json_t) report = NULL;
-    if (!(form ? run_form(job, form_named(form), &report, error) : run_open_loop(job, &report, error)))
+    if (!(form ? run_form(job, form_named(job, form), &report, error) : run_open_loop(job, &report, error)))
         return FALSE;
     if (!report)
         return TRUE;
@@ -172,7 +187,8 @@ gboolean step_work(Job *job, GError **error)
         return FALSE;
     if (json_object_get(job->step->again, "stuck"))
         return step_replan(job, error);
-    if (json_text(job->step->spec, "for_each") && json_array_size(job->inputs) && job->step->parts->len == 0)
+    if (json_text(job->step->spec, "for_each") && json_array_size(job->inputs) &&
+        job->step->parts->len == 0 && !is_abstracted(job))
         return parts_spread(job, error);
     job->coverage = job->step->parts->len ? parts_coverage(job) : NULL;
     g_autofree char *lack = lack_of_material(job);

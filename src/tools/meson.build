@@ -24,6 +24,7 @@ sources += files(
   'outside.c',
   'quotation.c',
   'read.c',
+  'reading/abstract.c',
   'reading/choice.c',
   'reading/cite.c',
   'reading/coverage.c',

@@ -1,4 +1,4 @@
-"""Questions about a few short documents, on a small model."""
+"""What code does with documents in place of a small model: looking up, reckoning and shortening."""
 import pytest
 from harness import FAILED
 from scripted import SMALL
@@ -68,3 +68,13 @@ def test_a_copy_is_no_answer_to_a_request_for_a_change(workspace):
     task, _ = ask(workspace, "Double the amounts and save them to more.txt.", {"a.txt": drafts[0]},
                   [*drafts, '{"1": "no", "2": "no", "3": "no", "4": "no"}'])
     assert task.outbox()["more.txt"] == "two cups\n"
+
+
+def test_a_short_summary_of_a_long_document_has_a_sentence_on_each_topic(workspace):
+    topics = ["glacier", "violin", "harbour"]
+    text = "\n\n".join(f"The {topic} had feature{topic[0]}{'x' * (n % 5)}{n} in survey{n} of region{n}."
+                       for topic in topics for n in range(120))
+    task, model = ask(workspace, "Sum this up in at most 30 words.", {"long.txt": text})
+    summary = task.outbox()["memo.md"]
+    assert all(topic in summary for topic in topics) and not model.chats
+    assert all(line.removeprefix("- ") in text for line in summary.splitlines())

@@ -242,9 +242,10 @@ def test_a_bound_that_breaks_the_servers_grammar_is_enforced_without_it(workspac
     assert [order["arguments"]["label"] for order in heard()] == [{"text": "aaaaa"}]
 
 
-def test_a_small_model_is_asked_for_the_result_once_a_tool_has_done_the_one_thing_asked(workspace, shop):
+@pytest.mark.parametrize("request_text, calls", [("Archive invoice 7.", 1), ("Can you archive invoice 7?", 2)])
+def test_a_small_model_is_done_once_a_tool_has_done_the_one_thing_asked(workspace, shop, request_text, calls):
     shop("many", level="write")
     model = workspace.model([call("shop__archive_invoice", invoice_id="7"), say("Archived.")], llama=True,
                             n_params=SMALL)
-    workspace.task("Archive invoice 7.").run("--role", "executor")
-    assert len(model.chats) == 2 and not model.chats[1].get("tools")
+    workspace.task(request_text).run("--role", "executor")
+    assert [bool(chat.get("tools")) for chat in model.chats] == [True, False][:calls]

@@ -76,7 +76,7 @@ def test_a_small_model_hears_only_of_a_skill_that_fits_and_gets_a_role_that_can_
 def test_a_small_model_may_only_answer_once_the_scripts_have_run(workspace, size):
     folder = make_skill(workspace.path / "skills", script="print('HI')")
     write(folder / "SKILL.md", (folder / "SKILL.md").read_text() + "Run scripts/up.py, then check.sh.\n")
-    write(folder / "check.sh", "test $1 = HI")
+    write(folder / "check.sh", "test $1 = HI && echo $1")
     write(folder / "scripts" / "helper.py", "")
     checks = [call("skill_script", path="check.sh", arguments=[word]) for word in ("hi", "HI")]
     model = workspace.model([call("skill", name="shout"), call("skill_script", path="scripts/up.py"), *checks,
@@ -84,7 +84,7 @@ def test_a_small_model_may_only_answer_once_the_scripts_have_run(workspace, size
     workspace.task("Put hi into capital letters.").run("--role", "executor")
     assert (tools_of(model.chats[0]) == ["skill"]) == (size == SMALL)
     assert all("skill_script" in tools_of(body) for body in model.chats[1:4])
-    assert (tools_of(model.chats[4]) == []) == (size == SMALL)
+    assert len(model.chats) == (4 if size == SMALL else 5)
 
 
 def test_a_small_model_must_give_arguments_to_a_script_that_failed_without(workspace):

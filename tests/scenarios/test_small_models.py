@@ -31,13 +31,13 @@ def offered(body):
 
 def test_tools_that_cannot_help_are_not_offered(workspace):
     model = small_model(workspace, [say("7319")])
-    workspace.task("What is the code?", {"note.txt": "The code is 7319."}).run("--role", "executor")
+    workspace.task("How do I get in?", {"note.txt": "The code is 7319."}).run("--role", "executor")
     assert offered(model.chats[0]) == ["write", "run_python", "finish"]
 
 
 def test_with_nothing_to_do_but_answer_no_tool_is_offered(workspace):
     model = small_model(workspace, [say(" 7319")])
-    task = workspace.task("What is the code?", {"note.txt": "The code is 7319."})
+    task = workspace.task("How do I get in?", {"note.txt": "The code is 7319."})
     task.run("--role", "researcher")
     assert task.outbox() == {"answer.md": "7319\n"} and "tools" not in model.chats[0]
     assert model.chats[0]["messages"][-1] == {"role": "assistant", "content": "Answer:"}
@@ -50,7 +50,7 @@ def test_with_nothing_to_do_but_answer_no_tool_is_offered(workspace):
 ])
 def test_an_answer_ends_with_its_paragraph_and_takes_one_call(workspace, answer, rest):
     model = small_model(workspace, [say(f" {answer}{rest}")])
-    task = workspace.task("What is the code?", {"note.txt": "The code is 7319."})
+    task = workspace.task("How do I get in?", {"note.txt": "The code is 7319."})
     task.run()
     assert task.outbox() == {"answer.md": f"{answer}\n"} and len(model.chats) == 1
 

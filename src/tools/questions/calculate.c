@@ -182,6 +182,17 @@ static char *problem_text(const Question *question)
                   NULL);
 }
 
+/* As a turn of its own. Told of it in the guide, a small model writes imports and comments all the same. */
+static void add_example(json_t *messages)
+{
+    static const char *const turns[][2] = {{"user", "calculate.example"},
+                                           {"assistant", "calculate.example_reply"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(turns); i++)
+        json_array_insert_new(
+            messages, 1 + i,
+            json_pack("{ss ss}", "role", turns[i][0], "content", phrase_lookup(LANGUAGE_EN, turns[i][1])));
+}
+
 Sheet *calculate_prepare(const FormJob *job, GError **error)
 {
     g_auto(Question) question = {0};
@@ -194,6 +205,7 @@ Sheet *calculate_prepare(const FormJob *job, GError **error)
     Sheet *sheet =
         filling_ask(job, "calculate", filling_object(json_pack("{s{ss}}", "code", "type", "string")),
                     phrase_lookup(LANGUAGE_EN, "calculate.guide"), problem, run);
+    add_example(sheet->messages);
     sheet->tool.effect = EFFECT_RUNS_CODE;
     sheet->max_tokens = job->small ? SMALL_CODE_TOKENS : CODE_TOKENS;
     if (question.is_sure)

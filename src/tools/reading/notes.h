@@ -19,5 +19,8 @@ extern const Form form_memo;
 /* Lists the result for each file of a coverage. */
 extern const Form form_gather;
 
+/* Shortens the job's one document to its limits, with no notes and no model. */
+extern const Form form_abstract;
+
 /* What a note says: its point, or else its first quotation. Borrowed. */
 const char *note_text(const json_t *note);
