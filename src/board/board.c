@@ -6,7 +6,9 @@
 #include "tools/mcp/servers.h"
 
 enum {
-    PROMPT_THREADS = 16
+    PROMPT_THREADS = 16,
+    FLEET_THREADS = 128, /* where steps go to workers, their threads only listen */
+    MOST_STRANDED = 2048,
 };
 
 static gpointer run_context(gpointer data)
@@ -19,6 +21,17 @@ static gpointer run_context(gpointer data)
     return NULL;
 }
 
+void board_size_pools(Board *board)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&board->lock);
+    int spare = MIN(g_atomic_int_get(&board->stranded), MOST_STRANDED);
+    int steps = board->fleet && !board->config->parallel_tasks ? FLEET_THREADS
+                                                               : (int)models_parallel_steps(board->models);
+    g_thread_pool_set_max_threads(board->pool, steps + spare, NULL);
+    g_thread_pool_set_max_threads(board->prompt_pool, (board->fleet ? FLEET_THREADS : PROMPT_THREADS) + spare,
+                                  NULL);
+}
+
 Board *board_new(const Config *config, GError **error)
 {
     Spending *spending = spending_open(config->workspace, error);
@@ -28,7 +41,7 @@ Board *board_new(const Config *config, GError **error)
     *board = (Board){config,
                      .models = models_new(config),
                      .spending = spending,
-                     .prompt_pool = scheduler_pool_new(PROMPT_THREADS),
+                     .fleet = fleet_new(config),
                      .post = post_pool_new(),
                      .context = g_main_context_new(),
                      .numbers = json_object(),
@@ -36,11 +49,12 @@ Board *board_new(const Config *config, GError **error)
                      .troubled = json_object(),
                      .alerts = json_array()};
     board->ledgers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ledger_close);
-    board->pool = scheduler_pool_new(config->parallel_tasks ? config->parallel_tasks
-                                                            : (int)models_parallel_steps(board->models));
+    board->pool = scheduler_pool_new(1);
+    board->prompt_pool = scheduler_pool_new(1);
     g_mutex_init(&board->lock);
     g_rw_lock_init(&board->observing);
     g_cond_init(&board->all_idle);
+    board_size_pools(board);
     board->thread = g_thread_new("board", run_context, board);
     return board;
 }
@@ -73,6 +87,7 @@ void board_free(Board *board)
         json_decref(values[i]);
     models_free(board->models);
     mcp_stop();
+    g_clear_pointer(&board->fleet, fleet_free);
     spending_close(board->spending);
     g_slist_free_full(board->reloaded, (GDestroyNotify)config_free);
     g_rw_lock_clear(&board->observing);

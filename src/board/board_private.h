@@ -2,6 +2,7 @@
 #pragma once
 
 #include "board/board.h"
+#include "board/remote/fleet.h"
 #include "board/way.h"
 #include "model/models.h"
 
@@ -11,6 +12,8 @@ struct Board {
     GSList *reloaded;             /* each Config * after the first */
     Models *models;
     Spending *spending;
+    Fleet *fleet; /* NULL on one machine */
+    int stranded; /* atomic: the steps that no worker can take, which must not keep others from a thread */
     GThreadPool *pool, *prompt_pool, *post;
     GMainContext *context;
     GThread *thread;                        /* runs `context` */
@@ -28,6 +31,9 @@ struct Board {
     void (*herald)(const char *alert); /* may be NULL */
     json_t *numbers;                   /* a prefix of task names, to the last number given out */
 };
+
+/* board.c. Follows a change of the config or of `stranded`. */
+void board_size_pools(Board *board);
 
 /* ledgers.c. Opens the task if need be. The caller releases it: g_autoptr(Ledger), before LEDGER_LOCKED. */
 Ledger *board_ledger(Board *board, const char *name, GError **error);

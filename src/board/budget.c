@@ -181,7 +181,12 @@ static void record_use(const json_t *use, gpointer port)
     ((Port *)port)->record(port, event, NULL);
 }
 
+Meter budget_meter_on(Port *port)
+{
+    return (Meter){record_use, port};
+}
+
 Meter budget_meter(const Job *job)
 {
-    return (Meter){record_use, (Port *)&job->port};
+    return budget_meter_on((Port *)&job->port);
 }

@@ -10,6 +10,7 @@ gboolean budget_afford(Port *port, gboolean *waiting, GError **error);
 
 /* Records each use as an event of the job's step. */
 Meter budget_meter(const Job *job);
+Meter budget_meter_on(Port *port);
 
 /* Makes the run that `opened` begins draw on the job's purse, under the job's limits. */
 void budget_share(const Job *job, json_t *opened);

@@ -6,6 +6,7 @@
 #include "board/briefing.h"
 #include "board/budget.h"
 #include "board/granted.h"
+#include "board/remote/dispatch.h"
 #include "board/task_view.h"
 #include "board/way.h"
 #include "config/policy.h"
@@ -264,7 +265,7 @@ Route job_route(const Job *job, const Role *role)
 gboolean job_meet_model(Job *job, GError **error)
 {
     Route route = job_route(job, job->role);
-    if (!models_traits(job->models, &route, &job->traits, error))
+    if (!dispatch_traits(job, &route, &job->traits, error))
         return FALSE;
     job->desk.sees = job->traits.vision;
     job->desk.page_tokens = MIN(job->traits.window / (job->traits.small ? 8 : 4), 16000);
@@ -303,7 +304,7 @@ gboolean job_fill_form(Job *job, const Sheet *sheet, json_t **report, GError **e
     turn.sheet = sheet;
     turn.dictation = sheet->dictation;
     turn.temperature = sheet->dictation && job->step->attempt > 1 ? 0.6 : 0;
-    return turn_run(&turn, report, error);
+    return dispatch_turn(job, &turn, report, error);
 }
 
 gboolean job_open_loop(Job *job, const json_t *messages, const GPtrArray *tools, json_t **report,
@@ -320,7 +321,7 @@ gboolean job_open_loop(Job *job, const json_t *messages, const GPtrArray *tools,
     turn.most_failures = job->most_failures;
     /* A later attempt is there to do something different. */
     turn.temperature = job->step->attempt > 1 ? 0.6 : 0.2;
-    return turn_run(&turn, report, error);
+    return dispatch_turn(job, &turn, report, error);
 }
 
 json_t *report_new(const char *status, const char *text)

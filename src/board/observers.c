@@ -44,7 +44,7 @@ void board_reconfigure(Board *board, Config *config)
     board->reloaded = g_slist_prepend(board->reloaded, config);
     models_reconfigure(board->models, config);
     board->config = config;
-    g_thread_pool_set_max_threads(board->pool, (int)models_parallel_steps(board->models), NULL);
+    board_size_pools(board);
 }
 
 guint board_count_running(Board *board)

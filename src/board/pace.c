@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/phrases.h"
+#include "board/remote/dispatch.h"
 
 #include <glib/gstdio.h>
 
@@ -29,7 +30,7 @@ static json_t *measure(Job *job, const Route *route, const char *sample, GError 
     gint64 first_token = 0;
     Chat chat = {messages, .max_tokens = TRIAL_TOKENS, .progress = note_first_token,
                  .progress_data = &first_token};
-    g_autoptr(json_t) reply = models_chat(job->models, route, &chat, error);
+    g_autoptr(json_t) reply = dispatch_chat(job, route, &chat, error);
     json_set_text(reply, "type", "measured");
     if (!reply || !job->port.record(&job->port, reply, error))
         return NULL;
@@ -59,7 +60,7 @@ gboolean pace_of(Job *job, const Role *role, const char *sample, Pace *pace, GEr
 {
     Route route = job_route(job, role);
     ModelTraits traits;
-    if (!models_traits(job->models, &route, &traits, error))
+    if (!dispatch_traits(job, &route, &traits, error))
         return FALSE;
     g_autofree char *key = g_strconcat(traits.identity, language_code(text_language(sample)), NULL);
     g_autofree char *name = hash_text(key);

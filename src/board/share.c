@@ -2,6 +2,7 @@
 
 #include "base/phrases.h"
 #include "board/pace.h"
+#include "board/remote/dispatch.h"
 #include "tools/desk.h"
 
 enum {
@@ -92,7 +93,7 @@ gboolean share_choose(Job *job, const Role *role, const json_t *paths, const jso
     ModelTraits traits;
     g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(gsize));
     g_autofree char *sample = measure_files(&job->desk, paths, sizes);
-    if (!models_traits(job->models, &route, &traits, error))
+    if (!dispatch_traits(job, &route, &traits, error))
         return FALSE;
     Workload work = {sizes,
                      {G_MAXINT, G_MAXINT},

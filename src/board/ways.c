@@ -7,6 +7,7 @@
 #include "board/flow/instance.h"
 #include "board/granted.h"
 #include "board/org/project.h"
+#include "board/remote/placement.h"
 
 // clang-format off
 const Way *const ways[] = {
@@ -19,6 +20,7 @@ const Way *const ways[] = {
     &project_way,
     &granted_way,
     &flow_way,
+    &placement_way,
     NULL,
 };
 // clang-format on

@@ -8,10 +8,10 @@ enum {
 };
 
 /* The members that are worth reading in an event, its report or one of its calls, in this order. */
-static const char *const members[] = {"request",     "run",     "id",      "name",      "tool",
-                                      "form",        "status",  "verdict", "arguments", "reasoning",
-                                      "content",     "text",    "result",  "evidence",  "failed",
-                                      "uncertainty", "summary", "note",    "reason",    "path"};
+static const char *const members[] = {"of",      "on",   "request", "run",      "id",        "name",
+                                      "tool",    "form", "status",  "verdict",  "arguments", "reasoning",
+                                      "content", "text", "result",  "evidence", "failed",    "uncertainty",
+                                      "summary", "note", "reason",  "path"};
 
 static void print_members(const Cli *cli, const json_t *object, gboolean is_call)
 {

@@ -8,18 +8,21 @@
 
 extern const Command command_import, command_team, command_undo;
 extern const Command command_mcp;
-extern const Command command_account, command_chat, command_digest, command_serve;
+extern const Command command_account, command_chat, command_digest, command_serve, command_worker;
 extern const Command command_search, command_skill;
 
 static const Command *const commands[] = {
-    &command_init,      &command_doctor,  &command_model,    &command_run,
-    &command_ask,       &command_revise,  &command_send,     &command_messages,
-    &command_pause,     &command_resume,  &command_status,   &command_log,
-    &command_diff,      &command_usage,   &command_cancel,   &command_retry,
-    &command_approvals, &command_approve, &command_reject,   &command_tool,
-    &command_search,    &command_skill,   &command_chat,     &command_digest,
-    &command_serve,     &command_account, &command_workflow, &command_mcp,
-    &command_team,      &command_import,  &command_undo,     NULL,
+    &command_init,     &command_doctor,    &command_model,
+    &command_run,      &command_ask,       &command_revise,
+    &command_send,     &command_messages,  &command_pause,
+    &command_resume,   &command_status,    &command_log,
+    &command_diff,     &command_usage,     &command_cancel,
+    &command_retry,    &command_approvals, &command_approve,
+    &command_reject,   &command_tool,      &command_search,
+    &command_skill,    &command_chat,      &command_digest,
+    &command_serve,    &command_worker,    &command_account,
+    &command_workflow, &command_mcp,       &command_team,
+    &command_import,   &command_undo,      NULL,
 };
 
 static void cli_clear(Cli *cli)

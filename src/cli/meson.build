@@ -39,6 +39,7 @@ cli_sources = files(
   'tool.c',
   'undo.c',
   'usage.c',
+  'worker.c',
   'workflow.c',
 )
 subdir('chat')

@@ -95,7 +95,7 @@ static char *event_text(const json_t *event)
                    : g_strdup(_("started"));
     if (json_text_is(event, "type", "ended"))
         return ending_text(event);
-    if (json_text_is(event, "type", "estimated"))
+    if (json_text_is(event, "type", "estimated") || json_text_is(event, "type", "placing"))
         return g_strdup(json_text(event, "text"));
     if (json_text(event, "trouble"))
         return g_strdup(json_text(event, "trouble"));

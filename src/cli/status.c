@@ -1,6 +1,7 @@
 /* cadre status */
 #include "cli/summary.h"
 #include "cli/terminal.h"
+#include "cli/workers.h"
 
 static void print_row(const Cli *cli, const char *name, const char *status, const char *role,
                       const char *text)
@@ -45,11 +46,13 @@ static gboolean status(Cli *cli, GError **error)
             print_row(cli, json_text(view, "task"), json_text(view, "status"), NULL,
                       json_text_or_empty(view, "request"));
         /* Only a task whose journal cannot be read has no steps to list. */
-        if (!json_object_get(view, "steps"))
+        if (!json_object_get(view, "steps") || (!cli->arguments[0] && json_text(view, "unplaced")))
             cli_print(cli, "  %s\n", json_text(view, "reason"));
     }
     if (json_array_size(views) == 0)
         cli_print(cli, _("There are no tasks yet. Make one with `cadre ask REQUEST [FILE...]`.\n"));
+    if (!cli->arguments[0])
+        workers_print(cli);
     return TRUE;
 }
 

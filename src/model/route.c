@@ -23,10 +23,14 @@ gboolean models_check_name(const Config *config, const char *name, GError **erro
                 name, text_nearest(name, (const char *const *)names));
 }
 
+const char *route_model(const Config *config, const char *name)
+{
+    return json_text(json_object_get(aliases_of(config), name), "model") ?: name;
+}
+
 const GPtrArray *route_pool(const Models *models, const char *name, GError **error)
 {
-    const char *meant = json_text(json_object_get(aliases_of(models->config), name), "model");
-    const GPtrArray *pool = g_hash_table_lookup(models->pools, meant ? meant : name);
+    const GPtrArray *pool = g_hash_table_lookup(models->pools, route_model(models->config, name));
     if (!pool)
         models_check_name(models->config, name, error);
     return pool;
@@ -81,17 +85,29 @@ json_t *models_choices(Models *models, gboolean is_private)
     return names;
 }
 
-json_t *route_sampling(const Route *route, const Server *server)
+static void add_sampling(json_t *sampling, const json_t *settings)
 {
     static const char *const keys[] = {"temperature", "top_p", "max_tokens", "thinking"};
-    const json_t *alias = json_object_get(aliases_of(server->config), route->model);
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_object_set(sampling, keys[i], json_object_get(settings, keys[i]));
+}
+
+json_t *route_own_sampling(const Config *config, const Route *route)
+{
+    const json_t *alias = json_object_get(aliases_of(config), route->model);
     const json_t *role = route->role ? route->role->settings : NULL;
     /* An alias that was picked in place of the role's own model is the later word. */
     gboolean is_picked = route->role && !g_str_equal(route->role->model, route->model);
-    const json_t *layers[] = {server->settings->settings, is_picked ? role : alias, is_picked ? alias : role};
     json_t *sampling = json_object();
-    for (gsize layer = 0; layer < G_N_ELEMENTS(layers); layer++)
-        for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
-            json_object_set(sampling, keys[i], json_object_get(layers[layer], keys[i]));
+    add_sampling(sampling, is_picked ? role : alias);
+    add_sampling(sampling, is_picked ? alias : role);
+    return sampling;
+}
+
+json_t *route_sampling(const Route *route, const Server *server)
+{
+    json_t *sampling = json_object();
+    add_sampling(sampling, server->settings->settings);
+    json_object_update_new(sampling, route_own_sampling(server->config, route));
     return sampling;
 }

@@ -11,6 +11,9 @@ struct Models {
     GSList *tables; /* owns each that `pools` has been */
 };
 
+/* The model that an alias stands for, or else `name` itself. Borrowed. */
+const char *route_model(const Config *config, const char *name);
+
 /* The servers of a model or an alias, borrowed. */
 const GPtrArray *route_pool(const Models *models, const char *name, GError **error);
 
@@ -21,3 +24,6 @@ GPtrArray *route_servers(const Models *models, const Route *route, gboolean with
 /* The user's temperature, top_p, max_tokens and thinking for this route on that server, where set. Owned by
  * the caller. */
 json_t *route_sampling(const Route *route, const Server *server);
+
+/* The same without the server's own. */
+json_t *route_own_sampling(const Config *config, const Route *route);

@@ -160,6 +160,12 @@ gboolean gate_call(const Gate *gate, const char *key, const char *name, const ch
     *waiting = FALSE;
     g_autoptr(GError) mistake = NULL;
     const Tool *tool = permitted_tool(gate, name, &mistake);
+    if (gate->port->is_elsewhere && gate->port->is_elsewhere(gate->port, tool)) {
+        g_autoptr(json_t) call = json_pack("{ss}", "key", key);
+        json_set_text(call, "name", name);
+        json_set_text(call, "arguments", arguments);
+        return gate->port->pass_on(gate->port, tool, call, waiting, error);
+    }
     g_autoptr(json_t) given = tool ? parse_arguments(arguments, &mistake) : NULL;
     if (!given)
         return record(gate, new_result(name, RESULT_MALFORMED, mistake ? mistake->message : ""), error);

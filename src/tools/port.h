@@ -1,5 +1,6 @@
 /* All that a turn and the gate know of their task. The board implements it for one attempt at one step,
- * and stamps each event with both. Arguments are borrowed, and the caller owns each result. */
+ * and stamps each event with both; a worker passes each call on to that. Arguments are borrowed, and the
+ * caller owns each result. */
 #pragma once
 
 #include "base/json.h"
@@ -70,6 +71,15 @@ struct Port {
     /* Comes before each model call. Sets *waiting where a budget of tokens or money is used up; the caller
      * must then return so that the step can wait for a person. */
     gboolean (*afford)(Port *port, gboolean *waiting, GError **error);
+
+    /* The rest may be NULL, and is for a step that spans machines. A call of a tool that is elsewhere goes
+     * through the gate there: `call` is gate_call's {"key", "name", "arguments"}. `tool` is NULL for a name
+     * that is not offered. */
+    gboolean (*is_elsewhere)(Port *port, const Tool *tool);
+    gboolean (*pass_on)(Port *port, const Tool *tool, const json_t *call, gboolean *waiting, GError **error);
+
+    /* Adds the tools of an MCP server that runs on workers. They outlive the step. */
+    void (*find_tools)(Port *port, const char *server, GPtrArray *found);
 };
 
 /* What budget_ms returns for a step with no limit. */

@@ -24,6 +24,7 @@ typedef struct {
     const char *place;   /* names this step of this task, and no other in any workspace */
     Models *models;      /* may be NULL */
     gboolean sees;       /* its model can be shown pictures */
+    Port *port;          /* for find_tools; NULL on one machine */
 } Desk;
 
 typedef enum {

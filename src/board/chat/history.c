@@ -6,6 +6,7 @@
 #include "agent/transcript.h"
 #include "base/error.h"
 #include "base/phrases.h"
+#include "board/remote/dispatch.h"
 
 enum {
     MOST_PAST_TOKENS = 32000,
@@ -129,8 +130,7 @@ static json_t *summary_of(Job *job, const char *earlier, const json_t *exchanges
         phrase(job->desk.language, "chat.summarise", "summary", earlier, "text", told, NULL);
     g_autoptr(json_t) messages = json_pack("[o]", message("user", text));
     Route route = job_route(job, job->role);
-    g_autoptr(json_t) reply =
-        models_chat(job->models, &route, &(Chat){messages, .max_tokens = tokens}, error);
+    g_autoptr(json_t) reply = dispatch_chat(job, &route, &(Chat){messages, .max_tokens = tokens}, error);
     if (!reply)
         return NULL;
     json_set_text(reply, "text",

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/phrases.h"
 #include "board/org/rules.h"
+#include "board/remote/dispatch.h"
 #include "tools/forms/filling.h"
 #include "tools/report.h"
 
@@ -36,7 +37,7 @@ static json_t *measure_rooms(Job *job, const GPtrArray *roles, GError **error)
     for (guint i = roles->len; i > 0; i--) {
         const Role *role = roles->pdata[i - 1];
         Route route = job_route(job, role);
-        if (!models_traits(job->models, &route, &job->traits, error))
+        if (!dispatch_traits(job, &route, &job->traits, error))
             return NULL;
         common = MIN(common, rules_room(&job->traits, RULES_COMMON));
         json_object_set_new(rooms, role->name,

@@ -9,5 +9,6 @@
     <file>chat.json5</file>
     <file>outside.json5</file>
     <file>serve.json5</file>
+    <file>queue.json5</file>
   </gresource>
 </gresources>

@@ -188,6 +188,11 @@ Declared declared_new(const char *name, const json_t *declaration, const json_t 
                       .names = mapping_names(mapping, json_object_get(declaration, "object"))};
 }
 
+const Declared *declared_of(const Tool *tool)
+{
+    return tool->run == run ? (const Declared *)tool : NULL;
+}
+
 void declared_clear(Declared *declared)
 {
     g_free((char *)declared->tool.schema);

@@ -23,6 +23,9 @@ Declared declared_new(const char *name, const json_t *declaration, const json_t 
 void declared_clear(Declared *declared);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Declared, declared_clear)
 
+/* The declaration that `tool` is a part of, borrowed; NULL for any other tool. */
+const Declared *declared_of(const Tool *tool);
+
 /* As config_key, but a missing key is an error. */
 char *required_key(const Config *config, const char *name, GError **error);
 

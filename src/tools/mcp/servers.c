@@ -136,17 +136,21 @@ static void refresh(Server *server, GCancellable *cancel)
     g_async_queue_push(server->turn, server);
 }
 
+static gboolean is_wanted(const Desk *desk, const char *name, const json_t *settings, const char *wanted)
+{
+    g_autofree char *prefix = g_strconcat(name, "__", NULL);
+    return json_flag(settings, "enabled") && (!desk->role || role_may_have(desk->role, prefix)) &&
+           (!wanted || g_ascii_strncasecmp(wanted, prefix, strlen(prefix)) == 0);
+}
+
 static GPtrArray *servers_for(const Desk *desk, const char *wanted)
 {
     GPtrArray *chosen = g_ptr_array_new();
     const char *name;
     json_t *settings;
-    json_object_foreach ((json_t *)outside_settings(desk, "mcp"), name, settings) {
-        g_autofree char *prefix = g_strconcat(name, "__", NULL);
-        if (json_flag(settings, "enabled") && (!desk->role || role_may_have(desk->role, prefix)) &&
-            (!wanted || g_ascii_strncasecmp(wanted, prefix, strlen(prefix)) == 0))
+    json_object_foreach ((json_t *)outside_settings(desk, "mcp"), name, settings)
+        if (is_wanted(desk, name, settings, wanted) && !json_flag(settings, "on_workers"))
             g_ptr_array_add(chosen, server_named(desk->config, name, settings));
-    }
     return chosen;
 }
 
@@ -160,6 +164,11 @@ void mcp_add_tools(const Desk *desk, const char *wanted, GPtrArray *found)
         g_ptr_array_extend(found, server->tools, NULL, NULL);
         G_UNLOCK(servers);
     }
+    const char *name;
+    json_t *settings;
+    json_object_foreach (desk->port ? (json_t *)outside_settings(desk, "mcp") : NULL, name, settings)
+        if (is_wanted(desk, name, settings, wanted) && json_flag(settings, "on_workers"))
+            desk->port->find_tools(desk->port, name, found);
 }
 
 char *mcp_trouble(const Desk *desk, const char *wanted)

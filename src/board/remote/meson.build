@@ -1,0 +1,25 @@
+# Only the header: the library is loaded when a queue is first used.
+libraries += dependency('libnats', version: '>=3.4', include_type: 'system').partial_dependency(compile_args: true)
+sources += files(
+  'broker.c',
+  'depot.c',
+  'dispatch.c',
+  'kit.c',
+  'lane.c',
+  'libnats.c',
+  'order.c',
+  'order_calls.c',
+  'order_files.c',
+  'order_frames.c',
+  'packet.c',
+  'placement.c',
+  'fleet.c',
+  'roster.c',
+  'worker/bench.c',
+  'worker/chores.c',
+  'worker/lease.c',
+  'worker/lease_call.c',
+  'worker/lease_files.c',
+  'worker/lease_port.c',
+  'worker/worker.c',
+)
