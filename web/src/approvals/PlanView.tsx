@@ -1,6 +1,6 @@
 // The plan as its file stands, which is what an approval runs.
 import { Pencil } from "lucide-react";
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { url, useAccount, useData, useWords } from "../core";
 import { Avatar, Button, Loaded } from "../ui";
 import { lists, stepsOf, type Plan, type PlannedStep } from "./plan";
@@ -32,7 +32,14 @@ function Planned({ step, estimate }: { step: PlannedStep; estimate?: string }) {
   );
 }
 
-export function PlanView({ task, estimates }: { task: string; estimates?: Record<string, string> }) {
+interface PlanProps {
+  task: string;
+  estimates?: Record<string, string>;
+  /** They come with the plan, so that nobody answers before seeing it. */
+  children?: ReactNode;
+}
+
+export function PlanView({ task, estimates, children }: PlanProps) {
   const w = useWords(words);
   const plan = useData<Plan>(url`/api/tasks/${task}/plan`);
   const [isEditing, setEditing] = useState(false);
@@ -55,6 +62,7 @@ export function PlanView({ task, estimates }: { task: string; estimates?: Record
             </Button>
           </div>
         )}
+        {children}
         {isEditing && <PlanEditor task={task} plan={data} onClose={close} />}
       </>
     );

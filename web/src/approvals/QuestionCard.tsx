@@ -11,7 +11,7 @@ import {
   Terminal,
   Zap,
 } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useState, type MouseEvent, type ReactNode } from "react";
 import type { Question } from "../board/types";
 import { api, Link, url, useWords } from "../core";
 import { Badge, Button, Dialog, Editor, Input, toast, useAction } from "../ui";
@@ -61,6 +61,9 @@ function Answer({ question }: { question: Question }) {
     await decide(question, { verdict, note });
     toast(isChange ? w.changeAsked : w[verdict]);
   });
+  // The next question moves up under the pointer, and a double click must not answer that one too.
+  const press = (verdict: "approved" | "rejected") => (event: MouseEvent) =>
+    event.detail < 2 && answer.run(verdict);
   const hint = takesChanges ? w.change : w.note;
   const yes = { plan: w.runPlan, delivery: w.deliver }[question.kind] ?? w.approve;
   return (
@@ -71,15 +74,11 @@ function Answer({ question }: { question: Question }) {
           {w.editCall}
         </Button>
       )}
-      <Button
-        variant={isChange ? "primary" : undefined}
-        disabled={answer.busy}
-        onClick={() => answer.run("rejected")}
-      >
+      <Button variant={isChange ? "primary" : undefined} disabled={answer.busy} onClick={press("rejected")}>
         {isChange ? w.askChange : w.reject}
       </Button>
       {!isChange && (
-        <Button variant="primary" icon={Check} busy={answer.busy} onClick={() => answer.run("approved")}>
+        <Button variant="primary" icon={Check} busy={answer.busy} onClick={press("approved")}>
           {yes}
         </Button>
       )}
@@ -93,6 +92,12 @@ export function QuestionCard({ question, aside }: { question: Question; aside?: 
   const w = useWords(words);
   const kind = kindOf(question);
   const Icon = icons[kind];
+  const answer =
+    question.may_decide === false ? (
+      <p className="small faint">{w.notYours}</p>
+    ) : (
+      <Answer question={question} />
+    );
   const isProse = kind === "help" || kind === "budget" || kind === "reading";
   return (
     <section className="question card stack" aria-label={w.kinds[kind]}>
@@ -105,15 +110,16 @@ export function QuestionCard({ question, aside }: { question: Question; aside?: 
         <span className="grow" />
         {aside}
       </header>
-      {kind === "plan" && <PlanView task={question.task} estimates={question.estimates} />}
-      {kind !== "plan" && (
-        <div className={isProse ? "plain-text" : "question-exact code mono"}>{question.text}</div>
-      )}
-      {kind === "delivery" && aside && <Link to={url`/tasks/${question.task}`}>{w.seeFiles}</Link>}
-      {question.may_decide === false ? (
-        <p className="small faint">{w.notYours}</p>
+      {kind === "plan" ? (
+        <PlanView task={question.task} estimates={question.estimates}>
+          {answer}
+        </PlanView>
       ) : (
-        <Answer question={question} />
+        <>
+          <div className={isProse ? "plain-text" : "question-exact code mono"}>{question.text}</div>
+          {kind === "delivery" && aside && <Link to={url`/tasks/${question.task}`}>{w.seeFiles}</Link>}
+          {answer}
+        </>
       )}
     </section>
   );

@@ -72,7 +72,7 @@ export const words = defineWords({
     approved: "已批准",
     rejected: "已拒绝",
     changeAsked: "已把修改意见交给团队",
-    notYours: "当前账户无权答复。",
+    notYours: "当前账号无权答复。",
     seeFiles: "查看文件",
     editCall: "修改参数",
     callArguments: "参数（JSON）",

@@ -71,7 +71,7 @@ export const words = defineWords({
     },
     empty: "还没有任务",
     emptyHint: "写下需求，拖入文件。团队会规划、执行、审核并交付。",
-    emptyForOthers: "当前账户可以查看的任务会显示在这里。",
+    emptyForOthers: "当前账号可以查看的任务会显示在这里。",
     noMatch: "没有匹配的任务",
     noMatchHint: "搜索范围包括名称、需求、结果和文件名。",
     needsYou: "等待答复",

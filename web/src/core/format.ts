@@ -1,5 +1,5 @@
 // Numbers and times in the panel's language, for components that follow it through `useWords`.
-import { locale } from "./words";
+import { language, locale } from "./words";
 
 export type Moment = string | number | Date;
 
@@ -48,7 +48,10 @@ const spans = [
 export function formatAgo(moment: Moment, now = Date.now()) {
   const seconds = (now - toDate(moment).getTime()) / 1000;
   if (seconds > 7 * 86_400) return toDate(moment).toLocaleDateString(locale(), { dateStyle: "medium" });
-  const [unit, size] = spans.find(([, span]) => seconds >= span) ?? (["second", Infinity] as const);
-  const format = new Intl.RelativeTimeFormat(locale(), { numeric: "auto", style: "narrow" });
-  return format.format(-Math.floor(Math.max(seconds, 0) / size), unit);
+  const span = spans.find(([, size]) => seconds >= size);
+  if (!span) return { en: "just now", zh: "刚刚" }[language.get()];
+  return new Intl.RelativeTimeFormat(locale(), { numeric: "auto", style: "narrow" }).format(
+    -Math.floor(seconds / span[1]),
+    span[0],
+  );
 }

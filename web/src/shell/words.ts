@@ -41,6 +41,6 @@ export const words = defineWords({
     offline: "与 Cadre 的连接已断开，正在重试…",
     badConfig: (error: string) => `最近对设置的修改未生效：${error}`,
     noPage: "没有这个页面",
-    noPageHint: "地址有误，或当前账户无权使用。",
+    noPageHint: "地址有误，或当前账号无权使用。",
   },
 });

@@ -23,7 +23,7 @@ export function Lines({
   return (
     <div ref={element} className="lines">
       {text
-        .replace(/\n$/, "")
+        .trimEnd()
         .split("\n")
         .map((line, at) => (
           <div

@@ -36,7 +36,7 @@ function finder(claims: string[], material: string[]) {
       `(?:inbox/)?(?<name>${anyOf(material.map(shortName))})(?:, line | 第 |:)(?<line>\\d+)(?: 行)?`,
       "[\\w-]+/[^\\s,，]+\\.\\w+:\\d+",
       anyOf(texts.filter((text) => !isFigure(text))),
-      `(?<![\\w.:/]|\\d[,-])(?:${anyOf(texts.filter(isFigure))})(?!\\d|[.,:/-]\\d)`,
+      `(?<![\\w.:/]|\\d[,-])(?:${anyOf(texts.filter(isFigure))})(?![\\d月日]|[.,:/-]\\d)`,
     ].join("|"),
     "g",
   );

@@ -60,10 +60,8 @@ export function Dialog({ title, onClose, wide, submit, footer, children }: Dialo
           </h2>
           <IconButton icon={X} label={w.close} onClick={onClose} />
         </header>
-        <div className="dialog-body stack">
-          {children}
-          {action.error && <Notice tone="danger">{action.error}</Notice>}
-        </div>
+        <div className="dialog-body stack">{children}</div>
+        {action.error && <Notice tone="danger">{action.error}</Notice>}
         {(submit || footer) && (
           <footer className="dialog-foot row wrap">
             {footer}
