@@ -46,6 +46,7 @@ static GMutex lock;
 typedef struct {
     sqlite3 *db;
     sqlite3_stmt *additions[G_N_ELEMENTS(additions)];
+    GTimeZone *zone;
     gint64 offset;
     char *stamp;        /* of the entry at `offset`; NULL before the first */
     gboolean is_joined; /* the journal has been found to go on from the mark */
@@ -56,15 +57,10 @@ static void tally_clear(Tally *tally)
     for (gsize i = 0; i < G_N_ELEMENTS(additions); i++)
         sqlite3_finalize(tally->additions[i]);
     sqlite3_close_v2(tally->db);
+    g_time_zone_unref(tally->zone);
     g_free(tally->stamp);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tally, tally_clear)
-
-static char *stamp_of(const json_t *entry)
-{
-    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
-    return g_strjoin(" ", json_text_or_empty(entry, "time"), g_time_zone_get_identifier(zone), NULL);
-}
 
 static gboolean add(const Tally *tally, sqlite3_stmt *addition, const json_t *entry, const char *day,
                     GError **error)
@@ -87,7 +83,8 @@ static gboolean add(const Tally *tally, sqlite3_stmt *addition, const json_t *en
 static gboolean count(json_t *entry, gint64 offset, gpointer data, GError **error)
 {
     Tally *tally = data;
-    g_autofree char *stamp = stamp_of(entry);
+    g_autofree char *stamp =
+        g_strjoin(" ", json_text_or_empty(entry, "time"), g_time_zone_get_identifier(tally->zone), NULL);
     if (!tally->is_joined)
         return tally->is_joined = g_strcmp0(stamp, tally->stamp) == 0;
     g_autofree char *day = json_object_get(entry, "usage") ? spending_day(entry) : NULL;
@@ -165,7 +162,7 @@ static char *days_ago(int days)
 
 static json_t *report_from(const char *path, const char *workspace, const UsageQuery *query, GError **error)
 {
-    g_auto(Tally) tally = {0};
+    g_auto(Tally) tally = {.zone = g_time_zone_new_local()};
     if (!open_tally(&tally, path, error) || !catch_up(&tally, workspace, error))
         return NULL;
     g_autofree char *from = days_ago(query->days - 1);

@@ -69,7 +69,13 @@ function Hits({ wanted, open }: { wanted: string; open: (place: Place) => void }
                   <span className="small faint number">{w.line(line)}</span>
                 </span>
                 <span className="plain-text muted">
-                  <Marked text={text.replace(/\n\s*\n/g, "\n").trim()} wanted={wanted} />
+                  <Marked
+                    text={text
+                      .replace(/^#+ .*\n+(?=.)/, "")
+                      .replace(/\n\s*\n/g, "\n")
+                      .trim()}
+                    wanted={wanted}
+                  />
                 </span>
               </button>
             );

@@ -6,12 +6,13 @@ import {
   MarkerType,
   ReactFlow,
   useReactFlow,
+  useStore,
   type Edge,
   type NodeChange,
   type XYPosition,
 } from "@xyflow/react";
 import { LayoutGrid } from "lucide-react";
-import { useEffect, useEffectEvent, useMemo, useState, type DragEvent } from "react";
+import { useEffect, useEffectEvent, useMemo, useState, type DragEvent, type KeyboardEvent } from "react";
 import { useWords } from "../core";
 import type { Editing } from "./Design";
 import { followersOf, linksOf, removeStep, setLink, TRIGGER, type Link, type Place } from "./graph";
@@ -21,7 +22,8 @@ import { fieldsOf, kindNames, nameOf, type Step } from "./template";
 import { words } from "./words";
 
 export const DRAGGED_KIND = "application/x-cadre-step";
-const FIT = { maxZoom: 1, minZoom: 0.45, padding: 0.1 };
+const SMALLEST_ZOOM = 0.6;
+const MANY = 12;
 
 const linkOf = ({ source, target }: { source: string; target: string }): Link => ({
   from: Number(source),
@@ -131,11 +133,19 @@ function useGestures(
   return { chosenEdge: selected === undefined ? chosenEdge : undefined, handlers };
 }
 
-/** Keeps the whole graph in sight as it grows or shrinks. */
-function useFitting(count: number) {
+/** Keeps the graph in sight as it or the canvas changes size; where it is too large to read, its selected card. */
+function useFitting(positions: Positions, selected?: number) {
   const { fitView } = useReactFlow();
-  const fit = useEffectEvent(() => void fitView(FIT));
-  useEffect(() => fit(), [count]);
+  const width = useStore((state) => state.width);
+  const height = useStore((state) => state.height);
+  const fit = useEffectEvent(() => {
+    const depth = Math.max(...[...positions.values()].map(({ y }) => y)) + CARD.height;
+    const isReadable = depth * SMALLEST_ZOOM < height;
+    const centre = selected ?? (positions.size > MANY ? 2 : undefined);
+    const nodes = isReadable || centre === undefined ? undefined : [{ id: String(centre) }];
+    void fitView({ nodes, maxZoom: 1, padding: 0.1 });
+  });
+  useEffect(() => fit(), [positions.size, width, height]);
 }
 
 export function Canvas({ editing }: { editing: Editing }) {
@@ -144,9 +154,13 @@ export function Canvas({ editing }: { editing: Editing }) {
   const { links, positions, move, tidy } = usePositions(template.steps);
   const dropping = useDropping(editing, positions, links);
   const gestures = useGestures(editing, move);
-  useFitting(template.steps.length);
+  useFitting(positions, editing.selected);
+  const openOnEnter = ({ key, target }: KeyboardEvent) => {
+    const id = target instanceof HTMLElement ? target.dataset.id : undefined;
+    if (key === "Enter" && id) editing.open(Number(id));
+  };
   return (
-    <div className="flow-canvas" {...dropping.handlers}>
+    <div className="flow-canvas" onKeyDown={openOnEnter} {...dropping.handlers}>
       <ReactFlow
         nodes={cardsOf(editing, positions, dropping.target)}
         edges={edgesOf(template.steps, links, gestures.chosenEdge, dropping.target)}

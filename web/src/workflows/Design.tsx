@@ -28,6 +28,8 @@ interface DesignProps {
 export interface Editing extends DesignProps {
   change: Draft["change"];
   add: (kind: Kind, place: Place) => void;
+  /** Selects a step, and moves the focus into its form. */
+  open: (index: number) => void;
   mistakeOf: (index: number) => string | undefined;
   countOf: (step: string) => number | undefined;
 }
@@ -66,7 +68,7 @@ function Inspector({ editing, index, takesFocus }: { editing: Editing; index: nu
   const mistake = editing.mistakeOf(index);
   const form = useRef<HTMLFieldSetElement>(null);
   useEffect(() => {
-    if (takesFocus) form.current?.querySelector("input")?.select();
+    if (takesFocus) form.current?.querySelector<HTMLElement>("input, select")?.focus();
   }, [takesFocus]);
   const close = () => {
     document.querySelector<HTMLElement>(`.flow-canvas .react-flow__node[data-id="${index}"]`)?.focus();
@@ -99,7 +101,7 @@ function Inspector({ editing, index, takesFocus }: { editing: Editing; index: nu
 
 export function Design(props: DesignProps) {
   const { draft, template, review, stages, canEdit } = props;
-  const [added, setAdded] = useState<number>();
+  const [opened, setOpened] = useState<number>();
   const selected =
     props.selected !== undefined && props.selected < template.steps.length ? props.selected : undefined;
   const placed = (review?.mistakes ?? []).map(({ line, text }) => ({
@@ -110,14 +112,17 @@ export function Design(props: DesignProps) {
     ...props,
     selected,
     select: (index) => {
-      setAdded(undefined);
+      setOpened(undefined);
       props.select(index);
     },
     change: draft.change,
     add: (kind, place) => {
       draft.change((each) => addStep(each, kind, place));
-      setAdded(place.after + 1);
-      props.select(place.after + 1);
+      editing.open(place.after + 1);
+    },
+    open: (index) => {
+      setOpened(index);
+      props.select(index);
     },
     mistakeOf: (index) =>
       placed.flatMap((each) => (each.index === index ? each.text : [])).join("\n") || undefined,
@@ -134,7 +139,7 @@ export function Design(props: DesignProps) {
           key={`${selected}/${template.steps.length}`}
           editing={editing}
           index={selected}
-          takesFocus={selected === added}
+          takesFocus={selected === opened}
         />
       )}
     </div>

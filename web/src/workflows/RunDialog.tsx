@@ -15,6 +15,7 @@ interface FormProps {
 }
 
 function InputForm({ schema, typed, setTyped }: FormProps) {
+  const types: Record<string, string> = { ...useWords(words).types, "": "" };
   return (
     <div className="flow-inputs">
       {Object.entries(fieldsOf(schema.properties)).map(([name, property]) => {
@@ -33,7 +34,7 @@ function InputForm({ schema, typed, setTyped }: FormProps) {
             {choices ? (
               <Select options={["", ...listOf(choices)]} {...shared} />
             ) : (
-              <Input placeholder={textOf(type)} {...shared} />
+              <Input placeholder={types[textOf(type)] ?? "JSON"} {...shared} />
             )}
           </Field>
         );

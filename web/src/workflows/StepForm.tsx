@@ -106,7 +106,7 @@ function ToolFields(props: FormProps) {
         <fieldset className="field">
           <legend className="field-label">{w.args}</legend>
           {Object.keys({ ...properties, ...given }).map((name) => (
-            <label key={name} className="flow-pair fixed">
+            <label key={name}>
               <span className="mono truncate">{name}</span>
               <Typed
                 className="mono"

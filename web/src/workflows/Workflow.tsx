@@ -1,6 +1,6 @@
 // One workflow: its graph, its YAML, its instances and its field mapping.
 import { Braces, CircleCheck, Play, Redo2, Undo2 } from "lucide-react";
-import { useState } from "react";
+import { Activity, useState } from "react";
 import { api, ApiError, useAccount, useData, useParameter, useShortcut, useWords } from "../core";
 import {
   Badge,
@@ -22,7 +22,8 @@ import { Instances } from "./Instances";
 import { Mapping } from "./Mapping";
 import { RunDialog } from "./RunDialog";
 import { fieldsOf, nameOf } from "./template";
-import { useDraft, useReview, type Draft } from "./useDraft";
+import { useDraft, type Draft } from "./useDraft";
+import { useReview } from "./useReview";
 import { words } from "./words";
 
 const tabs = ["design", "instances", "mapping", "yaml"] as const;
@@ -46,6 +47,19 @@ function Conflict({ id, draft, onClose }: { id: string; draft: Draft; onClose: (
   );
 }
 
+function Undoing({ draft }: { draft: Draft }) {
+  const w = useWords(words);
+  useShortcut("mod+z", draft.undo);
+  useShortcut("mod+y", draft.redo);
+  useShortcut("mod+Z", draft.redo);
+  return (
+    <span className="row wide-only">
+      <IconButton icon={Undo2} label={w.undo} disabled={!draft.canUndo} onClick={draft.undo} />
+      <IconButton icon={Redo2} label={w.redo} disabled={!draft.canRedo} onClick={draft.redo} />
+    </span>
+  );
+}
+
 function Saving({ id, draft }: { id: string; draft: Draft }) {
   const w = useWords(words);
   const common = useWords(commonWords);
@@ -60,25 +74,8 @@ function Saving({ id, draft }: { id: string; draft: Draft }) {
     }
   });
   useShortcut("mod+s", () => void save.run());
-  useShortcut("mod+z", draft.undo);
-  useShortcut("mod+y", draft.redo);
-  useShortcut("mod+Z", draft.redo);
   return (
     <>
-      <IconButton
-        className="wide-only"
-        icon={Undo2}
-        label={w.undo}
-        disabled={!draft.canUndo}
-        onClick={draft.undo}
-      />
-      <IconButton
-        className="wide-only"
-        icon={Redo2}
-        label={w.redo}
-        disabled={!draft.canRedo}
-        onClick={draft.redo}
-      />
       <Button
         variant={draft.isDirty ? "primary" : undefined}
         busy={save.busy}
@@ -186,7 +183,7 @@ export function Workflow({ saved }: { saved: Saved }) {
   const tab = tabs.find((each) => each === given) ?? "design";
   const [selected, select] = useState<number>();
   const draft = useDraft(saved);
-  const review = useReview(id, canEdit ? draft.text : null);
+  const review = useReview(id, canEdit ? draft : null);
   const instances = useData<{ stages: Stage[] }>(pathOf(id, "/instances"), {
     on: ({ scope }) => scope === `workflow:${workflow}`,
   });
@@ -200,6 +197,7 @@ export function Workflow({ saved }: { saved: Saved }) {
       width="full"
       actions={
         <>
+          {canEdit && (tab === "design" || tab === "yaml") && <Undoing draft={draft} />}
           {canEdit && <Saving id={id} draft={draft} />}
           {kind !== "viewer" && <Running id={id} draft={draft} onStarted={() => setTab("instances")} />}
         </>
@@ -232,7 +230,9 @@ export function Workflow({ saved }: { saved: Saved }) {
         />
       )}
       {tab === "instances" && <Instances steps={template?.steps ?? []} from={instances} />}
-      {tab === "mapping" && <Mapping id={id} draft={draft} canEdit={canEdit} />}
+      <Activity mode={tab === "mapping" ? "visible" : "hidden"}>
+        <Mapping id={id} draft={draft} canEdit={canEdit} />
+      </Activity>
       {tab === "yaml" && <Source draft={draft} review={review} canEdit={canEdit} />}
       {review?.mistakes.length ? <Mistakes mistakes={review.mistakes} draft={draft} select={select} /> : null}
     </Frame>

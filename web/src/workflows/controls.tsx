@@ -29,6 +29,9 @@ export function Typed({ value, onChange, ...rest }: TypedProps) {
       value={typed ?? value}
       onChange={type}
       onBlur={() => setTyped(undefined)}
+      onKeyDown={({ key, ctrlKey, metaKey }) =>
+        (ctrlKey || metaKey) && /^[yz]$/i.test(key) && setTyped(undefined)
+      }
     />
   );
 }
@@ -46,6 +49,7 @@ export function Named({ value, onChange, ...rest }: TypedProps) {
       {...rest}
       value={typed ?? value}
       onChange={setTyped}
+      onFocus={({ target }) => target.select()}
       onBlur={settle}
       onKeyDown={({ key }) => key === "Enter" && settle()}
     />

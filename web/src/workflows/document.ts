@@ -121,6 +121,13 @@ function writerFor(text: string) {
     document.toString({ indent, indentSeq, lineWidth: 0, flowCollectionPadding: false });
 }
 
+/** Where an edit touches lines that the writer would space otherwise, those that it left keep their spacing. */
+function respelled({ a: own, o: before, b: after }: { a: string[]; o: string[]; b: string[] }) {
+  const bare = (line: string) => line.replace(/(?<=\S) +/g, "");
+  const spellings = new Map(own.map((line) => [bare(line), line]));
+  return after.map((line) => (before.includes(line) ? (spellings.get(bare(line)) ?? line) : line));
+}
+
 /** `change` alters the template in place. A text that cannot be drawn is left as it is. */
 export function edit(text: string, change: (template: Template) => void): string {
   const document = parse(text);
@@ -133,7 +140,7 @@ export function edit(text: string, change: (template: Template) => void): string
   carry({ document, origins }, document.contents, template);
   const after = write(document);
   const merged = diff3Merge(text.split("\n"), before.split("\n"), after.split("\n"))
-    .flatMap((region) => region.ok ?? region.conflict?.b ?? [])
+    .flatMap((region) => region.ok ?? (region.conflict ? respelled(region.conflict) : []))
     .join("\n");
   const reread = parse(merged);
   return reread.errors.length === 0 && write(reread) === write(parse(after)) ? merged : after;

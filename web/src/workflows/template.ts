@@ -44,8 +44,10 @@ export function gistOf(step: Step) {
   return textOf(step.tool ?? step.brief ?? step.ask ?? step.notify ?? listed);
 }
 
+export const isEmpty = (value: unknown) => ["", "[]", "{}"].includes(textOf(value));
+
 /** Sets a key, or removes it where the value says nothing. */
 export function put(fields: Fields, key: string, value: unknown) {
-  if (["", "[]", "{}"].includes(textOf(value))) delete fields[key];
+  if (isEmpty(value)) delete fields[key];
   else fields[key] = value;
 }

@@ -1,7 +1,7 @@
 // The text being edited, with undo. Unsaved work outlasts a reload or a visit to another page.
 import { useEffect, useMemo, useState } from "react";
 import { api } from "../core";
-import { pathOf, type Review, type Saved } from "./api";
+import { pathOf, type Saved } from "./api";
 import { edit, read } from "./document";
 import type { Template } from "./template";
 
@@ -16,7 +16,6 @@ interface History {
 }
 
 const MOST_UNDOS = 100;
-const CHECK_AFTER_MS = 250;
 
 const fresh = (base: Saved): History => ({ base, text: base.text, past: [], future: [] });
 const keyOf = (id: string) => `cadre.workflow.${id}`;
@@ -89,23 +88,3 @@ export function useDraft(saved: Saved) {
 }
 
 export type Draft = ReturnType<typeof useDraft>;
-
-/** What the checker says of the text, shortly after it stops changing. Null checks nothing. */
-export function useReview(id: string, text: string | null) {
-  const [review, setReview] = useState<Review>();
-  useEffect(() => {
-    if (text === null) return undefined;
-    let isCurrent = true;
-    const timer = setTimeout(() => {
-      api.post<Review>(pathOf(id, "/check"), { text }).then(
-        (answer) => isCurrent && setReview(answer),
-        () => isCurrent && setReview(undefined),
-      );
-    }, CHECK_AFTER_MS);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
-  }, [id, text]);
-  return review;
-}
