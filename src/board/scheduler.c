@@ -146,6 +146,8 @@ static gboolean note_pause(Ledger *ledger, GError **error)
     json_t *paused =
         json_pack("{ss sb}", "type", "paused", "interrupted", g_cancellable_is_cancelled(ledger->cancel));
     json_set_text(paused, "reason", ledger->halt->message);
+    if (ledger->is_unattended && g_atomic_int_get(&ledger->board->is_closing))
+        json_object_set_new(paused, "by_host", json_true());
     return ledger_record(ledger, paused, error);
 }
 

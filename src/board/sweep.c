@@ -44,12 +44,13 @@ void sweep_remember(const Ledger *ledger)
     json_object_set_new(ledger->board->troubled, ledger->task->name, json_true());
 }
 
-/* A plan that the user paused stays paused. One that was killed may have had its inbox changed since. */
+/* A plan that the user paused stays paused. One that ended with its host may have had its inbox changed
+ * since. */
 static gboolean refresh_plan(Ledger *ledger)
 {
     const json_t *opened = ledger->task->opened;
-    g_autoptr(json_t) request =
-        ledger->task->paused ? NULL : opening_read_request(ledger->board, ledger, NULL);
+    gboolean stays_paused = ledger->task->paused && !json_flag(ledger->task->paused, "by_host");
+    g_autoptr(json_t) request = stays_paused ? NULL : opening_read_request(ledger->board, ledger, NULL);
     Opening how = {json_text(opened, "role"),
                    .is_private = json_flag(opened, "private") || json_flag(request, "private")};
     return request && !json_object_get(request, "after") &&

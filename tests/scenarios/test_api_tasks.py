@@ -76,6 +76,18 @@ def test_a_running_task_shows_who_works_and_can_be_cancelled_and_retried(workspa
     assert api.get(f"/api/tasks/{name}")["result"] == "Once."
 
 
+def test_a_task_goes_on_by_itself_after_the_server_is_restarted(workspace):
+    hold = Hold()
+    workspace.model([held(say("Never."), hold), say("Hello.")])
+    api = serve(workspace)
+    name = api.post("/api/tasks", {"request": "Greet.", "role": "writer"})["task"]
+    hold.wait()
+    api.server.terminate()
+    api.server.finish()
+    hold.release()
+    assert settled(serve(workspace), name, "done")["result"] == "Hello."
+
+
 def test_bad_requests_make_no_task_and_a_failed_start_says_why(workspace):
     workspace.model()
     api = serve(workspace)
@@ -115,9 +127,11 @@ def test_the_list_follows_the_folders_and_outlives_its_index(workspace):
 
 def test_a_figure_that_a_form_computed_leads_to_its_step(workspace):
     workspace.model(llama=True, n_params=SMALL)
-    shutil.copytree(ROOT / "examples/sales-en", workspace.path / "tasks/sales")
-    workspace.cadre("run", "sales")
+    for name in ("sales", "again"):
+        shutil.copytree(ROOT / "examples/sales-en", workspace.path / "tasks" / name)
+        workspace.cadre("run", name)
     api = serve(workspace)
+    assert {source["kind"] for source in sources(api, "again", "146,241.94")} == {"reused"}
     assert "146,241.94" in api.get("/api/tasks/sales/text/outbox/summary.md")["claims"]
     for claim, row in [("146,241.94", "Total"), ("20", "2025-01"), ("20", "2025-11")]:
         best = sources(api, "sales", claim, context=f"{row} {claim}")[0]

@@ -149,6 +149,14 @@ static void trace_to_hits(Trace *trace)
     }
 }
 
+/* The calls of such a step are in another task's journal. */
+static void trace_to_reuse(Trace *trace)
+{
+    json_each (event, trace->events)
+        if (json_text_is(event, "type", "reused"))
+            add_source(trace, computed_by(trace, MATCH_EXACT, event, NULL), "reused", NULL);
+}
+
 static gboolean is_quotation(const char *claim)
 {
     return g_regex_match_simple("^[“「『‘\">]", claim, 0, 0);
@@ -165,5 +173,7 @@ json_t *trace_claim(const Config *config, const Task *task, const json_t *events
     /* A result that the model rounded, or words from a page or a mail that a tool fetched. */
     if (!json_array_size(trace.sources))
         trace_to_tools(&trace, MATCH_ROUNDED);
+    if (!json_array_size(trace.sources))
+        trace_to_reuse(&trace);
     return trace.sources;
 }

@@ -9,6 +9,8 @@
  *
  *   {"kind": "computed", "step", "tool", "arguments"?, "inputs"?, "evidence"?, "text"}
  *       a tool gave the figure before any model had typed it; "text" is what the tool said around it
+ *   {"kind": "reused", "step", "inputs"?, "text"}
+ *       it came with a step that was taken over from an earlier run
  *   {"kind": "material" | "found", "path", "line", "last_line", "first_line", "text"}
  *       it stands in those lines of the inbox, or of a passage that a search found; "text" starts at
  *       "first_line"

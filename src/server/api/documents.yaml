@@ -82,7 +82,7 @@ components:
       type: object
       required: [kind, text, first_line, line, last_line]
       properties:
-        kind: {enum: [computed, material, found], description: 'A tool gave it, it is in the inbox, or a search found it'}
+        kind: {enum: [computed, material, found, reused], description: 'A tool gave it, it is in the inbox, a search found it, or it came with a reused step'}
         text: {type: string, description: The lines around it}
         first_line: {type: integer, description: Of the text}
         line: {type: integer}

@@ -15,7 +15,7 @@ export interface Text {
 }
 
 interface Source {
-  kind: "computed" | "material" | "found";
+  kind: "computed" | "reused" | "material" | "found";
   text: string;
   first_line: number;
   line: number;
@@ -46,7 +46,9 @@ function Computed({ task, source }: { task: string; source: Source }) {
     <section className="stack">
       <h3 className="row wrap">
         <Calculator className="faint" />
-        <span className="grow">{w.computed(source.tool ?? "")}</span>
+        <span className="grow">
+          {source.kind === "reused" ? w.events.reused : w.computed(source.tool ?? "")}
+        </span>
         <Link to={taskLink(task, { step: source.step })}>{w.openStep(source.step ?? "")}</Link>
       </h3>
       {!!source.inputs?.length && (
@@ -87,7 +89,7 @@ function Traced({ task, claim, context }: { task: string; claim: string; context
   const w = useWords(words);
   const found = useData<{ sources: Source[] }>(url`/api/tasks/${task}/sources` + query({ claim, context }));
   const show = (source: Source, at: number) =>
-    source.kind === "computed" ? (
+    source.step ? (
       <Computed key={at} task={task} source={source} />
     ) : (
       <Passage key={at} task={task} source={source} />
