@@ -1,5 +1,6 @@
 /* cadre messages */
 #include "base/files.h"
+#include "board/org/mail.h"
 #include "board/org/overview.h"
 #include "cli/projects.h"
 #include "cli/terminal.h"

@@ -3,9 +3,12 @@ import type { Page } from "./core";
 import { accountsPage } from "./accounts/page";
 import { approvalsPage } from "./approvals/page";
 import { boardPage } from "./board/page";
+import { chatPage } from "./chat/page";
 import { digestPage } from "./digest/page";
 import { knowledgePage } from "./knowledge/page";
+import { messagesPage } from "./messages/page";
 import { startPage } from "./start/page";
+import { teamPage } from "./team/page";
 import { usagePage } from "./usage/page";
 import { workflowsPage } from "./workflows/page";
 
@@ -13,9 +16,12 @@ export const pages: Page[] = [
   accountsPage,
   approvalsPage,
   boardPage,
+  chatPage,
   digestPage,
   knowledgePage,
+  messagesPage,
   startPage,
+  teamPage,
   usagePage,
   workflowsPage,
 ];

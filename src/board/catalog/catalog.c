@@ -9,10 +9,7 @@
 #define CATALOG_FILE ".cadre/tasks.db"
 
 const CatalogPart *const catalog_parts[] = {
-    &catalog_entries,
-    &catalog_finished,
-    &catalog_stages,
-    NULL,
+    &catalog_entries, &catalog_mail, &catalog_threads, &catalog_finished, &catalog_stages, NULL,
 };
 
 static void stir(json_t *notice, gpointer data)

@@ -23,7 +23,7 @@ struct Catalog {
 
 /* Ends with NULL. */
 extern const CatalogPart *const catalog_parts[];
-extern const CatalogPart catalog_entries, catalog_finished, catalog_stages;
+extern const CatalogPart catalog_entries, catalog_mail, catalog_threads, catalog_finished, catalog_stages;
 
 /* statements.c */
 void catalog_add_functions(Catalog *catalog);

@@ -1,5 +1,6 @@
 #include "board/chat/threads.h"
 
+#include "board/chat/conversation.h"
 #include "board/task_view.h"
 #include "config/policy.h"
 #include "config/team.h"
@@ -147,8 +148,12 @@ static json_t *own_view(Ledger *ledger, gint64 before)
     return view;
 }
 
-json_t *thread_view(Ledger *ledger, gint64 before)
+json_t *thread_view(Board *board, const char *name, gint64 before, GError **error)
 {
+    g_autoptr(json_t) named = json_pack("{ss}", "task", name);
+    g_autoptr(Ledger) ledger = conversation_ledger(board, named, error);
+    if (!ledger)
+        return NULL;
     g_autoptr(json_t) standing = conversation_standing(ledger);
     json_t *view = own_view(ledger, before);
     json_each (run, json_object_get(standing, "runs"))

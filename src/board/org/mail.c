@@ -114,3 +114,15 @@ json_t *mail_event(json_t *mail)
 {
     return json_pack("{ss so}", "type", "posted", "mail", mail);
 }
+
+json_t *message_view(const Project *project, const json_t *message)
+{
+    static const char *const members[] = {"id",    "time", "from", "to",   "by",    "kind", "content",
+                                          "files", "read", "open", "step", "cause", "hops"};
+    json_t *shown = json_object();
+    for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
+        json_object_set(shown, members[i], json_object_get(message, members[i]));
+    for (const char *const *party = (const char *[]){"from", "to", "by", NULL}; *party; party++)
+        json_set_text(shown, *party, project_name(project, json_text(message, *party)));
+    return shown;
+}

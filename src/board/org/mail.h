@@ -41,3 +41,6 @@ const json_t *mail_first(const json_t *messages, const char *from, gboolean (*te
 
 /* An event that posts `mail`, which it takes over. Owned by the caller. */
 json_t *mail_event(json_t *mail);
+
+/* A message with its members' names as they are written. Owned by the caller. */
+json_t *message_view(const Project *project, const json_t *message);

@@ -4,24 +4,13 @@
 #include "board/board_private.h"
 #include "board/briefing.h"
 #include "board/org/mail.h"
+#include "board/org/steps.h"
 #include "board/task_view.h"
 #include "memory/memory.h"
 
 enum {
     PAGE_LOGS = 30
 };
-
-json_t *message_view(const Project *project, const json_t *message)
-{
-    static const char *const members[] = {"id",    "time", "from", "to",   "by",    "kind", "content",
-                                          "files", "read", "open", "step", "cause", "hops"};
-    json_t *shown = json_object();
-    for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
-        json_object_set(shown, members[i], json_object_get(message, members[i]));
-    for (const char *const *party = (const char *[]){"from", "to", "by", NULL}; *party; party++)
-        json_set_text(shown, *party, project_name(project, json_text(message, *party)));
-    return shown;
-}
 
 static gboolean is_at_work(const Task *task, const char *id)
 {
@@ -73,8 +62,11 @@ static json_t *fact_view(const Project *project, const json_t *fact)
                      judge ? project_name(project, judge) : NULL, "reason", json_text(fact, "reason"));
 }
 
-json_t *project_overview(Ledger *ledger)
+json_t *project_overview(Board *board, const char *name, GError **error)
 {
+    g_autoptr(Ledger) ledger = project_ledger(board, name, error);
+    if (!ledger)
+        return NULL;
     LEDGER_LOCKED(ledger);
     const Task *task = ledger->task;
     const Project *project = project_of(task);
@@ -85,6 +77,7 @@ json_t *project_overview(Ledger *ledger)
         project->is_held, "lead", project_lead(project), "person", project_person(project), "rounds",
         (json_int_t)project->rounds, "messages", (json_int_t)json_array_size(project->messages), "members",
         members_of(task), "approvals", json_object_get(view, "approvals"), "conflicts", "facts");
+    json_set_text(overview, "reason", json_text(view, "reason"));
     const char *key;
     json_t *fact;
     json_object_foreach (blackboard_of(task), key, fact) {
@@ -108,8 +101,11 @@ static json_t *log_of(const Ledger *ledger, const Step *step)
                 : NULL;
 }
 
-json_t *project_work_logs(Ledger *ledger, const char *member, gint64 before)
+json_t *project_work_logs(Board *board, const char *name, const char *member, gint64 before, GError **error)
 {
+    g_autoptr(Ledger) ledger = project_ledger(board, name, error);
+    if (!ledger)
+        return NULL;
     LEDGER_LOCKED(ledger);
     const GPtrArray *steps = ledger->task->steps;
     json_t *logs = json_array();

@@ -13,9 +13,9 @@ enum {
     LONGEST_TOKENS = 2000
 };
 
-Ledger *project_ledger(Board *board, const json_t *request, GError **error)
+Ledger *project_ledger(Board *board, const char *name, GError **error)
 {
-    g_autoptr(Ledger) ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
+    g_autoptr(Ledger) ledger = board_ledger(board, name, error);
     if (!ledger)
         return NULL;
     LEDGER_LOCKED(ledger);
@@ -103,14 +103,16 @@ static json_t *sent_already(const Task *task, const json_t *message)
 
 static json_t *receipt(const Project *project, const json_t *message, gboolean is_new)
 {
-    return json_pack("{so sb sb sb}", "message", json_deep_copy(message), "held", project->is_held, "is_new",
-                     is_new, "wakes", message_wakes(message) || message_is(message, MAIL_ACCEPT));
+    g_autoptr(json_t) view = message_view(project, message);
+    return json_pack("{so so sb sb sb}", "message", json_deep_copy(message), "view", json_deep_copy(view),
+                     "held", project->is_held, "is_new", is_new, "wakes",
+                     message_wakes(message) || message_is(message, MAIL_ACCEPT));
 }
 
 json_t *request_send(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
                      GError **error)
 {
-    g_autoptr(Ledger) ledger = project_ledger(board, request, error);
+    g_autoptr(Ledger) ledger = project_ledger(board, json_text_or_empty(request, "task"), error);
     if (!ledger)
         return NULL;
     LEDGER_LOCKED(ledger);
@@ -139,7 +141,7 @@ json_t *request_send(Board *board, const json_t *request, G_GNUC_UNUSED const Li
 json_t *request_flag(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
                      GError **error)
 {
-    g_autoptr(Ledger) ledger = project_ledger(board, request, error);
+    g_autoptr(Ledger) ledger = project_ledger(board, json_text_or_empty(request, "task"), error);
     if (!ledger)
         return NULL;
     LEDGER_LOCKED(ledger);
@@ -174,7 +176,7 @@ static json_t *ruling_event(const Task *task, const char *name, const json_t *re
 json_t *request_rule(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
                      GError **error)
 {
-    g_autoptr(Ledger) ledger = project_ledger(board, request, error);
+    g_autoptr(Ledger) ledger = project_ledger(board, json_text_or_empty(request, "task"), error);
     if (!ledger)
         return NULL;
     LEDGER_LOCKED(ledger);
@@ -191,10 +193,29 @@ json_t *request_rule(Board *board, const json_t *request, G_GNUC_UNUSED const Li
     return json_object();
 }
 
+/* Unlike "run" it waits for no work, so the project can be looked at as soon as this is answered. */
+json_t *request_found(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
+                      GError **error)
+{
+    g_autoptr(Ledger) ledger = board_ledger(board, json_text_or_empty(request, "task"), error);
+    if (!ledger)
+        return NULL;
+    LEDGER_LOCKED(ledger);
+    if (!ledger->task->opened) {
+        g_autoptr(json_t) parsed = opening_read_request(board, ledger, error);
+        if (!parsed || !project_open(ledger, parsed, error))
+            return NULL;
+    }
+    if (!project_require(ledger->task, error))
+        return NULL;
+    go_on(ledger);
+    return json_pack("{ss}", "task", ledger->task->name);
+}
+
 json_t *request_hold(Board *board, const json_t *request, G_GNUC_UNUSED const Listener *listener,
                      GError **error)
 {
-    g_autoptr(Ledger) ledger = project_ledger(board, request, error);
+    g_autoptr(Ledger) ledger = project_ledger(board, json_text_or_empty(request, "task"), error);
     if (!ledger)
         return NULL;
     LEDGER_LOCKED(ledger);

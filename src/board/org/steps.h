@@ -34,14 +34,15 @@ gboolean project_advance(Ledger *ledger, GError **error);
 /* The next step of that kind, owned by the caller. */
 json_t *project_step(const Task *task, const char *kind);
 
-/* requests.c. Each may name the "account" that acts, and all but the first answer {}.
+/* requests.c. Each may name the "account" that acts. Where no answer is given, it is {}.
  *
  *   {"do": "send", "task", "content", "from"?, "to"?, "kind"?, "may_repeat"?}
- *                                                                  {"message", "held", "is_new", "wakes"}
+ *                                                          {"message", "view", "held", "is_new", "wakes"}
  *   {"do": "flag", "task", "ids", "read"}
  *   {"do": "rule", "task", "name", "value", "reason"?}
- *   {"do": "hold", "task", "held"} */
-Request request_send, request_flag, request_rule, request_hold;
+ *   {"do": "hold", "task", "held"}
+ *   {"do": "found", "task"} opens what project_found made  {"task"} */
+Request request_send, request_flag, request_rule, request_hold, request_found;
 
-/* The project that a request names as its "task". The caller releases it. */
-Ledger *project_ledger(Board *board, const json_t *request, GError **error);
+/* Fails where the task is no project. The caller releases it. */
+Ledger *project_ledger(Board *board, const char *name, GError **error);

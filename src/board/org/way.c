@@ -103,8 +103,8 @@ static const Kind kinds[] = {
     {0},
 };
 
-static const Offer requests[] = {
-    {"send", request_send}, {"flag", request_flag}, {"rule", request_rule}, {"hold", request_hold}, {0}};
+static const Offer requests[] = {{"send", request_send}, {"flag", request_flag},   {"rule", request_rule},
+                                 {"hold", request_hold}, {"found", request_found}, {0}};
 
 const Way project_way = {
     .name = "project",

@@ -20,7 +20,7 @@ static char *folder_in(const char *pattern, const char *path)
     return g_strv_length(parts) > 1 ? g_strdup(parts[1]) : NULL;
 }
 
-char *team_document_task(const char *path)
+static char *task_of(const char *path)
 {
     return folder_in("^tasks/" FOLDER "/(?:team|rules)\\.md\\z", path);
 }
@@ -33,7 +33,7 @@ static char *template_of(const char *path)
 
 static char *real_path(const Config *config, const char *path, GError **error)
 {
-    g_autofree char *task = team_document_task(path);
+    g_autofree char *task = task_of(path);
     g_autofree char *name = template_of(path);
     g_autofree char *team = task ? g_build_filename(config->workspace, "tasks", task, TEAM_FILE, NULL) : NULL;
     if (name || g_str_equal(path, TEAM_FILE) || (team && g_file_test(team, G_FILE_TEST_EXISTS)))
@@ -141,16 +141,16 @@ static json_t *write_document(const Config *config, const char *path, const char
 }
 
 json_t *team_document_save(const Config *config, const char *path, const json_t *request, Language language,
-                           gboolean *is_stale, GError **error)
+                           GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&saving);
     g_autofree char *old = text_at(config, path, language, error);
     if (!old)
         return NULL;
     g_autofree char *version = hash_text(old);
-    *is_stale = json_text(request, "version") && !json_text_is(request, "version", version);
-    if (*is_stale) {
-        fail(error, CADRE_ERROR_INPUT, _("%s has changed since you opened it. Load it again."), path);
+    if (json_text(request, "version") && !json_text_is(request, "version", version)) {
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG,
+                    _("%s has changed since you opened it. Load it again."), path);
         return NULL;
     }
     Language labels = text_is_blank(old) ? language : text_language(old);

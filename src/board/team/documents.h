@@ -7,9 +7,6 @@
 
 #include "config/team.h"
 
-/* The project that `path` belongs to, or NULL. */
-char *team_document_task(const char *path);
-
 /* As it is on disk. A shipped team, which is in `language`, stands in for a file that teams/ lacks. */
 json_t *team_document(const Config *config, const char *path, Language language, GError **error);
 
@@ -17,10 +14,10 @@ json_t *team_document(const Config *config, const char *path, Language language,
 json_t *team_document_check(const Config *config, const char *path, const char *text, GError **error);
 
 /* Saves `request`'s "text", or makes its "change" as team_edit does. Where it has a "version" that is no
- * longer the file's, nothing is saved and *is_stale is set. Only a file in teams/ may be saved with mistakes,
+ * longer the file's, it fails with G_IO_ERROR_WRONG_ETAG. Only a file in teams/ may be saved with mistakes,
  * since nothing runs on it yet. */
 json_t *team_document_save(const Config *config, const char *path, const json_t *request, Language language,
-                           gboolean *is_stale, GError **error);
+                           GError **error);
 
 /* Starts a file in teams/, in a folder that no team has yet. */
 json_t *team_document_new(const Config *config, const char *title, Language language, GError **error);

@@ -3,7 +3,7 @@ import { Lock, Workflow } from "lucide-react";
 import { useEffect, useState } from "react";
 import { StatusBadge } from "../board/Status";
 import { tokensOf, type Step, type Task } from "../board/types";
-import { formatCount, formatDuration, Link, query, url, useWords } from "../core";
+import { formatCount, formatDuration, Link, url, useWords } from "../core";
 import { Ago, Avatar, Badge, Button, commonWords, Markdown, Notice } from "../ui";
 import { taskLink } from "./links";
 import { nameOf } from "./steps";
@@ -76,7 +76,7 @@ function Facts({ task }: { task: Task }) {
           {w.waitsFor} <Link to={taskLink(run)}>{run}</Link>
         </span>
       ))}
-      {task.way === "project" && <Link to={`/messages${query({ project: task.task })}`}>{w.messages}</Link>}
+      {task.way === "project" && <Link to={url`/messages/${task.task}`}>{w.messages}</Link>}
       {task.way === "conversation" && <Link to={url`/chat/${task.task}`}>{w.thread}</Link>}
     </div>
   );
