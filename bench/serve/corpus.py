@@ -53,7 +53,7 @@ def line(event: dict[str, Any]) -> str:
 def add_projects(workspace: Any, prose: Prose, count: int) -> None:
     """Each has ended, and has MESSAGES_EACH messages."""
     workspace.cadre("send", "--team", "writing", "Write a notice.", expect=None)
-    [seed] = (workspace.path / "tasks").glob("project-*")
+    [seed] = (workspace.path / "tasks").iterdir()
     workspace.cadre("send", "--no-wait", "--kind", "status", MARK)
     workspace.cadre("cancel", seed.name)
     events = [json.loads(text) for text in (seed / "logs" / "journal.jsonl").read_text().splitlines()]
@@ -63,6 +63,6 @@ def add_projects(workspace: Any, prose: Prose, count: int) -> None:
         mail = [{**posted, "id": f"{number}-{at}", "mail": [{**posted["mail"][0], "content": prose.sentence(30)}]}
                 for at in range(MESSAGES_EACH)]
         journal = "".join(line({**event, "seq": seq}) for seq, event in enumerate(before + mail + after, 1))
-        copy(seed, f"project-{number + 2:03}", journal, (seed / "inbox" / "request.md").read_text())
-        shutil.copy(seed / "team.md", seed.with_name(f"project-{number + 2:03}"))
+        copy(seed, f"project-{number + 1:03}", journal, (seed / "inbox" / "request.md").read_text())
+        shutil.copy(seed / "team.md", seed.with_name(f"project-{number + 1:03}"))
     shutil.rmtree(seed)
