@@ -14,12 +14,14 @@ MESSAGES_EACH = 1000
 
 
 class Prose:
-    """Sentences of made-up English and Chinese words, a few of them in most sentences, as Zipf's law has it."""
+    """Made-up English and Chinese words, with the frequencies of Zipf's law."""
 
     def __init__(self) -> None:
         self.random = random.Random(1)
-        self.words = ["".join(self.random.choices(*((HAN,) if rank % 3 == 1 else (SYLLABLES,)), k=2 + rank % 2))
-                      for rank in range(20000)]
+        self.words = [
+            "".join(self.random.choices(*((HAN,) if rank % 3 == 1 else (SYLLABLES,)), k=2 + rank % 2))
+            for rank in range(20000)
+        ]
         self.weights = list(itertools.accumulate(1 / rank for rank in range(1, len(self.words) + 1)))
 
     def sentence(self, length: int) -> str:
@@ -58,10 +60,12 @@ def add_projects(workspace: Any, prose: Prose, count: int) -> None:
     workspace.cadre("cancel", seed.name)
     events = [json.loads(text) for text in (seed / "logs" / "journal.jsonl").read_text().splitlines()]
     place = next(at for at, event in enumerate(events) if MARK in line(event))
-    before, posted, after = events[:place], events[place], events[place + 1:]
+    before, posted, after = events[:place], events[place], events[place + 1 :]
     for number in range(count):
-        mail = [{**posted, "id": f"{number}-{at}", "mail": [{**posted["mail"][0], "content": prose.sentence(30)}]}
-                for at in range(MESSAGES_EACH)]
+        mail = [
+            {**posted, "id": f"{number}-{at}", "mail": [{**posted["mail"][0], "content": prose.sentence(30)}]}
+            for at in range(MESSAGES_EACH)
+        ]
         journal = "".join(line({**event, "seq": seq}) for seq, event in enumerate(before + mail + after, 1))
         copy(seed, f"project-{number + 1:03}", journal, (seed / "inbox" / "request.md").read_text())
         shutil.copy(seed / "team.md", seed.with_name(f"project-{number + 1:03}"))

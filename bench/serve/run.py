@@ -1,6 +1,6 @@
 """Measures `cadre serve`: its start, its rest, its lists and searches, and its event streams. No model runs.
 
-    CADRE=build/cadre python3 bench/serve/run.py [--tasks N] [--messages N] [--streams N]
+CADRE=build/cadre python3 bench/serve/run.py [--tasks N] [--messages N] [--streams N]
 """
 
 import argparse
@@ -101,13 +101,17 @@ def measure_lists(served: Served, prose: corpus.Prose) -> None:
     for label, path in paths.items():
         before = served.processor_ms()
         times = [served.time(path()) for _ in range(REQUESTS)]
-        print(f"{label}: {spread(times)}, {(served.processor_ms() - before) / REQUESTS:.1f} ms of processor each")
+        print(
+            f"{label}: {spread(times)}, {(served.processor_ms() - before) / REQUESTS:.1f} ms of processor each"
+        )
 
 
 def open_stream(served: Served) -> socket.socket:
     stream = socket.create_connection(("127.0.0.1", served.command.port))
-    stream.sendall(f"GET /api/events HTTP/1.1\r\nHost: localhost\r\n"
-                   f"Authorization: {served.headers['Authorization']}\r\n\r\n".encode())
+    stream.sendall(
+        f"GET /api/events HTTP/1.1\r\nHost: localhost\r\n"
+        f"Authorization: {served.headers['Authorization']}\r\n\r\n".encode()
+    )
     received = b""
     while b"hello" not in received:
         received += stream.recv(4096) or sys.exit(received.decode())

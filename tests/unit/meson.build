@@ -1,4 +1,5 @@
 foreach name : [
+  'attempts',
   'catalogue',
   'cells',
   'chunks',
