@@ -60,7 +60,7 @@ def add_projects(workspace: Any, prose: Prose, count: int) -> None:
     workspace.cadre("cancel", seed.name)
     events = [json.loads(text) for text in (seed / "logs" / "journal.jsonl").read_text().splitlines()]
     place = next(at for at, event in enumerate(events) if MARK in line(event))
-    before, posted, after = events[:place], events[place], events[place + 1 :]
+    before, posted, after = events[:place], events[place], events[place + 1:]
     for number in range(count):
         mail = [
             {**posted, "id": f"{number}-{at}", "mail": [{**posted["mail"][0], "content": prose.sentence(30)}]}

@@ -101,9 +101,8 @@ def measure_lists(served: Served, prose: corpus.Prose) -> None:
     for label, path in paths.items():
         before = served.processor_ms()
         times = [served.time(path()) for _ in range(REQUESTS)]
-        print(
-            f"{label}: {spread(times)}, {(served.processor_ms() - before) / REQUESTS:.1f} ms of processor each"
-        )
+        each = (served.processor_ms() - before) / REQUESTS
+        print(f"{label}: {spread(times)}, {each:.1f} ms of processor each")
 
 
 def open_stream(served: Served) -> socket.socket:
