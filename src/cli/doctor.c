@@ -1,5 +1,6 @@
 /* cadre doctor. It starts no model and contacts no server. */
 #include "base/hardware.h"
+#include "board/remote/fleet.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
 #include "model/catalogue.h"
@@ -87,6 +88,30 @@ static char *check_sandbox(G_GNUC_UNUSED Cli *cli, GError **error)
     return NULL;
 }
 
+static char *check_queue(Cli *cli, GError **error)
+{
+    g_autoptr(Fleet) fleet = fleet_new(cli->config);
+    g_autoptr(json_t) view = fleet_view(fleet);
+    if (!json_text(view, "trouble"))
+        return g_strdup_printf(_("%s; workers: %d"), json_text(view, "url"),
+                               (int)json_array_size(json_object_get(view, "workers")));
+    fail(error, CADRE_ERROR_INPUT, "%s", json_text(view, "trouble"));
+    return NULL;
+}
+
+static gboolean has_queue(const Config *config)
+{
+    return config && json_object_get(config->settings, "queue");
+}
+
+/* It has a queue, is no worker, and was given no model for its private tasks. */
+static gboolean only_coordinates(const Config *config)
+{
+    g_autofree char *model = has_queue(config) ? installed_model(config, NULL) : NULL;
+    return has_queue(config) && !model && !config->engine.model_path &&
+           !json_object_get(config->settings, "worker");
+}
+
 static gboolean means_engine(const Config *config, const char *name)
 {
     const json_t *alias = json_object_get(json_object_get(config->settings, "alias"), name);
@@ -101,7 +126,7 @@ static gboolean uses_engine(const Config *config)
     for (guint i = 0; config && i < config->models->len; i++)
         for (char **name = ((const ModelConfig *)config->models->pdata[i])->fallbacks; *name; name++)
             used |= means_engine(config, *name);
-    return used;
+    return used && !only_coordinates(config);
 }
 
 static void run_check(Cli *cli, const char *name, Check check)
@@ -133,6 +158,8 @@ static gboolean doctor(Cli *cli, G_GNUC_UNUSED GError **error)
     for (gsize i = 0; i < G_N_ELEMENTS(checks); i++)
         if (!checks[i].is_for_engine || uses_engine(cli->config))
             run_check(cli, checks[i].name, checks[i].check);
+    if (has_queue(cli->config))
+        run_check(cli, N_("queue"), check_queue);
     json_object_set_new(cli->document, "ok", json_boolean(cli->status == EXIT_DONE));
     cli_print(cli, _("The best model for this machine is %s (%.1f GB): `cadre model pull %s`.\n"), best->name,
               best->gigabytes, best->name);

@@ -64,6 +64,15 @@ static void keep_listener(const Site *site, const Config *config)
     }
 }
 
+/* Steps that are out hold the connection that was made first. */
+static void mention_queue(const Site *site, const Config *config)
+{
+    json_t *before = json_object_get(site->started_with->settings, "queue");
+    json_t *now = json_object_get(config->settings, "queue");
+    if (before != now && !json_equal(before, now))
+        site->say(_("[queue] stays as it was until the next start.\n"));
+}
+
 gboolean site_reload(Site *site, GError **error)
 {
     Reloads *reloads = reloads_of(site);
@@ -74,6 +83,7 @@ gboolean site_reload(Site *site, GError **error)
     Config *config = config_load(site->workspace, (const char *const *)site->started_with->tools, &mistake);
     if (config) {
         keep_listener(site, config);
+        mention_queue(site, config);
         board_reconfigure(site->board, config);
         site->say(_("The changed settings are in force.\n"));
     } else {

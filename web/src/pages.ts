@@ -10,6 +10,7 @@ import { messagesPage } from "./messages/page";
 import { startPage } from "./start/page";
 import { teamPage } from "./team/page";
 import { usagePage } from "./usage/page";
+import { workersPage } from "./workers/page";
 import { workflowsPage } from "./workflows/page";
 
 export const pages: Page[] = [
@@ -23,5 +24,6 @@ export const pages: Page[] = [
   startPage,
   teamPage,
   usagePage,
+  workersPage,
   workflowsPage,
 ];

@@ -20,13 +20,20 @@ static gboolean find_file(const Config *config, const char *setting, char **path
            fail(error, CADRE_ERROR_INPUT, _("queue.%s names %s, which cannot be read."), setting, *path);
 }
 
+static gboolean uses_tls(const Config *config)
+{
+    const json_t *settings = json_object_get(config->settings, "queue");
+    return g_str_has_prefix(json_text(settings, "url"), "tls:") || json_text(settings, "ca_file") ||
+           json_text(settings, "cert_file");
+}
+
 static gboolean set_tls(natsOptions *options, const Config *config, const char *url, GError **error)
 {
     g_autofree char *authority = NULL, *certificate = NULL, *key = NULL, *host = NULL;
     if (!find_file(config, "ca_file", &authority, error) ||
         !find_file(config, "cert_file", &certificate, error) || !find_file(config, "key_file", &key, error))
         return FALSE;
-    if (!g_str_has_prefix(url, "tls:") && !authority && !certificate)
+    if (!uses_tls(config))
         return TRUE;
     /* Whether the library checks the name unasked depends on how it was built. */
     return g_uri_split_network(url, G_URI_FLAGS_NONE, NULL, &host, NULL, error) &&
@@ -83,7 +90,7 @@ static gboolean fail_refused(const char *url, const char *why, GError **error)
                 url, why);
 }
 
-static gboolean open_connection(Broker *broker, natsOptions *options, GError **error)
+static gboolean open_connection(Broker *broker, natsOptions *options, gboolean is_secure, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     natsStatus status = libnats.natsConnection_Connect(&broker->connection, options);
@@ -93,6 +100,9 @@ static gboolean open_connection(Broker *broker, natsOptions *options, GError **e
     if (status == NATS_CONNECTION_AUTH_FAILED || status == NATS_SSL_ERROR ||
         status == NATS_SECURE_CONNECTION_WANTED || status == NATS_SECURE_CONNECTION_REQUIRED)
         return fail_refused(broker->url, cause->message, error);
+    /* In TLS 1.3 a server refuses a client's certificate by hanging up after the handshake. */
+    if (status == NATS_PROTOCOL_ERROR && is_secure)
+        return fail_refused(broker->url, _("it did not take this machine's certificate"), error);
     return fail(error, CADRE_ERROR_FAILED, _("NATS at %s cannot be reached."), broker->url);
 }
 
@@ -102,7 +112,7 @@ Broker *broker_connect(const Config *config, GError **error)
     if (!keys_for_queue(config, &broker.keys, error) || !libnats_load(error))
         return NULL;
     g_autoptr(natsOptions) options = options_for(config, broker.url, error);
-    if (options && open_connection(&broker, options, error))
+    if (options && open_connection(&broker, options, uses_tls(config), error))
         return g_memdup2(&broker, sizeof broker);
     libnats.natsConnection_Destroy(broker.connection);
     return NULL;

@@ -70,7 +70,9 @@ static natsStatus add_stream(Broker *broker)
 gboolean lane_open(Broker *broker, const json_t *lane, GError **error)
 {
     g_autofree char *name = lane_name(lane);
-    g_autofree char *description = json_to_text(lane);
+    g_autofree char *text = json_to_text(lane);
+    /* libnats puts it into JSON without escaping it. */
+    g_autofree char *description = g_uri_escape_string(text, "{}[]:,", FALSE);
     g_autofree char *filter = subject_in(lane, "*");
     jsConsumerConfig consumer;
     libnats.jsConsumerConfig_Init(&consumer);
@@ -97,7 +99,8 @@ json_t *lanes_list(Broker *broker, GError **error)
         return NULL;
     json_t *lanes = json_object();
     for (int i = 0; list && i < list->Count; i++) {
-        g_autoptr(json_t) lane = json_loads(list->List[i]->Config->Description ?: "", 0, NULL);
+        g_autofree char *text = g_uri_unescape_string(list->List[i]->Config->Description, NULL);
+        g_autoptr(json_t) lane = text ? json_loads(text, 0, NULL) : NULL;
         g_autofree char *name = lane ? lane_name(lane) : NULL;
         /* Tickets are sealed under the name, so this is what makes the description trustworthy. */
         if (g_strcmp0(name, list->List[i]->Name) == 0)

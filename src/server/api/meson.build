@@ -19,6 +19,7 @@ resources = [
   'threads',
   'uploads',
   'usage',
+  'workers',
   'workflows',
 ]
 

@@ -28,7 +28,9 @@ static Download *download_of(Site *site)
 static json_t *state(Exchange *exchange, G_GNUC_UNUSED GError **error)
 {
     const Config *config = board_config(exchange->site->board);
-    g_autofree char *model = choice_name(config);
+    /* A coordinator needs no model of its own. */
+    g_autofree char *model =
+        choice_name(config) ?: g_strdup(json_text(json_object_get(config->settings, "queue"), "url"));
     return json_pack("{ss* ss* so}", "model", model, "team", config->team ? config->team->name : NULL,
                      "download", download_view(download_of(exchange->site)));
 }
