@@ -56,6 +56,7 @@ class Hub(ThreadingHTTPServer):
     def __init__(self, workspace, weights=MODEL):
         super().__init__(("127.0.0.1", 0), HubHandler)
         self.repositories = {"Qwen3-4B-GGUF": {QWEN_4B: weights}}
-        self.ranges, self.takes_ranges, self.bytes_per_answer, self.tamper, self.hold = [], True, None, bytes, None
+        self.ranges, self.takes_ranges, self.bytes_per_answer, self.tamper = [], True, None, bytes
+        self.hold = None
         self.url = workspace.environment["HF_ENDPOINT"] = f"http://127.0.0.1:{self.server_port}"
         in_background(workspace, self)

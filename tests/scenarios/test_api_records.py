@@ -15,11 +15,13 @@ def by_name(rows):
 
 def test_usage_agrees_with_the_command_as_the_journal_grows(workspace):
     workspace.model([say("Hello.")])
-    write_journal(workspace, spent(40, "a", "writer", "lan", 1000, 10, 5), spent(3, "a", "writer", "lan", 90, 9, 700),
-                  spent(3, "b", "executor", "cloud", 200, 20, 300, cost=0.25), spent(0, None, None, "lan", 7, 0, 1))
+    write_journal(workspace, spent(40, "a", "writer", "lan", 1000, 10, 5),
+                  spent(3, "a", "writer", "lan", 90, 9, 700),
+                  spent(3, "b", "executor", "cloud", 200, 20, 300, cost=0.25),
+                  spent(0, None, None, "lan", 7, 0, 1))
     api = serve(workspace)
     report = api.get("/api/usage")
-    assert report["total"] == {"calls": 3, "prompt": 297, "cached": 148, "generated": 29, "ms": 1001, "cost": 0.25}
+    assert report["total"] == dict(calls=3, prompt=297, cached=148, generated=29, ms=1001, cost=0.25)
     assert [row["name"] for row in report["tasks"]] == ["b", "a", ""]
     assert [row["name"] for row in api.get("/api/usage", measure="time")["tasks"]] == ["a", "b", ""]
     assert [row["name"] for row in api.get("/api/usage", split="model")["days"]] == ["cloud", "lan", "lan"]
@@ -40,14 +42,16 @@ def test_usage_agrees_with_the_command_as_the_journal_grows(workspace):
 
 def test_documents_are_added_found_and_deleted(workspace):
     api = serve(workspace)
-    route, text = "/api/knowledge/files/制度/travel.md", "# Travel\n\n" + "Filler.\n" * 40 + "\nHotels cost 140 euros.\n"
+    route = "/api/knowledge/files/制度/travel.md"
+    text = "# Travel\n\n" + "Filler.\n" * 40 + "\nHotels cost 140 euros.\n"
     assert api.get("/api/knowledge") == {"files": [], "count": 0}
     with api.events() as events:
         api.put(route, text.encode())
         events.until(type="knowledge")
     api.put(route, b"Other.", expect=409)
     assert api.get(route).decode() == text
-    assert [(file["name"], file["size"]) for file in api.get("/api/knowledge")["files"]] == [("制度/travel.md", len(text))]
+    [file] = api.get("/api/knowledge")["files"]
+    assert (file["name"], file["size"]) == ("制度/travel.md", len(text))
 
     found = api.get("/api/knowledge/search", query="hotel", limit=5)
     assert found == workspace.cadre("search", "hotel", "--json").json and found["hits"][0]["line"] == 44
@@ -98,7 +102,8 @@ def test_the_digest_and_the_other_records_keep_to_each_account(workspace):
     api.get("/api/digest", date="yesterday", expect=400)
     device.get("/api/digest", expect=403)
 
-    for route in ("usage", "knowledge", "knowledge/search?query=a", "knowledge/files/a.md", "knowledge/text/a.md"):
+    for route in ("usage", "knowledge", "knowledge/search?query=a", "knowledge/files/a.md",
+                  "knowledge/text/a.md"):
         viewer.get(f"/api/{route}")
         ann.get(f"/api/{route}", expect=403)
         device.get(f"/api/{route}", expect=403)

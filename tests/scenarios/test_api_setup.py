@@ -16,6 +16,10 @@ def settings(workspace):
     return tomllib.loads((workspace.path / "config.toml").read_text())
 
 
+def comments_of(workspace):
+    return [line for line in (workspace.path / "config.toml").read_text().splitlines() if "#" in line]
+
+
 def ended(events):
     return next(notice["download"] for notice in events if notice["type"] == "download"
                 and notice["download"]["state"] not in ("fetching", "converting"))
@@ -26,7 +30,7 @@ def test_a_download_stops_resumes_and_runs_the_example(workspace):
     workspace.server(llama=True, n_params=SMALL).install_engine(workspace.path / "bin")
     workspace.environment["PATH"] = f"{workspace.path}/bin:{workspace.environment['PATH']}"
     workspace.cadre("init")
-    comments = [line for line in (workspace.path / "config.toml").read_text().splitlines() if "#" in line]
+    comments = comments_of(workspace)
     api = serve(workspace)
     assert api.get("/api/setup") == {"download": {"state": "idle"}}
     assert api.get("/api/setup/models")["has_engine"]
@@ -47,8 +51,9 @@ def test_a_download_stops_resumes_and_runs_the_example(workspace):
         hub.hold.release()
         api.post("/api/setup/download", {"model": "qwen3-4b"})
         assert ended(events)["state"] == "done" and hub.ranges[-1]
-    assert api.get("/api/setup")["model"] == QWEN_4B and (workspace.path / "models" / QWEN_4B).read_bytes() == MODEL
-    assert comments == [line for line in (workspace.path / "config.toml").read_text().splitlines() if "#" in line]
+    assert api.get("/api/setup")["model"] == QWEN_4B
+    assert (workspace.path / "models" / QWEN_4B).read_bytes() == MODEL
+    assert comments == comments_of(workspace)
 
     assert {each["language"] for each in api.get("/api/setup/examples")["examples"]} == {"en", "zh"}
     task = api.post("/api/setup/examples/sales-en/run")["task"]
@@ -93,7 +98,8 @@ def test_a_model_on_this_machine_is_chosen(workspace):
                 client.request(method, path.replace("{example}", "sales-en"), expect=403)
 
 
-@pytest.mark.parametrize("config", ["team = {review_rounds = 1}\n", '[role.writer]\nsystem_prompt = """\n[team]\n"""\n'])
+@pytest.mark.parametrize("config", ["team = {review_rounds = 1}\n",
+                                    '[role.writer]\nsystem_prompt = """\n[team]\n"""\n'])
 def test_settings_that_cannot_be_changed_safely_are_left_alone(workspace, config):
     write(workspace.path / "config.toml", config)
     write(workspace.path / "a.gguf", MODEL)

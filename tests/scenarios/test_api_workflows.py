@@ -33,8 +33,9 @@ def test_a_save_is_checked_as_the_command_checks_and_never_undoes_another(worksp
 
     api.put("/api/workflows/flow", {"text": ASKING, "revision": made["revision"]}, expect=409)
     assert path.read_text() == unsound
+    revision = api.get("/api/workflows/flow")["revision"]
     with api.events() as events:
-        api.put("/api/workflows/flow", {"text": ASKING, "revision": api.get("/api/workflows/flow")["revision"]})
+        api.put("/api/workflows/flow", {"text": ASKING, "revision": revision})
         events.until(type="workflows")
     assert path.read_text() == ASKING
 
@@ -61,7 +62,8 @@ def test_instances_stand_under_the_step_that_they_have_reached(workspace):
     until(lambda: {name: stage["count"] for name, stage in stages_of(api).items()} ==
           {"sign": 2, "done": 1, "failed": 1})
     stages = stages_of(api)
-    assert {each["task"] for each in stages["sign"]["instances"]} == set(names[2:]) and stages["sign"]["is_open"]
+    assert {each["task"] for each in stages["sign"]["instances"]} == set(names[2:])
+    assert stages["sign"]["is_open"] and not stages["done"]["is_open"]
     assert [(each["label"], each["step"]) for each in stages["failed"]["instances"]] == [("0", "vet")]
 
     again = {"input": '{"phone": "13800138000", "n": 1}'}
