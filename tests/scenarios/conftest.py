@@ -14,6 +14,7 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from browser import chromium, panel  # noqa: E402, F401
+from faults import shim  # noqa: E402, F401
 from harness import Workspace  # noqa: E402
 
 

@@ -44,7 +44,7 @@ class Command(subprocess.Popen):
         result = subprocess.CompletedProcess(self.args, None, *self.communicate(timeout=PATIENCE))
         result.returncode = self.returncode
         assert expect in (None, result.returncode), f"{self.args}\n{result.stdout}\n{result.stderr}"
-        result.json = json.loads(result.stdout) if "--json" in self.args else None
+        result.json = json.loads(result.stdout) if "--json" in self.args and self.returncode >= 0 else None
         return result
 
 
