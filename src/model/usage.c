@@ -56,12 +56,21 @@ void usage_meter(const Server *server, const Route *route, const json_t *usage, 
         route->meter.note(use, route->meter.data);
 }
 
+gboolean usage_limits_money(const Config *config)
+{
+    const json_t *budget = json_object_get(config->settings, "budget");
+    return json_object_get(budget, "task_money") || json_object_get(budget, "day_money");
+}
+
+gboolean usage_has_prices(const Server *server)
+{
+    const json_t *own = server->settings->settings;
+    return json_object_get(own, "input_price") || json_object_get(own, "image_price");
+}
+
 gboolean usage_check_priced(const Server *server, GError **error)
 {
-    const json_t *budget = json_object_get(server->config->settings, "budget");
-    const json_t *own = server->settings->settings;
-    return (!json_object_get(budget, "task_money") && !json_object_get(budget, "day_money")) ||
-           json_object_get(own, "input_price") || json_object_get(own, "image_price") ||
+    return !usage_limits_money(server->config) || usage_has_prices(server) ||
            fail(error, CADRE_ERROR_INPUT,
                 _("[budget] limits money, but the cloud model %s has no prices. Set its input_price and "
                   "output_price in config.toml."),

@@ -49,6 +49,12 @@ class Broker:
         self.workspace.callback(self.process.kill)
         eventually(lambda: is_listening(self.host, self.port))
 
+    def ask(self, subject):
+        """Calls JetStream's API, as whoever runs the broker might."""
+        with socket.create_connection((self.host, self.port), PATIENCE) as link, link.makefile("rb") as lines:
+            link.sendall(f'CONNECT {{"verbose":false}}\r\nSUB me 1\r\nPUB $JS.API.{subject} me 0\r\n\r\n'.encode())
+            return json.loads(next(line for line in lines if line.startswith(b"{")))
+
     def kill(self, loses_data=False):
         self.process.kill()
         self.process.wait()

@@ -63,6 +63,9 @@ def test_tls_checks_both_ends_and_the_servers_name(workspace, tmp_path):
     assert is_refused(workspace)
     workspace.configure("queue", ca_file=authority, cert_file=other, key_file=other_key)
     assert is_refused(workspace)
+    del workspace.settings["queue"]["ca_file"]
+    workspace.configure("queue", cert_file=client, key_file=client_key)
+    assert is_refused(workspace)
     workspace.configure("queue", ca_file="missing.pem")
     assert "queue.ca_file" in greet(workspace, BAD_INPUT).stderr
 

@@ -1,6 +1,7 @@
 """Steps on other machines, over a real nats-server. test_worker_faults.py breaks things."""
 
 import os
+import shutil
 import signal
 import socket
 
@@ -10,7 +11,7 @@ from cluster import PRIVATE_KEY, Cluster, by_place, eventually, places
 from flows import System, run, template, waiting
 from harness import BAD_INPUT, FAILED, INTERRUPTED, WAITING, Task, read_folder, read_lines, write
 from outside import stub_server
-from scripted import Hold, call, fault, say
+from scripted import SMALL, Hold, call, fault, say
 from team import held, last_said, run_plan, step, team, writes
 
 PRIVATE = "---\nprivate: true\n---\n"
@@ -40,6 +41,20 @@ def test_a_whole_team_works_on_a_worker_and_its_code_runs_there(workspace, clust
     assert {one["worker"] for one in task.view()["steps"] if one["id"] in ("a", "b")} == {"a"}
     worker.stop()
     assert not list((worker.path / "tasks").iterdir()) and cluster.roster() == {}
+
+
+def test_a_small_model_is_asked_the_same_on_a_worker_as_here(workspace, tmp_path):
+    script = [call("shop__order", item="tea"), say("Ordered.")]
+    shop = stub_server(tmp_path / "heard")
+    workspace.configure("levels", shop__order="write")
+    workspace.configure("role.executor", tools=["shop__*", "read"])
+    workspace.configure("mcp.shop", **shop)
+    here = workspace.model(script, llama=True, n_params=SMALL)
+    workspace.task("Can you order an item of tea?").run("--role", "executor")
+    shutil.rmtree(workspace.path / "memory", ignore_errors=True)
+    worker = Cluster(workspace).worker("a", script, llama=True, n_params=SMALL)
+    workspace.task("Can you order an item of tea?").run("--role", "executor")
+    assert worker.chats == here.chats and [bool(chat.get("tools")) for chat in worker.chats] == [True, False]
 
 
 def test_files_beyond_a_message_are_sent_once_and_the_broker_reads_nothing(workspace):
@@ -100,15 +115,33 @@ def test_a_private_task_goes_only_to_a_worker_with_the_private_key(workspace, cl
         "ordinary": False, "trusted": True}
 
 
-def test_the_cloud_stays_off_on_a_worker_while_it_is_off_here(workspace, cluster):
+def test_the_common_key_alone_gives_no_work_to_a_worker_with_the_private_key(workspace, cluster):
+    trusted = cluster.worker("trusted", [say("Hello.")], is_trusted=True)
+    task = workspace.task("Greet me.")
+    running = task.start("--role", "writer")
+    assert "trusted has a CADRE_QUEUE_PRIVATE_KEY" in unplaced(task) and not trusted.chats
+    running.send_signal(signal.SIGINT)
+    running.finish(INTERRUPTED)
+    workspace.environment["CADRE_QUEUE_PRIVATE_KEY"] = PRIVATE_KEY
+    assert task.run("--role", "writer").stdout == "Hello.\n"
+
+
+def test_the_rules_for_the_cloud_that_hold_here_hold_on_a_worker(workspace, cluster):
     worker = cluster.machine("a", [say("Hello.")])
     worker.configure("cloud", enabled=True)
     worker.configure("model.scripted", cloud=True)
     worker.begin()
     task = workspace.task("Greet me.")
-    assert "On the worker a" in task.run("--role", "writer", expect=BAD_INPUT).stderr and not worker.chats
+    assert "cloud is off in the coordinator" in task.run("--role", "writer", expect=BAD_INPUT).stderr
     workspace.configure("cloud", enabled=True)
-    assert task.run("--role", "writer").stdout == "Hello.\n"
+    workspace.configure("budget", day_money=5)
+    assert "no prices" in task.run("--role", "writer", expect=BAD_INPUT).stderr and not worker.chats
+    priced = cluster.machine("priced", [say("Hello.", usage={"prompt_tokens": 10**6, "completion_tokens": 0})])
+    priced.configure("cloud", enabled=True)
+    priced.configure("model.scripted", cloud=True, input_price=3)
+    priced.begin()
+    assert task.run("--role", "writer").stdout == "Hello.\n" and not worker.chats
+    assert task.view()["usage"]["cost"] == 3
 
 
 def test_a_tool_that_only_a_worker_reaches_waits_for_approval_and_runs_once(workspace, cluster, tmp_path):
@@ -194,6 +227,32 @@ def test_a_worker_whose_model_is_broken_or_that_is_stopped_hands_its_step_on(wor
     cluster.worker("sound", [say("Hello.")])
     leaving.stop()
     assert running.finish().stdout == "Hello.\n" and places(task) == ["broken", "leaving", "sound"]
+
+
+def test_a_step_that_brings_down_each_worker_is_paused(workspace):
+    cluster = Cluster(workspace, ack_wait=1)
+    holds = [Hold() for _ in range(5)]
+    worker = cluster.machine("a", [*(held(say("Never."), hold) for hold in holds), say("Hello.")], slots=1)
+    task = workspace.task("Greet me.")
+    running = task.start("--role", "writer")
+    for hold in holds:
+        worker.begin(waits=False)
+        hold.wait()
+        worker.process.kill()
+        worker.process.wait()
+    worker.begin()
+    assert "4 times in a row" in running.finish(FAILED).stderr
+    assert task.run("--role", "writer").stdout == "Hello.\n"
+
+
+def test_a_lane_that_the_broker_lost_is_made_again(workspace, cluster):
+    task = workspace.task("Greet me.")
+    running = task.start("--role", "writer")
+    unplaced(task)
+    [lane] = cluster.broker.ask("CONSUMER.NAMES.CADRE")["consumers"]
+    assert cluster.broker.ask(f"CONSUMER.DELETE.CADRE.{lane}")["success"]
+    cluster.worker("a", [say("Hello.")])
+    assert running.finish().stdout == "Hello.\n"
 
 
 def test_a_worker_with_another_key_gets_nothing(workspace, cluster):

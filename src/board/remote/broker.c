@@ -179,13 +179,18 @@ void broker_send(Broker *broker, const Key *key, const char *prefix, const char 
         libnats.natsConnection_Publish(broker->connection, subject, data, (int)size);
 }
 
-gboolean broker_open(const natsMsg *message, const Key *key, Packet *packet)
+const Key *broker_open(const natsMsg *message, const Keys *keys, Packet *packet)
 {
-    return packet_open(libnats.natsMsg_GetData(message), (gsize)libnats.natsMsg_GetDataLength(message), key,
-                       libnats.natsMsg_GetSubject(message), packet);
+    const Key *both[] = {&keys->common, &keys->private};
+    for (gsize i = 0; i < G_N_ELEMENTS(both); i++)
+        if (packet_open(libnats.natsMsg_GetData(message), (gsize)libnats.natsMsg_GetDataLength(message),
+                        both[i], libnats.natsMsg_GetSubject(message), packet))
+            return both[i];
+    return NULL;
 }
 
-Heard broker_hear(natsSubscription *subscription, const Key *key, gint64 ms, Packet *packet)
+Heard broker_hear(natsSubscription *subscription, const Keys *keys, gint64 ms, Packet *packet,
+                  const Key **opener)
 {
     g_autoptr(natsMsg) message = NULL;
     natsStatus status = libnats.natsSubscription_NextMsg(&message, subscription, ms);
@@ -194,5 +199,8 @@ Heard broker_hear(natsSubscription *subscription, const Key *key, gint64 ms, Pac
         g_usleep((gulong)ms * 1000);
     if (status == NATS_NO_RESPONDERS)
         return HEARD_NOBODY;
-    return message && broker_open(message, key, packet) ? HEARD_PACKET : HEARD_NOTHING;
+    const Key *key = message ? broker_open(message, keys, packet) : NULL;
+    if (opener)
+        *opener = key;
+    return key ? HEARD_PACKET : HEARD_NOTHING;
 }

@@ -38,10 +38,14 @@ void broker_send(Broker *broker, const Key *key, const char *prefix, const char 
                  const char *reply_to);
 
 typedef enum {
-    HEARD_NOTHING, /* in that time, or nothing that the key opens */
+    HEARD_NOTHING, /* in that time, or nothing that the keys open */
     HEARD_PACKET,
     HEARD_NOBODY, /* listened to what was sent */
 } Heard;
 
-Heard broker_hear(natsSubscription *subscription, const Key *key, gint64 ms, Packet *packet);
-gboolean broker_open(const natsMsg *message, const Key *key, Packet *packet);
+/* Sets *opener, unless that is NULL, as broker_open returns it. */
+Heard broker_hear(natsSubscription *subscription, const Keys *keys, gint64 ms, Packet *packet,
+                  const Key **opener);
+
+/* The one of `keys` that opens it; else NULL. */
+const Key *broker_open(const natsMsg *message, const Keys *keys, Packet *packet);

@@ -8,9 +8,14 @@
 #include "board/remote/placement.h"
 #include "config/policy.h"
 #include "model/route.h"
+#include "model/usage.h"
 #include "tools/declared/transport.h"
 #include "tools/more.h"
 #include "tools/registry.h"
+
+enum {
+    ANSWER_SECONDS = 60,
+};
 
 static gboolean may_leave(const Job *job, gboolean is_private)
 {
@@ -30,16 +35,16 @@ static json_t *needs_of(const Role *role, gboolean is_secret)
     return needs;
 }
 
-/* The engine stands for whatever model each worker has as its own. With the cloud off here, it is off there.
- */
+/* The engine stands for whatever model each worker has as its own. */
 static json_t *describe_route(const Job *job, const Route *route, json_t *needs)
 {
     const Config *config = job->desk.config;
     const char *model = route_model(config, route->model);
     if (!g_str_equal(model, ENGINE_MODEL))
         json_array_append_new(needs, json_sprintf(LABEL_MODEL "%s", model));
-    return json_pack("{ss sb so}", "model", model, "is_private", route->is_private || !config->cloud_enabled,
-                     "sampling", route_own_sampling(config, route));
+    return json_pack("{ss sb sb sb so}", "model", model, "is_private", route->is_private, "allows_cloud",
+                     config->cloud_enabled, "limits_money", usage_limits_money(config), "sampling",
+                     route_own_sampling(config, route));
 }
 
 /* Such answers change only when a worker is set up anew, so they are kept for a while. */
@@ -50,7 +55,7 @@ static json_t *ask_once(Job *job, const Brief *brief, GError **error)
     g_autofree char *name = json_to_text(question);
     json_t *answer = fleet_recall(fleet, name);
     if (!answer && (answer = order_run(job, brief, error)))
-        fleet_remember(fleet, name, answer);
+        fleet_remember(fleet, name, answer, ANSWER_SECONDS);
     return answer;
 }
 
@@ -136,13 +141,14 @@ gboolean dispatch_turn(Job *job, const Turn *turn, json_t **report, GError **err
     if (!may_leave(job, turn->route.is_private) || (turn->sheet && turn->sheet->answer))
         return turn_run(turn, report, error);
     g_autoptr(json_t) needs = needs_of(turn->route.role, turn->route.is_private);
-    g_autoptr(json_t) work = json_pack(
-        "{ss so so sO sO* sO* sO* so* si sf si sb}", "do", "turn", "route",
-        describe_route(job, &turn->route, needs), "traits", traits_describe(&turn->traits), "opening",
-        turn->opening, "dictation", turn->dictation, "outputs", turn->outputs, "past", turn->talk.past,
-        "form_tokens", turn->sheet ? json_integer((json_int_t)turn->sheet->max_tokens) : NULL, "max_steps",
-        turn->max_steps, "temperature", turn->temperature, "most_failures", turn->most_failures, "shows",
-        turn->talk.show != NULL);
+    g_autoptr(json_t) work =
+        json_pack("{ss so so sO ss* sO* sO* sO* so* si sf si sb}", "do", "turn", "route",
+                  describe_route(job, &turn->route, needs), "traits", traits_describe(&turn->traits),
+                  "opening", turn->opening, "brief", turn->brief, "dictation", turn->dictation, "outputs",
+                  turn->outputs, "past", turn->talk.past, "form_tokens",
+                  turn->sheet ? json_integer((json_int_t)turn->sheet->max_tokens) : NULL, "max_steps",
+                  turn->max_steps, "temperature", turn->temperature, "most_failures", turn->most_failures,
+                  "shows", turn->talk.show != NULL);
     Brief brief = {.is_private = turn->route.is_private, .tools = turn->gate.tools, .show = turn->talk.show};
     g_autoptr(json_t) outcome = order_at_desk(job, work, needs, &brief, error);
     *report = json_incref(json_object_get(outcome, "report"));

@@ -11,7 +11,6 @@
 
 enum {
     MOST_HASHES = 200000,
-    MEMO_SECONDS = 60,
 };
 
 Fleet *fleet_new(const Config *config)
@@ -87,7 +86,7 @@ static json_t *worker_view(const json_t *worker, const Keys *keys)
         if (!g_strv_contains((const char *[]){LABEL_VERSION, LABEL_PRIVATE, NULL}, json_string_value(label)))
             json_array_append(labels, label);
     return json_pack("{ss so sb sI sI}", "name", json_text_or_empty(worker, "name"), "labels", labels,
-                     "private", json_has_text(json_object_get(worker, "keys"), keys->private.id), "slots",
+                     "private", json_text_is(worker, "key", keys->private.id), "slots",
                      (json_int_t)json_int(worker, "slots"), "busy", (json_int_t)json_int(worker, "busy"));
 }
 
@@ -113,10 +112,10 @@ json_t *fleet_recall(Fleet *fleet, const char *name)
                                                             : NULL;
 }
 
-void fleet_remember(Fleet *fleet, const char *name, json_t *value)
+void fleet_remember(Fleet *fleet, const char *name, json_t *value, gint64 seconds)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&fleet->lock);
-    json_int_t until = g_get_monotonic_time() + MEMO_SECONDS * G_TIME_SPAN_SECOND;
+    json_int_t until = g_get_monotonic_time() + seconds * G_TIME_SPAN_SECOND;
     json_object_set_new(fleet->memos, name, json_pack("{sO sI}", "value", value, "until", until));
 }
 

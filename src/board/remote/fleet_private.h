@@ -27,9 +27,9 @@ Broker *fleet_broker(Fleet *fleet, GError **error);
 /* As roster_read, at most a second old. */
 json_t *fleet_roster(Fleet *fleet, GError **error);
 
-/* What was learnt under that name in the last minute; else NULL. */
+/* What is still remembered under that name; else NULL. */
 json_t *fleet_recall(Fleet *fleet, const char *name);
-void fleet_remember(Fleet *fleet, const char *name, json_t *value);
+void fleet_remember(Fleet *fleet, const char *name, json_t *value, gint64 seconds);
 
 /* The manifest of a folder that steps only read. A file is hashed again only once it has changed. */
 json_t *fleet_survey(Fleet *fleet, const char *folder, GError **error);

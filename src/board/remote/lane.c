@@ -18,7 +18,7 @@ static int compare_labels(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-json_t *lane_new(const json_t *needs, const Key *key, gint64 ack_wait)
+json_t *lane_new(const json_t *needs, const Keys *keys, gint64 ack_wait)
 {
     g_auto(GStrv) labels = json_to_strv(needs);
     qsort(labels, g_strv_length(labels), sizeof *labels, compare_labels);
@@ -26,7 +26,8 @@ json_t *lane_new(const json_t *needs, const Key *key, gint64 ack_wait)
     for (char **label = labels; *label; label++)
         if (!json_has_text(sorted, *label))
             json_append_text(sorted, *label);
-    return json_pack("{so ss sI}", "needs", sorted, "key", key->id, "ack_wait", (json_int_t)ack_wait);
+    return json_pack("{so s[ss] sI}", "needs", sorted, "keys", keys_weakest(keys)->id,
+                     keys_strongest(keys)->id, "ack_wait", (json_int_t)ack_wait);
 }
 
 char *lane_name(const json_t *lane)
@@ -43,13 +44,19 @@ static char *subject_in(const json_t *lane, const char *order)
     return g_strconcat(SUBJECT_WORK, name, ".", order, NULL);
 }
 
-gboolean lane_fits(const json_t *lane, const json_t *worker)
+gboolean lane_finds_labels(const json_t *lane, const json_t *worker)
 {
     json_each (label, json_object_get(lane, "needs"))
         if (!json_is_string(label) ||
             !json_has_text(json_object_get(worker, "labels"), json_string_value(label)))
             return FALSE;
-    return json_has_text(json_object_get(worker, "keys"), json_text_or_empty(lane, "key"));
+    return TRUE;
+}
+
+gboolean lane_fits(const json_t *lane, const json_t *worker)
+{
+    return lane_finds_labels(lane, worker) &&
+           json_has_text(json_object_get(lane, "keys"), json_text_or_empty(worker, "key"));
 }
 
 static natsStatus add_stream(Broker *broker)

@@ -1,9 +1,9 @@
 /* The work queue. JetStream gives each message to one consumer only, so there is a consumer, called a lane,
  * for each set of labels that steps need, and every worker pulls from all the lanes that it fits.
  *
- * A lane is {"needs": [labels], "key": a Key's id, "ack_wait": seconds}, and is named by its hash. A message
- * is only a ticket, {"order", "round"}: the work itself is fetched from the coordinator, so a ticket that is
- * lost, stale or doubled does no harm. */
+ * A lane is {"needs": [labels], "keys": [the ids of those that a worker may speak under], "ack_wait":
+ * seconds}, and is named by its hash. A message is only a ticket, {"order", "round"}: the work itself is
+ * fetched from the coordinator, so a ticket that is lost, stale or doubled does no harm. */
 #pragma once
 
 #include "board/remote/broker.h"
@@ -18,10 +18,12 @@
 #define SUBJECT_LANES "cadre.lanes"
 
 /* The caller owns each result. */
-json_t *lane_new(const json_t *needs, const Key *key, gint64 ack_wait);
+json_t *lane_new(const json_t *needs, const Keys *keys, gint64 ack_wait);
 char *lane_name(const json_t *lane);
 
-/* Whether a worker with those {"labels", "keys"} can take its steps. */
+/* Whether a worker with those {"labels", "key"} can take its steps, and whether it has the labels at least.
+ */
+gboolean lane_finds_labels(const json_t *lane, const json_t *worker);
 gboolean lane_fits(const json_t *lane, const json_t *worker);
 
 /* Makes the stream and the consumer, unless they are there. */

@@ -9,7 +9,8 @@
 #include "board/remote/placement.h"
 
 enum {
-    LISTEN_MS = 100, /* between looks at the cancellable */
+    LISTEN_MS = 100,  /* between looks at the cancellable */
+    LANE_SECONDS = 3, /* for which a lane is taken to be still there */
 };
 
 static gboolean has_fitting_worker(const Order *order, const json_t *roster, const json_t *but_for)
@@ -26,6 +27,11 @@ gboolean order_has_candidate(Order *order)
     return has_fitting_worker(order, roster, order->failed);
 }
 
+static const char *private_variable(const Order *order)
+{
+    return json_text(json_object_get(order->fleet->config->settings, "queue"), "private_key_env");
+}
+
 static gboolean reach_broker(Order *order, GError **error)
 {
     if (order->calls)
@@ -33,40 +39,43 @@ static gboolean reach_broker(Order *order, GError **error)
     if (!(order->broker = fleet_broker(order->fleet, error)))
         return FALSE;
     const json_t *settings = json_object_get(order->fleet->config->settings, "queue");
-    order->key = order->brief->is_private ? &order->broker->keys.private : &order->broker->keys.common;
-    if (!*order->key->id)
+    const Keys *keys = &order->broker->keys;
+    order->keys = order->brief->is_private ? keys_only_strongest(keys) : *keys;
+    if (order->brief->is_private && !*keys->private.id)
         return fail(error, CADRE_ERROR_INPUT,
                     _("This step is private and needs a worker. Set %s here and on the workers that may take "
                       "private tasks."),
-                    json_text(settings, "private_key_env"));
+                    private_variable(order));
     order->id = order->id ?: id_new();
-    order->lane = order->lane ?: lane_new(order->brief->needs, order->key, json_int(settings, "ack_wait"));
+    order->lane = order->lane ?: lane_new(order->brief->needs, &order->keys, json_int(settings, "ack_wait"));
     order->calls = broker_listen(order->broker, SUBJECT_CALL, order->id, error);
     return order->calls && broker_is_up(order->broker, error);
 }
 
-static gboolean open_lane(Order *order, gboolean is_first_look, GError **error)
+static gboolean open_lane(Order *order, GError **error)
 {
     g_autofree char *name = lane_name(order->lane);
-    g_autoptr(json_t) is_open = is_first_look ? fleet_recall(order->fleet, name) : NULL;
+    g_autoptr(json_t) is_open = fleet_recall(order->fleet, name);
     if (is_open)
         return TRUE;
     if (!lane_open(order->broker, order->lane, error))
         return FALSE;
-    fleet_remember(order->fleet, name, json_true());
+    fleet_remember(order->fleet, name, json_true(), LANE_SECONDS);
     return TRUE;
 }
 
-static gboolean keep_ticket(Order *order, gboolean is_first_look, GError **error)
+/* A broker that lost its lanes may have the stream again, and so keep a ticket that nobody can draw. */
+static gboolean keep_ticket(Order *order, GError **error)
 {
     guint64 place = 0;
-    if (order->is_posted && !lane_find(order->broker, order->lane, order->id, &place, error))
+    if (!open_lane(order, error) ||
+        (order->is_posted && !lane_find(order->broker, order->lane, order->id, &place, error)))
         return FALSE;
     if (place)
         return TRUE;
     order->round += order->is_posted;
-    order->is_posted = open_lane(order, is_first_look, error) &&
-                       lane_post(order->broker, order->lane, order->key, order->id, order->round, error);
+    order->is_posted =
+        lane_post(order->broker, order->lane, keys_weakest(&order->keys), order->id, order->round, error);
     return order->is_posted;
 }
 
@@ -75,6 +84,11 @@ static gboolean check_workers(Order *order, GError **error)
     g_autoptr(json_t) roster = fleet_roster(order->fleet, error);
     if (!roster || has_fitting_worker(order, roster, NULL))
         return roster != NULL;
+    json_each (worker, json_object_get(roster, "workers"))
+        if (lane_finds_labels(order->lane, worker))
+            return fail(error, CADRE_ERROR_FAILED,
+                        _("The worker %s has a %s, and works only for a machine that has the same."),
+                        json_text_or_empty(worker, "name"), private_variable(order));
     if (json_array_size(json_object_get(roster, "workers"))) {
         g_autofree char *needs = json_join(json_object_get(order->lane, "needs"), ", ");
         return fail(error, CADRE_ERROR_FAILED, _("It waits for one with all of these labels: %s."), needs);
@@ -100,7 +114,7 @@ gboolean order_note_obstacle(Order *order, const char *why, GError **error)
 static gboolean look_after(Order *order, gboolean is_first_look, GError **error)
 {
     g_autoptr(GError) obstacle = NULL;
-    if (reach_broker(order, &obstacle) && keep_ticket(order, is_first_look, &obstacle) && !is_first_look)
+    if (reach_broker(order, &obstacle) && keep_ticket(order, &obstacle) && !is_first_look)
         check_workers(order, &obstacle);
     if (g_error_matches(obstacle, CADRE_ERROR, CADRE_ERROR_INPUT)) {
         g_propagate_error(error, g_steal_pointer(&obstacle));
@@ -117,10 +131,12 @@ static gboolean look_after(Order *order, gboolean is_first_look, GError **error)
 static gboolean listen_once(Order *order, GError **error)
 {
     g_auto(Packet) frame = {0};
-    if (!order->calls)
+    const Key *key = NULL;
+    if (order->calls)
+        broker_hear(order->calls, &order->keys, LISTEN_MS, &frame, &key);
+    else
         g_usleep(LISTEN_MS * G_TIME_SPAN_MILLISECOND);
-    return !order->calls || broker_hear(order->calls, order->key, LISTEN_MS, &frame) != HEARD_PACKET ||
-           order_take_frame(order, &frame, error);
+    return !key || order_take_frame(order, &frame, key, error);
 }
 
 static gboolean see_through(Order *order, GError **error)

@@ -6,6 +6,8 @@
  *
  *   worker       {"holder", "n", "more"?, "claim"?: {"round", "delivery", "id", "name"}}  and part of a call
  *   coordinator  {"n", "more"?, "refused"?: REFUSED_}                                  and part of its answer
+ *
+ * A worker that is being stopped sends {"holder", "leaves": true}, once.
  */
 #pragma once
 
@@ -37,6 +39,7 @@ json_t *order_run(Job *job, const Brief *brief, GError **error);
 typedef struct {
     char *holder;
     json_t *claim;
+    const Key *key;   /* that it speaks under, borrowed from the order */
     gint64 number;    /* of the last frame that was acted on */
     Packet answered;  /* the frame that answered it */
     GByteArray *call; /* as much as has come */
@@ -52,9 +55,11 @@ typedef struct {
     const Brief *brief;
     Fleet *fleet;
     Broker *broker; /* NULL until it has been reached */
-    const Key *key;
+    Keys keys;      /* those that a worker may speak under */
     gsize events_before;
-    gint64 round; /* counts the tickets that were lost */
+    gsize events_when_taken;
+    int vain_takes; /* in a row, each by a worker that was lost before it recorded anything */
+    gint64 round;   /* counts the tickets that were lost */
     gboolean is_posted;
     gint64 claimed_round, claimed_delivery;
     char *id;
@@ -69,8 +74,8 @@ typedef struct {
     json_t *outcome;
 } Order;
 
-/* order_frames.c. An error ends the order. */
-gboolean order_take_frame(Order *order, const Packet *frame, GError **error);
+/* order_frames.c. `key` opened the frame. An error ends the order. */
+gboolean order_take_frame(Order *order, const Packet *frame, const Key *key, GError **error);
 
 /* Tells the holder, if there is one, to leave off, and forgets it. */
 void order_dismiss(Order *order, gboolean is_over);

@@ -8,6 +8,10 @@
 #include "board/remote/placement.h"
 #include "tools/gate.h"
 
+enum {
+    MOST_VAIN_TAKES = 4,
+};
+
 static const char *worker_name(const Order *order)
 {
     return json_text_or_empty(order->hold.claim, "name");
@@ -32,12 +36,26 @@ static json_t *outcome_so_far(const Order *order)
     return step->state == STEP_RUNNING ? NULL : json_pack("{sb}", "waits", TRUE);
 }
 
+/* A step that runs a machine out of memory would otherwise bring down one worker after another, for ever. */
+static gboolean count_take(Order *order, GError **error)
+{
+    g_autoptr(json_t) events = order->job->port.events(&order->job->port);
+    if (json_array_size(events) > order->events_when_taken)
+        order->vain_takes = 0;
+    order->events_when_taken = json_array_size(events);
+    return order->vain_takes++ < MOST_VAIN_TAKES ||
+           fail(error, CADRE_ERROR_FAILED,
+                _("%d times in a row, a worker took step %s and was lost before it got any further. See what "
+                  "the workers printed, and run the task again."),
+                MOST_VAIN_TAKES, order->job->step->id);
+}
+
 static gboolean take(Order *order, const Packet *call, Packet *answer, GError **error)
 {
     if (order->brief->tools && (order->outcome = outcome_so_far(order)))
         return TRUE;
     json_object_set_new(answer->head, "work", secrets_mask(order->brief->work));
-    return order_note_obstacle(order, NULL, error) &&
+    return count_take(order, error) && order_note_obstacle(order, NULL, error) &&
            (!order->brief->tools || placement_note_worker(order->job, worker_name(order), error)) &&
            (!order->brief->needs_files || order_tell_mounts(order, call, answer, error));
 }
@@ -49,6 +67,7 @@ static gboolean finish(Order *order, const Packet *call, Packet *answer, GError 
     if (!trouble)
         return (order->outcome = json_incref(json_object_get(call->head, "outcome"))) ||
                fail_unknown(order, error);
+    order->vain_takes = 0;
     json_object_set(order->failed, json_text_or_empty(order->hold.claim, "id"), json_true());
     if (order_has_candidate(order))
         return json_object_set(answer->head, "hand_back", json_true()) == 0;

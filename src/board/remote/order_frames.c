@@ -22,7 +22,7 @@ void order_dismiss(Order *order, gboolean is_over)
     if (!order->hold.holder)
         return;
     g_auto(Packet) notice = {.head = json_pack("{sb}", "is_over", is_over)};
-    broker_send(order->broker, order->key, SUBJECT_STOP, order->hold.holder, &notice, NULL);
+    broker_send(order->broker, order->hold.key, SUBJECT_STOP, order->hold.holder, &notice, NULL);
     json_set_text(order->former, order->hold.holder, json_text(order->hold.claim, "name"));
     hold_clear(&order->hold);
 }
@@ -35,7 +35,7 @@ static gboolean is_latest(const Order *order, const json_t *claim)
 }
 
 /* Returns why not, or NULL once the frame's sender is the holder. */
-static const char *admit(Order *order, const json_t *frame)
+static const char *admit(Order *order, const json_t *frame, const Key *key)
 {
     json_t *claim = json_object_get(frame, "claim");
     if (!claim || !is_latest(order, claim))
@@ -45,17 +45,17 @@ static const char *admit(Order *order, const json_t *frame)
     order_dismiss(order, FALSE);
     order->claimed_round = json_int(claim, "round");
     order->claimed_delivery = json_int(claim, "delivery");
-    order->hold = (Hold){g_strdup(json_text(frame, "holder")), json_incref(claim), .call = g_byte_array_new(),
-                         .shown = g_string_new(NULL)};
+    order->hold = (Hold){g_strdup(json_text(frame, "holder")), json_incref(claim), key,
+                         .call = g_byte_array_new(), .shown = g_string_new(NULL)};
     return NULL;
 }
 
-static gboolean refuse(Order *order, const json_t *frame, const char *why, GError **error)
+static gboolean refuse(Order *order, const json_t *frame, const Key *key, const char *why, GError **error)
 {
     const char *holder = json_text(frame, "holder");
     g_auto(Packet) refusal = {
         .head = json_pack("{sI ss}", "n", (json_int_t)json_int(frame, "n"), "refused", why)};
-    broker_send(order->broker, order->key, SUBJECT_REPLY, holder, &refusal, NULL);
+    broker_send(order->broker, key, SUBJECT_REPLY, holder, &refusal, NULL);
     g_autofree char *name = g_strdup(json_text(order->former, holder));
     json_object_del(order->former, holder);
     return !name || placement_note_late(order->job, name, error);
@@ -108,18 +108,23 @@ static gboolean act_on(Order *order, const Packet *frame, GError **error)
     return TRUE;
 }
 
-gboolean order_take_frame(Order *order, const Packet *frame, GError **error)
+gboolean order_take_frame(Order *order, const Packet *frame, const Key *key, GError **error)
 {
     const char *holder = json_text(frame->head, "holder");
     if (!id_is_valid(holder, ID_DIGITS))
         return TRUE;
-    const char *refusal = g_strcmp0(holder, order->hold.holder) == 0 ? NULL : admit(order, frame->head);
+    gboolean is_holder = g_strcmp0(holder, order->hold.holder) == 0 && key == order->hold.key;
+    if (json_flag(frame->head, "leaves")) {
+        order->vain_takes -= is_holder && order->vain_takes;
+        return TRUE;
+    }
+    const char *refusal = is_holder ? NULL : admit(order, frame->head, key);
     if (refusal)
-        return refuse(order, frame->head, refusal, error);
+        return refuse(order, frame->head, key, refusal, error);
     gint64 number = json_int(frame->head, "n");
     if (number == order->hold.number + 1 && !act_on(order, frame, error))
         return FALSE;
     if (number == order->hold.number && order->hold.answered.head)
-        broker_send(order->broker, order->key, SUBJECT_REPLY, holder, &order->hold.answered, NULL);
+        broker_send(order->broker, key, SUBJECT_REPLY, holder, &order->hold.answered, NULL);
     return TRUE;
 }

@@ -72,6 +72,21 @@ gboolean keys_for_queue(const Config *config, Keys *keys, GError **error)
                 variable_of(config, "private_key_env"), variable_of(config, "key_env"));
 }
 
+const Key *keys_weakest(const Keys *keys)
+{
+    return *keys->common.id ? &keys->common : &keys->private;
+}
+
+const Key *keys_strongest(const Keys *keys)
+{
+    return *keys->private.id ? &keys->private : &keys->common;
+}
+
+Keys keys_only_strongest(const Keys *keys)
+{
+    return *keys->private.id ? (Keys){.private = keys->private} : *keys;
+}
+
 gboolean keys_allow_private(const Config *config)
 {
     g_autofree char *text = config_key(config, variable_of(config, "private_key_env"));

@@ -29,10 +29,18 @@ typedef struct {
     char id[ID_DIGITS + 1]; /* names it in public; "" for a key that is not set */
 } Key;
 
+/* A worker that has the private key speaks under that alone, even of other tasks. So it obeys only a
+ * coordinator that has it too, and no other worker can make it give away what it holds. */
 typedef struct {
     Key common;
     Key private; /* for private tasks, so only a worker that was given it can take them */
 } Keys;
+
+/* Of those that are set, borrowed. */
+const Key *keys_weakest(const Keys *keys);
+const Key *keys_strongest(const Keys *keys);
+
+Keys keys_only_strongest(const Keys *keys);
 
 gboolean keys_for_queue(const Config *config, Keys *keys, GError **error);
 

@@ -1,7 +1,7 @@
 /* Which workers are there: a JetStream bucket whose entries expire unless they are renewed. It is for people,
  * and for saying that no worker fits. Nothing is handed out by it.
  *
- * An entry is {"id", "name", "labels", "keys", "slots", "busy"}. */
+ * An entry is {"id", "name", "labels", "key", "slots", "busy"}. */
 #pragma once
 
 #include "board/remote/broker.h"

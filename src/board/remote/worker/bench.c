@@ -64,9 +64,8 @@ json_t *bench_describe(const Bench *bench)
         json_text(json_object_get(bench->config->settings, "worker"), "name") ?: g_get_host_name();
     g_autofree char *whole = g_strjoin("\n", name, g_get_host_name(), bench->folder, keys->common.id, NULL);
     g_autofree char *id = hash_text(whole);
-    return json_pack("{ss ss so s[s s*] si}", "id", id, "name", name, "labels", labels_of(bench), "keys",
-                     keys->common.id, *keys->private.id ? keys->private.id : NULL, "slots",
-                     (int)models_parallel_steps(bench->models));
+    return json_pack("{ss ss so ss si}", "id", id, "name", name, "labels", labels_of(bench), "key",
+                     keys_strongest(keys)->id, "slots", (int)models_parallel_steps(bench->models));
 }
 
 /* Using a tree sets its time, and a file that is in a tree has a second link. */

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "board/budget.h"
 #include "board/remote/kit.h"
+#include "model/route.h"
+#include "model/usage.h"
 #include "tools/declared/declared.h"
 #include "tools/mcp/servers.h"
 #include "tools/more.h"
@@ -48,6 +50,39 @@ static void set_route(Chore *chore)
     chore->role.settings = json_object_get(route, "sampling");
     chore->route = (Route){chore->role.model, json_flag(route, "is_private"), chore->lease->cancel,
                            &chore->role, budget_meter_on(&chore->lease->port)};
+}
+
+static const Server *first_barred(const GPtrArray *servers, const json_t *rules)
+{
+    for (guint i = 0; i < servers->len; i++) {
+        const Server *server = servers->pdata[i];
+        if (server_is_cloud(server) && (!json_flag(rules, "allows_cloud") ||
+                                        (json_flag(rules, "limits_money") && !usage_has_prices(server))))
+            return server;
+    }
+    return NULL;
+}
+
+/* The coordinator's [cloud] and [budget] hold here too. Where they bar a cloud, the route is as a private
+ * one. */
+static gboolean keep_from_cloud(Chore *chore, GError **error)
+{
+    const json_t *rules = json_object_get(chore->work, "route");
+    if (!rules)
+        return TRUE;
+    const Models *models = chore->lease->bench->models;
+    g_autoptr(GPtrArray) all = route_servers(models, &chore->route, TRUE, error);
+    if (!all)
+        return FALSE;
+    const Server *barred = first_barred(all, rules);
+    chore->route.is_private |= barred || !json_flag(rules, "allows_cloud");
+    g_autoptr(GPtrArray) left = barred ? route_servers(models, &chore->route, TRUE, NULL) : NULL;
+    return !barred || left ||
+           fail(error, CADRE_ERROR_INPUT,
+                json_flag(rules, "allows_cloud")
+                    ? _("The coordinator's [budget] limits money, but the cloud model %s has no prices here.")
+                    : _("%s is a cloud model, and the cloud is off in the coordinator's config.toml."),
+                barred->settings->name);
 }
 
 static void set_desk(Chore *chore)
@@ -197,6 +232,7 @@ static json_t *turn(Chore *chore, GError **error)
         .models = chore->lease->bench->models,
         .route = chore->route,
         .opening = json_object_get(work, "opening"),
+        .brief = json_text(work, "brief"),
         .sheet = is_form ? &sheet : NULL,
         .dictation = json_object_get(work, "dictation"),
         .outputs = json_object_get(work, "outputs"),
@@ -227,7 +263,8 @@ json_t *chore_do(Lease *lease, const json_t *taken, GError **error)
                            .stubs = g_ptr_array_new_with_free_func((GDestroyNotify)stub_free)};
     set_route(&chore);
     set_desk(&chore);
-    if (!find_tools(&chore, error) || !lease_mount(lease, taken, chore.mounts, error))
+    if (!keep_from_cloud(&chore, error) || !find_tools(&chore, error) ||
+        !lease_mount(lease, taken, chore.mounts, error))
         return NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(chores); i++)
         if (json_text_is(chore.work, "do", chores[i].name))

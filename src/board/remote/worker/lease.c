@@ -23,7 +23,7 @@ static gpointer keep(gpointer data)
     Lease *lease = data;
     for (gint64 acked_at = g_get_monotonic_time(); !g_cancellable_is_cancelled(lease->cancel);) {
         g_auto(Packet) stop = {0};
-        if (broker_hear(lease->stops, lease->key, LISTEN_MS, &stop) == HEARD_PACKET)
+        if (broker_hear(lease->stops, &lease->keys, LISTEN_MS, &stop, NULL) == HEARD_PACKET)
             lease_end(lease, json_flag(stop.head, "is_over") ? FATE_OVER : FATE_LOST);
         if (g_atomic_int_get(&lease->bench->is_leaving))
             lease_end(lease, FATE_RETURNED);
@@ -81,7 +81,7 @@ static gboolean read_ticket(Lease *lease)
 {
     g_auto(Packet) ticket = {0};
     g_autoptr(jsMsgMetaData) delivery = NULL;
-    if (!broker_open(lease->ticket, lease->key, &ticket) ||
+    if (!broker_open(lease->ticket, &lease->bench->broker->keys, &ticket) ||
         !id_is_valid(json_text(ticket.head, "order"), ID_DIGITS) ||
         libnats.natsMsg_GetMetaData(&delivery, lease->ticket) != NATS_OK)
         return FALSE;
@@ -114,10 +114,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lease, lease_clear)
 
 void lease_run(Bench *bench, const json_t *lane, natsMsg *ticket)
 {
-    const Keys *keys = &bench->broker->keys;
     g_auto(Lease) lease = {
         .bench = bench,
-        .key = json_text_is(lane, "key", keys->private.id) ? &keys->private : &keys->common,
+        .keys = keys_only_strongest(&bench->broker->keys),
         .ticket = ticket,
         .ack_wait = CLAMP(json_int(lane, "ack_wait"), 1, G_MAXINT32) * G_TIME_SPAN_SECOND,
         .holder = id_new(),
@@ -133,6 +132,8 @@ void lease_run(Bench *bench, const json_t *lane, natsMsg *ticket)
         libnats.natsSubscription_Unsubscribe(lease.stops);
         g_thread_join(keeper);
     }
+    if (lease.fate == FATE_RETURNED && g_atomic_int_get(&bench->is_leaving))
+        lease_say_goodbye(&lease);
     if (lease.fate == FATE_OVER)
         libnats.natsMsg_Ack(ticket, NULL);
     else if (lease.fate == FATE_RETURNED)

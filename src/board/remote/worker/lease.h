@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     Port port; /* first, so that the port's functions can find their lease */
     Bench *bench;
-    const Key *key;
+    Keys keys; /* with only the one that it speaks under */
     natsMsg *ticket;
     gint64 ack_wait; /* microseconds */
     int fate;        /* atomic */
@@ -47,6 +47,9 @@ gboolean lease_exchange(Lease *lease, json_t *head, GBytes *body, Packet *answer
 
 /* The same with no bodies. The caller owns the answer. */
 json_t *lease_call(Lease *lease, json_t *head, GError **error);
+
+/* Says that the worker is being stopped, so that this is not taken for a crash. */
+void lease_say_goodbye(Lease *lease);
 
 /* lease_port.c. `desk` is as the coordinator described it. */
 void lease_connect_port(Lease *lease, const json_t *desk);

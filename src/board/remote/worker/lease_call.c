@@ -21,7 +21,14 @@ static gint64 now_ms(void)
 static void send_frame(Lease *lease, const Packet *frame)
 {
     g_autofree char *reply_to = g_strconcat(SUBJECT_REPLY, lease->holder, NULL);
-    broker_send(lease->bench->broker, lease->key, SUBJECT_CALL, lease->order, frame, reply_to);
+    broker_send(lease->bench->broker, keys_strongest(&lease->keys), SUBJECT_CALL, lease->order, frame,
+                reply_to);
+}
+
+void lease_say_goodbye(Lease *lease)
+{
+    g_auto(Packet) frame = {.head = json_pack("{ss sb}", "holder", lease->holder, "leaves", TRUE)};
+    send_frame(lease, &frame);
 }
 
 /* Returns whether the frame was answered in that time. *absent_since is when nobody was first found there. */
@@ -29,7 +36,7 @@ static gboolean await_answer(Lease *lease, gint64 ms, Packet *answer, gint64 *ab
 {
     for (gint64 until = now_ms() + ms; now_ms() < until && !g_cancellable_is_cancelled(lease->cancel);) {
         packet_clear(answer);
-        Heard heard = broker_hear(lease->replies, lease->key, LISTEN_MS, answer);
+        Heard heard = broker_hear(lease->replies, &lease->keys, LISTEN_MS, answer, NULL);
         if (heard == HEARD_PACKET && json_int(answer->head, "n") == lease->number)
             return TRUE;
         if (heard != HEARD_NOBODY)
