@@ -5,6 +5,7 @@ libraries += [
   dependency('libsodium', include_type: 'system'),
 ]
 sources += files(
+  'capped.c',
   'channel.c',
   'cron.c',
   'error.c',

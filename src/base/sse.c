@@ -68,7 +68,9 @@ gboolean sse_feed(Sse *sse, const char *bytes, gsize size, GError **error)
         else if (!ends_pair && !end_line(sse, error))
             return FALSE;
         if (sse->line->len + sse->event->len > sse->largest_event)
-            return fail(error, CADRE_ERROR_FAILED, _("The server sent an event that is too large."));
+            return fail(error, CADRE_ERROR_FAILED,
+                        _("The server sent an event that is over the limit of %zu MiB."),
+                        sse->largest_event >> 20);
     }
     return TRUE;
 }

@@ -109,11 +109,14 @@ char *text_clip(const char *text, gsize tokens)
 
 static gsize edit_distance(const char *a, const char *b)
 {
-    gsize width = strlen(b);
+    enum {
+        MOST_COMPARED = 200 /* bytes */
+    };
+    gsize width = strnlen(b, MOST_COMPARED);
     g_autofree gsize *row = g_new(gsize, width + 1);
     for (gsize j = 0; j <= width; j++)
         row[j] = j;
-    for (; *a; a++) {
+    for (const char *end = a + strnlen(a, MOST_COMPARED); a < end; a++) {
         gsize diagonal = row[0]++;
         for (gsize j = 1; j <= width; j++) {
             gsize replaced = diagonal + (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));

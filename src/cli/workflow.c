@@ -1,4 +1,5 @@
 /* cadre workflow */
+#include "base/capped.h"
 #include "base/files.h"
 #include "base/json5.h"
 #include "board/flow/audit.h"
@@ -13,6 +14,10 @@
 #include "cli/terminal.h"
 
 #define ACTIONS "run|check|save|audit ..."
+
+enum {
+    LARGEST_INPUT_MIB = 64
+};
 
 /* A path, or else the name of a template in workflows/. */
 static char *template_path(const Cli *cli, const char *given)
@@ -31,11 +36,7 @@ static json_t *read_input(const char *given, GError **error)
 {
     if (!given || *given != '@')
         return json5_parse(given ?: "{}", NULL, error);
-    g_autoptr(GError) missing = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(given + 1, FALSE, &missing);
-    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
-    if (!file)
-        fail(error, CADRE_ERROR_INPUT, "%s", missing->message);
+    g_autoptr(GBytes) bytes = capped_read(given + 1, given + 1, LARGEST_INPUT_MIB, error);
     return bytes ? json_from_body(bytes, error) : NULL;
 }
 

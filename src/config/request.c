@@ -8,6 +8,10 @@
 #include "config/settings.h"
 #include "config/yaml.h"
 
+enum {
+    LARGEST_MIB = 1
+};
+
 #define KNOWN_KEY "[ \\t\"'{]*(?i:after|private|confirm|reading)[\"']?[ \\t]*[:：=]"
 #define COMMENTS "(?:[ \\t]*(?:#.*)?\\n)*+"
 
@@ -68,11 +72,16 @@ static json_t *front_matter(const char **body, const char *path, GError **error)
     if (!search("^" KNOWN_KEY "|\\A" COMMENTS "[a-z_]+:\\s|^\\w+:\\s*(?i:true|false)\\s*$", block).start)
         return json_object();
     *body = closer.end;
-    return load_block(block, path, line, error);
+    return typed_fits(block, path, error) ? load_block(block, path, line, error) : NULL;
 }
 
 json_t *request_parse(const char *markdown, const char *path, GError **error)
 {
+    if (strlen(markdown) > LARGEST_MIB << 20) {
+        fail(error, CADRE_ERROR_INPUT,
+             _("%s is over the limit of %d MiB. Give the material in files of its own."), path, LARGEST_MIB);
+        return NULL;
+    }
     g_autofree char *text = typed_text(markdown, strlen(markdown), path, error);
     const char *body = text;
     g_autoptr(json_t) request = text ? front_matter(&body, path, error) : NULL;

@@ -129,6 +129,12 @@ static void add_role_name(json_t *names, const char *name)
 /* Adds the new roles to `names`. A misspelt one would otherwise leave the real role silently unchanged. */
 static gboolean add_role_names(const Origin *origin, json_t *tables, json_t *names, GError **error)
 {
+    enum {
+        MOST_ROLES = 500
+    };
+    if (json_object_size(tables) > MOST_ROLES)
+        return fail_at(error, origin->path, origin_line(origin, "/role"), _("There can be at most %d roles."),
+                       MOST_ROLES);
     g_autoptr(json_t) seen = json_array();
     const char *name;
     json_t *table;

@@ -1,5 +1,7 @@
 #include "config/toml.h"
 
+#include "config/line_notes.h"
+
 extern "C" {
 #include "base/schema.h"
 }
@@ -31,7 +33,7 @@ json_t *convert_scalar(const toml::node &node)
 /* Whatever lies deeper than any schema goes is cut off as null, and fails there. */
 json_t *convert(const toml::node &node, GString *pointer, json_t *lines, int depth)
 {
-    json_object_set_new(lines, pointer->str, json_integer(node.source().begin.line));
+    note_line(lines, pointer, node.source().begin.line);
     if (depth > most_depth)
         return json_null();
     auto convert_child = [&](const std::string &key, const toml::node &child) {

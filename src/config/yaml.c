@@ -1,13 +1,16 @@
 #include "config/yaml.h"
 
+#include "base/capped.h"
 #include "base/error.h"
 #include "base/schema.h"
+#include "config/line_notes.h"
 #include "config/origin.h"
 
 #include <yaml.h>
 
 enum {
-    MOST_DEPTH = 32
+    MOST_DEPTH = 32,
+    LARGEST_MIB = 4,
 };
 
 typedef struct {
@@ -38,6 +41,10 @@ static gboolean advance(Loader *loader)
         return fail_at(loader->error, loader->origin.path,
                        loader->first_line + (int)loader->parser.problem_mark.line,
                        _("This is not valid YAML: %s."), loader->parser.problem);
+    if (loader->event.type == YAML_SCALAR_EVENT &&
+        memchr(loader->event.data.scalar.value, '\0', loader->event.data.scalar.length))
+        return refuse(loader,
+                      _("Text cannot hold the character U+0000. Put a path with \\ in single quotes."));
     return loader->event.type != YAML_ALIAS_EVENT ||
            refuse(loader,
                   _("YAML aliases are not supported. Write the value out, in quotes if it starts with *."));
@@ -66,7 +73,7 @@ static gboolean load_child(Loader *loader, json_t *container, int depth)
         return refuse(loader, _("This key is given twice."));
     gsize length = loader->pointer->len;
     pointer_append(loader->pointer, key);
-    json_object_set_new(loader->origin.lines, loader->pointer->str, json_integer(current_line(loader)));
+    note_line(loader->origin.lines, loader->pointer, current_line(loader));
     json_t *value = !is_member || advance(loader) ? load_value(loader, depth + 1) : NULL;
     g_string_truncate(loader->pointer, length);
     return (is_member ? json_object_set_new(container, key, value)
@@ -117,6 +124,8 @@ json_t *yaml_load(const char *text, const json_t *schema, const char *path, int 
 json_t *yaml_load_from(const char *text, const json_t *schema, const Origin *origin, int first_line,
                        GError **error)
 {
+    if (!capped_length((gint64)strlen(text), origin->path, LARGEST_MIB, error))
+        return NULL;
     json_object_set_new(origin->lines, "", json_integer(first_line));
     g_autoptr(GString) pointer = g_string_new(NULL);
     Loader loader = {.origin = *origin, .first_line = first_line, .pointer = pointer, .error = error};

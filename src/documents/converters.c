@@ -4,7 +4,8 @@
 #include "base/process.h"
 
 enum {
-    MOST_SECONDS = 300
+    MOST_SECONDS = 300,
+    MOST_MEMORY_MIB = 4096,
 };
 
 gboolean conversion_start(Conversion *conversion, const Source *source, GError **error)
@@ -36,6 +37,7 @@ char *conversion_run(const Conversion *conversion, const char *const *argv, cons
     Process process = {.argv = argv,
                        .environment = (const char *const *)environment,
                        .folder = conversion->folder,
+                       .limits = {(guint64)MOST_MEMORY_MIB * MEBIBYTE, (guint64)MOST_STREAMED_MIB * MEBIBYTE},
                        .deadline = g_get_monotonic_time() + MOST_SECONDS * G_TIME_SPAN_SECOND,
                        .output_cap = (gsize)MOST_HELD_MIB * MEBIBYTE};
     g_autoptr(ProcessResult) result = process_run(&process, NULL);

@@ -2,10 +2,7 @@
 #include "documents/formats.h"
 #include "documents/lines.h"
 #include "documents/markdown.h"
-#include "documents/xml.h"
-
-#include <libxml/HTMLparser.h>
-#include <libxml/parserInternals.h>
+#include "documents/markup.h"
 
 #define HIDDEN "script style template svg"
 #define LINES "br li dt dd tr option"
@@ -26,23 +23,7 @@ static void append_children(Page *page, const xmlNode *parent);
 static xmlDoc *parse(const Source *source, GError **error)
 {
     g_autofree char *text = lines_read_all(source, error);
-    if (!text)
-        return NULL;
-    xmlInitParser();
-    htmlParserCtxt *parser = htmlNewParserCtxt();
-    const char *page = text_is_blank(text) ? "<p></p>" : text;
-    xmlDoc *document = htmlCtxtReadMemory(parser, page, (int)strlen(page), NULL, "UTF-8",
-                                          HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
-                                              HTML_PARSE_IGNORE_ENC);
-    /* Past its limits, the parser stops and keeps what it has. */
-    gboolean whole = document && !parser->disableSAX;
-    htmlFreeParserCtxt(parser);
-    if (whole)
-        return document;
-    xmlFreeDoc(document);
-    fail(error, CADRE_ERROR_INPUT, _("%s is nested deeper than the limit of %d levels."), source->name,
-         (int)xmlParserMaxDepth);
-    return NULL;
+    return text ? markup_parse_html(text, source->name, error) : NULL;
 }
 
 static void append_text(Page *page, const char *text)

@@ -5,7 +5,8 @@
 #define SPACES " \t\n"
 
 enum {
-    MOST_INTEGER_DIGITS = 18
+    MOST_INTEGER_DIGITS = 18,
+    MOST_CONTAINERS = 10000000, /* lists and objects, which take up to 250 bytes each when empty */
 };
 
 static const char *string_end(const char *at)
@@ -18,8 +19,13 @@ static const char *string_end(const char *at)
 /* Keeps the comment's line ends, so that messages name the right line. */
 static const char *skip_comment(const char *at, GString *out)
 {
-    const char *end = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
-    end = end ? end + 2 : at + strcspn(at, "\n");
+    const char *end = at[1] == '*' ? strstr(at + 2, "*/") : at + strcspn(at, "\n");
+    /* One that is never closed is left for jansson to refuse. */
+    if (!end) {
+        g_string_append(out, "/*");
+        return strchr(at, '\0');
+    }
+    end += at[1] == '*' ? 2 : 0;
     for (; at < end; at++)
         if (*at == '\n')
             g_string_append_c(out, '\n');
@@ -50,17 +56,41 @@ static void drop_trailing_comma(GString *out)
         out->str[end - 1] = ' ';
 }
 
-/* Rewrites what jansson would refuse. Returns FALSE where the nesting is too deep. */
-static gboolean make_strict(const char *at, GString *out)
+typedef struct {
+    int depth;
+    gsize containers, commas;
+} Extent;
+
+static gboolean extent_fits(const Extent *extent)
 {
-    int depth = 0;
-    while (*at && depth <= MOST_NESTING) {
+    return extent->depth <= MOST_NESTING && extent->containers <= MOST_CONTAINERS &&
+           extent->commas <= MOST_HELD_CELLS;
+}
+
+static gboolean refuse_extent(const Source *source, const Extent *extent, GError **error)
+{
+    if (extent->depth > MOST_NESTING)
+        return fail(error, CADRE_ERROR_INPUT, _("%s is nested deeper than the limit of %d levels."),
+                    source->name, MOST_NESTING);
+    return fail(
+        error, CADRE_ERROR_INPUT,
+        _("%s is over the limit of %d values, or of %d lists and objects. Split it, or save it as CSV."),
+        source->name, MOST_HELD_CELLS, MOST_CONTAINERS);
+}
+
+/* Rewrites what jansson would refuse, and measures the values before any memory is spent on them. */
+static gboolean make_strict(const Source *source, const char *at, GString *out, GError **error)
+{
+    Extent extent = {0};
+    while (*at && extent_fits(&extent)) {
         if (*at == '/' && (at[1] == '/' || at[1] == '*')) {
             at = skip_comment(at, out);
         } else if (g_ascii_isalnum(*at) || *at == '-') {
             at = copy_word(at, out);
         } else {
-            depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+            extent.depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+            extent.containers += *at == '[' || *at == '{';
+            extent.commas += *at == ',';
             if (*at == ']' || *at == '}')
                 drop_trailing_comma(out);
             const char *end = *at == '"' ? string_end(at) : at + 1;
@@ -68,7 +98,7 @@ static gboolean make_strict(const char *at, GString *out)
             at = end;
         }
     }
-    return depth <= MOST_NESTING;
+    return extent_fits(&extent) || refuse_extent(source, &extent, error);
 }
 
 static json_t *fail_at(const Source *source, const GString *text, gsize position, gint64 line,
@@ -85,11 +115,8 @@ static json_t *fail_at(const Source *source, const GString *text, gsize position
 static json_t *parse(const Source *source, const char *text, gint64 line, size_t flags, GError **error)
 {
     g_autoptr(GString) strict = g_string_new(NULL);
-    if (!make_strict(text, strict)) {
-        fail(error, CADRE_ERROR_INPUT, _("%s is nested deeper than the limit of %d levels."), source->name,
-             MOST_NESTING);
+    if (!make_strict(source, text, strict, error))
         return NULL;
-    }
     g_autoptr(json_t) values = json_array();
     gsize at = 0;
     do {

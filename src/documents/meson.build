@@ -36,6 +36,7 @@ sources += files(
   'lines.c',
   'load.c',
   'markdown.c',
+  'markup.c',
   'number.c',
   'office.c',
   'package.c',

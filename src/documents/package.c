@@ -1,18 +1,18 @@
 #include "documents/package.h"
 
+#include "documents/markup.h"
+
 #include <archive.h>
 #include <archive_entry.h>
-#include <libxml/xmlreader.h>
 
 typedef struct archive Archive;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlTextReader, xmlFreeTextReader)
 
 struct Package {
     const Source *source;
-    GHashTable *parts;   /* "/lower/case/name" to GBytes */
-    GHashTable *targets; /* "part id-or-type" to part; "part" alone once its relationships are read */
-    gint64 unpacked;
+    GHashTable *parts;       /* "/lower/case/name" to GBytes */
+    GHashTable *targets;     /* "part id-or-type" to part; "part" alone once its relationships are read */
+    gint64 unpacked, parsed; /* bytes; a part can be parsed for any number of sheets or slides */
 };
 
 void package_free(Package *package)
@@ -28,6 +28,16 @@ static char *part_name(const char *name, const char *folder)
     return g_canonicalize_filename(g_strdelimit(lower, "\\", '/'), folder);
 }
 
+static gboolean spend(const Package *package, gint64 *total, gint64 size, GError **error)
+{
+    if (size < 0 || size > (gint64)MOST_UNPACKED_MIB * MEBIBYTE - *total)
+        return fail(error, CADRE_ERROR_INPUT,
+                    _("%s unpacks to more than the limit of %d MiB. Split it, or save it as CSV or text."),
+                    package->source->name, MOST_UNPACKED_MIB);
+    *total += size;
+    return TRUE;
+}
+
 /* Reads no more than the size that the entry declares, so a false one cannot get past the limit. */
 static gboolean unpack(Package *package, Archive *archive, struct archive_entry *entry, GError **error)
 {
@@ -35,11 +45,8 @@ static gboolean unpack(Package *package, Archive *archive, struct archive_entry 
     if (!name || !has_extension(name, "xml rels"))
         return TRUE;
     gint64 size = archive_entry_size(entry);
-    if (size < 0 || size > (gint64)MOST_UNPACKED_MIB * MEBIBYTE - package->unpacked)
-        return fail(error, CADRE_ERROR_INPUT,
-                    _("%s unpacks to more than the limit of %d MiB. Split it, or save it as CSV or text."),
-                    package->source->name, MOST_UNPACKED_MIB);
-    package->unpacked += size;
+    if (!spend(package, &package->unpacked, size, error))
+        return FALSE;
     char *data = g_malloc(size + 1);
     g_hash_table_insert(package->parts, part_name(name, "/"), g_bytes_new_take(data, size));
     return archive_read_data(archive, data, size + 1) == size || source_damaged(package->source, error);
@@ -79,11 +86,15 @@ gboolean package_each(Package *package, const char *part, const char *names, Ele
     GBytes *bytes = part ? g_hash_table_lookup(package->parts, part) : NULL;
     if (!bytes)
         return source_damaged(package->source, error);
-    g_autoptr(xmlTextReader) reader = xmlReaderForMemory(
-        g_bytes_get_data(bytes, NULL), (int)g_bytes_get_size(bytes), NULL, NULL,
-        XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NOCDATA | XML_PARSE_COMPACT);
+    gsize size;
+    const char *text = g_bytes_get_data(bytes, &size);
+    if (!spend(package, &package->parsed, (gint64)size, error))
+        return FALSE;
+    MarkupFeed feed = {.at = text, .end = text + size};
+    g_autoptr(xmlTextReader) reader = markup_read_xml(&feed);
     int status = xmlTextReaderRead(reader);
     while (status == 1 && xmlTextReaderNodeType(reader) != XML_READER_TYPE_DOCUMENT_TYPE) {
+        feed.nodes = 0;
         if (xmlTextReaderNodeType(reader) != XML_READER_TYPE_ELEMENT ||
             !xml_is(xmlTextReaderCurrentNode(reader), names)) {
             status = xmlTextReaderRead(reader);
@@ -94,7 +105,8 @@ gboolean package_each(Package *package, const char *part, const char *names, Ele
             return FALSE;
         status = element ? xmlTextReaderNext(reader) : -1;
     }
-    return status == 0 || source_damaged(package->source, error);
+    return markup_fits(&feed, package->source->name, error) &&
+           (status == 0 || source_damaged(package->source, error));
 }
 
 typedef struct {

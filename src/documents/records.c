@@ -5,6 +5,10 @@
 #include "documents/lines.h"
 #include "documents/sheet.h"
 
+enum {
+    LONGEST_PATH = 4096 /* bytes in the keys around an object, which each of its members repeats */
+};
+
 typedef struct {
     Worksheet *sheet;
     GHashTable *columns; /* name to index + 1 */
@@ -28,6 +32,14 @@ static void records_free(gpointer records)
 static char *join_path(const char *path, const char *key)
 {
     return *path ? g_strconcat(path, ".", key, NULL) : g_strdup(key);
+}
+
+static gboolean path_fits(const Finder *finder, const char *path, const json_t *value, GError **error)
+{
+    return !json_object_size(value) || strlen(path) <= LONGEST_PATH ||
+           fail(error, CADRE_ERROR_INPUT,
+                _("%s has an object under keys that are over the limit of %d bytes."), finder->source->name,
+                LONGEST_PATH);
 }
 
 static Records *records_at(Finder *finder, const char *path, GError **error)
@@ -94,6 +106,8 @@ static gboolean add_inner(Finder *finder, Records *parent, const char *name, jso
 
 static gboolean flatten(Finder *finder, Records *records, const char *path, json_t *object, GError **error)
 {
+    if (!path_fits(finder, path, object, error))
+        return FALSE;
     const char *key;
     json_t *value;
     json_object_foreach (object, key, value) {
@@ -173,6 +187,8 @@ static gboolean is_keyed(json_t *object)
 
 static gboolean find_records(Finder *finder, const char *path, json_t *value, json_t *parent, GError **error)
 {
+    if (!path_fits(finder, path, value, error))
+        return FALSE;
     gboolean objects = mostly(value, JSON_OBJECT), grid = mostly(value, JSON_ARRAY), keyed = is_keyed(value);
     finder->outer_count += objects || grid || keyed;
     if (objects)

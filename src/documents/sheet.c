@@ -83,9 +83,11 @@ gboolean sheet_put(Worksheet *sheet, guint index, guint column, const char *text
     guint before = sheet->cells->len;
     if (column >= row->count)
         widen(sheet, row, column + 1);
-    g_array_index(sheet->cells, Cell, row->start + column) =
-        (Cell){g_string_chunk_insert(sheet->texts, text), size, native};
-    return has_room(sheet, column, sheet->cells->len - before, error);
+    Cell *cell = &g_array_index(sheet->cells, Cell, row->start + column);
+    /* The text that is replaced keeps its room. */
+    gboolean replaces = cell->text != EMPTY.text;
+    *cell = (Cell){g_string_chunk_insert(sheet->texts, text), size, native};
+    return has_room(sheet, column, sheet->cells->len - before + replaces, error);
 }
 
 gboolean sheet_set(Worksheet *sheet, guint column, const char *text, gboolean native, GError **error)

@@ -1,5 +1,6 @@
 #include "documents/source.h"
 
+#include "base/capped.h"
 #include "base/files.h"
 #include "base/hash.h"
 
@@ -22,14 +23,7 @@ const char *source_setting(const Source *source, const char *key)
 
 gboolean source_fits(const Source *source, int mebibytes, GError **error)
 {
-    GStatBuf status;
-    if (g_stat(source->path, &status))
-        return fail_errno(error, source->name);
-    if (!S_ISREG(status.st_mode))
-        return fail(error, CADRE_ERROR_INPUT, _("%s is not a file."), source->name);
-    return status.st_size <= (gint64)mebibytes * MEBIBYTE ||
-           fail(error, CADRE_ERROR_INPUT, _("%s is over the limit of %d MiB. Split it into smaller files."),
-                source->name, mebibytes);
+    return capped_size(source->path, source->name, mebibytes, error);
 }
 
 gboolean source_starts_with(const Source *source, const char *signature)

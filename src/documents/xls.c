@@ -135,7 +135,8 @@ static void take_global(Book *book, Biff *biff, guint type)
         guint id = biff_integer(biff, 4) >> 16;
         g_array_append_val(book->styles, id);
     } else if (type == SHARED_STRINGS) {
-        for (guint count = biff_integer(biff, 8) >> 32; count && !biff->broken; count--)
+        for (guint count = biff_integer(biff, 8) >> 32;
+             count && !biff->broken && book->strings->len < MOST_HELD_CELLS; count--)
             g_ptr_array_add(book->strings, biff_string(biff, 2));
     }
 }

@@ -37,10 +37,13 @@ static char *rich_text(const xmlNode *node)
     return g_string_free(text, FALSE);
 }
 
-static gboolean take_string(const xmlNode *element, gpointer book, G_GNUC_UNUSED GError **error)
+/* The copy has none of a GString's spare room. More strings than there may be cells are of no use. */
+static gboolean take_string(const xmlNode *element, gpointer data, G_GNUC_UNUSED GError **error)
 {
-    g_ptr_array_add(((Book *)book)->strings, rich_text(element));
-    return TRUE;
+    Book *book = data;
+    g_autofree char *text = rich_text(element);
+    g_ptr_array_add(book->strings, g_strdup(text));
+    return book->strings->len < MOST_HELD_CELLS;
 }
 
 static gboolean take_styles(const xmlNode *list, gpointer data, G_GNUC_UNUSED GError **error)

@@ -28,7 +28,8 @@ static gpointer compile(G_GNUC_UNUSED gpointer unused)
                      "|" SOCIAL_SECURITY ")|(?<card>" CARD ")|(?<phone>" CHINESE_MOBILE "|" LANDLINE
                      "|" INTERNATIONAL "|" AMERICAN "))(?![0-9A-Za-z])");
     g_string_replace(pattern, "\\w", "A-Za-z0-9_", 0);
-    return g_regex_new(pattern->str, 0, 0, NULL);
+    /* Unless it is optimised, each match checks all the rest of the text for UTF-8. */
+    return g_regex_new(pattern->str, G_REGEX_OPTIMIZE, 0, NULL);
 }
 
 static gboolean passes_luhn(const char *number)
@@ -77,12 +78,6 @@ char *personal_replace(const char *text, StandIn stand_in, gpointer data)
     static GOnce compiled = G_ONCE_INIT;
     if (!may_hold_any(text))
         return g_strdup(text);
-    /* Each match checks the rest of its subject for UTF-8, so a long text goes a line at a time. */
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *plain = *line;
-        *line = g_regex_replace_eval(g_once(&compiled, compile, NULL), plain, -1, 0, 0, replace_one,
-                                     &(Replacing){stand_in, data}, NULL);
-    }
-    return g_strjoinv("\n", lines);
+    return g_regex_replace_eval(g_once(&compiled, compile, NULL), text, -1, 0, 0, replace_one,
+                                &(Replacing){stand_in, data}, NULL);
 }

@@ -1,5 +1,6 @@
 #include "journal/store.h"
 
+#include "base/capped.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
@@ -58,7 +59,7 @@ static json_t *manifest_of_paths(const char *folder, const GPtrArray *paths, GEr
 json_t *manifest_of(const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) paths = files_list(folder);
-    return manifest_of_paths(folder, paths, error);
+    return capped_count(paths->len, folder, error) ? manifest_of_paths(folder, paths, error) : NULL;
 }
 
 gboolean path_is_hidden(const char *relative)

@@ -106,7 +106,8 @@ static void add_usage(Stream *stream, const json_t *holder)
 static gboolean check_size(const Stream *stream, GError **error)
 {
     return (stream->kept_bytes + stream->plain->len <= LARGEST_REPLY && stream->calls->len <= MOST_CALLS) ||
-           fail(error, CADRE_ERROR_FAILED, _("The answer is too large."));
+           fail(error, CADRE_ERROR_FAILED, _("The answer is over the limit of %d MiB or %d calls."),
+                LARGEST_REPLY >> 20, MOST_CALLS);
 }
 
 static gboolean add_chunk(Stream *stream, json_t *chunk, GError **error)

@@ -10,8 +10,9 @@ static GBytes *load_picture(const char *path, gpointer mounts)
     g_autofree char *real = mounts_resolve(mounts, in_outbox, ACCESS_READ, NULL);
     if (!real)
         real = mounts_resolve(mounts, path, ACCESS_READ, NULL);
-    g_autoptr(GFile) file = real ? g_file_new_for_path(real) : NULL;
-    return file ? g_file_load_bytes(file, NULL, NULL, NULL) : NULL;
+    /* Mapped, so that one over the limit is refused unread. */
+    g_autoptr(GMappedFile) file = real ? g_mapped_file_new(real, FALSE, NULL) : NULL;
+    return file && g_mapped_file_get_length(file) ? g_mapped_file_get_bytes(file) : NULL;
 }
 
 static gboolean has_extension(const char *path, const char *pattern)

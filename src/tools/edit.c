@@ -1,5 +1,7 @@
 /* edit: replaces the one place where a text occurs, and keeps every other byte of the file. */
+#include "base/capped.h"
 #include "base/files.h"
+#include "documents/source.h"
 #include "tools/builtin.h"
 #include "tools/deliverable.h"
 #include "tools/desk.h"
@@ -49,10 +51,11 @@ static gboolean replace_once(ToolCall *call, const DeskFile *file, const char *c
 static gboolean edit(ToolCall *call, const DeskFile *file, GError **error)
 {
     g_autofree char *existing = mounts_resolve(call->desk->mounts, file->name, ACCESS_READ, error);
-    g_autofree char *content = NULL;
-    gsize size;
-    if (!existing || !g_file_get_contents(existing, &content, &size, error))
+    g_autoptr(GBytes) bytes = existing ? capped_read(existing, file->name, MOST_HELD_MIB, error) : NULL;
+    if (!bytes)
         return FALSE;
+    gsize size;
+    const char *content = g_bytes_get_data(bytes, &size);
     if (!g_utf8_validate_len(content, size, NULL))
         return fail(error, CADRE_ERROR_FAILED,
                     "%s is not plain text, so it cannot be edited. Write it again, whole.", file->name);

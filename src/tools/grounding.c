@@ -26,6 +26,9 @@ struct Claims {
     GArray *left; /* Claim, in the text's order */
 };
 
+/* Unless it is optimised, each match checks all the rest of the text for UTF-8. */
+#define MANY_MATCHES (G_REGEX_MULTILINE | G_REGEX_OPTIMIZE)
+
 #define CODE_PATTERN                                                                                         \
     "(?s:```\\w.*?```)|`[^`\\n]+`"                                                                           \
     "|(?is:<(?:style|script)\\b.*?</(?:style|script)>)"                                                      \
@@ -74,7 +77,7 @@ static void add_quotation(Claims *claims, const GMatchInfo *match)
 
 static void add_quotations(Claims *claims, const char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(quotation_pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(quotation_pattern, MANY_MATCHES, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
         add_quotation(claims, match);
@@ -84,7 +87,7 @@ static void add_quotations(Claims *claims, const char *text)
 static char *blanked(const char *text, const char *pattern)
 {
     char *copy = g_strdup(text);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, MANY_MATCHES, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int start;
     int end;
@@ -236,10 +239,11 @@ gboolean claims_are_settled(const Claims *claims)
 json_t *claims_left(const Claims *claims)
 {
     json_t *texts = json_array();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < claims->left->len; i++) {
         const Claim *claim = &g_array_index(claims->left, Claim, i);
         g_autofree char *text = g_strstrip(g_strndup(claims->text + claim->start, claim->end - claim->start));
-        if (!json_has_text(texts, text))
+        if (g_hash_table_add(seen, g_strdup(text)))
             json_append_text(texts, text);
     }
     return texts;

@@ -50,6 +50,12 @@ def misbehave(params):
     if how == "grow":
         TOOLS.append({"name": "new", "description": "A new one."})
         send(method="notifications/tools/list_changed")
+    if how == "flood":
+        while True:
+            print("x" * 65536, end="")
+    if how == "nest":
+        sys.setrecursionlimit(10_000)
+        return {"structuredContent": json.loads("[" * 2046 + "]" * 2046)}
     if how == "state" and "requestState" not in params:
         return {"resultType": "input_required", "requestState": "halfway"}
     return text({"long": "".join(f"line {number}\n" for number in range(3000)),

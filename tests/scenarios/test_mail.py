@@ -78,7 +78,9 @@ def letters():
     news.set_content('<style>p {}</style><p>Tea is <a href="https://example.org/tea">cheap</a></p>',
                      subtype="html")
     raw = "From: han@example.org\r\nSubject: 会议通知\r\n\r\n明天下午三点在三楼会议室开会，请准时参加。\r\n".encode("gbk")
-    return [("INBOX", None, report.as_bytes()), ("INBOX", "\\Seen", news.as_bytes()), ("&XeVPXA-", None, raw)]
+    crowded = b"Content-Type: multipart/mixed; boundary=b\r\n\r\n" + b"--b\r\n\r\nA part.\r\n" * 2000
+    return [("INBOX", None, report.as_bytes()), ("INBOX", "\\Seen", news.as_bytes()), ("&XeVPXA-", None, raw),
+            ("Junk", None, crowded)]
 
 
 @pytest.fixture(scope="module")
@@ -100,6 +102,7 @@ def dovecot():
         with imaplib.IMAP4("127.0.0.1", server.port) as imap:
             imap.login("ada@example.org", PASSWORD)
             imap.create("&XeVPXA-")
+            imap.create("Junk")
             for name, flags, content in letters():
                 assert imap.append(name, flags, None, content)[0] == "OK"
         yield server
@@ -168,6 +171,7 @@ def test_reading_leaves_a_message_unread(workspace, received):
     raw = task.tool("mail_read", id="工作/1").stdout
     assert "会议通知" in raw and "三楼会议室" in raw
     assert ids(task, unread=True) == ["1"]
+    assert "over the limit of 500 parts" in task.tool("mail_read", id="Junk/1").stdout
     assert "no message 9" in task.tool("mail_read", id="9", expect=FAILED).stderr
 
 

@@ -90,6 +90,13 @@ def test_a_private_task_cannot_be_attached_and_is_private_before_it_runs(workspa
     assert done["result"] == "Read."
 
 
+def test_a_request_that_is_hard_to_read_is_private_all_the_same(workspace, connect):
+    private = "---\nprivate: true\n---\nWhat ails me?"
+    for request in (private.encode("utf-16"), private + " So?" * 40_000, private.replace(": ", "：")):
+        workspace.task(request)
+    assert connect().tool("list_tasks") == {"tasks": []}
+
+
 def test_a_task_can_be_revised_and_cancelled(workspace, connect):
     hold = Hold()
     workspace.model([say("Hello."), say("Good day."), {**say("Hi."), "hold": hold}])

@@ -8,7 +8,6 @@
 #include "base/secrets.h"
 #include "board/task_view.h"
 #include "board/workspace.h"
-#include "config/origin.h"
 #include "config/request.h"
 #include "documents/document.h"
 #include "journal/journal.h"
@@ -26,13 +25,15 @@ enum {
     MOST_LISTED = 50,
 };
 
-/* Its request counts from the moment that it is saved, before any run has recorded it. */
+/* Its request counts from the moment that it is saved, before any run has recorded it. One that cannot be
+ * read may well say that it is private. */
 static gboolean is_private(const Task *task)
 {
     g_autofree char *path = task_path(task, TASK_REQUEST);
-    g_autofree char *text = typed_file(path, NULL);
+    g_autofree char *text = document_text(&(Reading){0}, path, path, NULL);
     g_autoptr(json_t) request = text ? request_parse(text, path, NULL) : NULL;
-    return json_flag(task->opened, "private") || json_flag(request, "private");
+    gboolean is_in_doubt = !request && !task->opened && g_file_test(path, G_FILE_TEST_EXISTS);
+    return json_flag(task->opened, "private") || json_flag(request, "private") || is_in_doubt;
 }
 
 static Task *load_shared_task(const Caller *caller, const char *given, GError **error)

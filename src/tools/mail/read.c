@@ -6,13 +6,14 @@
 
 enum {
     MOST_NESTING = 20,
-    MOST_ATTACHMENTS = 100,
+    MOST_PARTS = 500,
 };
 
 typedef struct {
     ToolCall *call;
     GString *body, *attachments;
-    int attached;
+    int parts;
+    gboolean is_cut; /* some were past a limit */
     GError **error;
 } Reader;
 
@@ -29,8 +30,6 @@ static GBytes *content_of(GMimePart *part)
 static gboolean append_attachment(Reader *reader, GMimePart *part)
 {
     const Desk *desk = reader->call->desk;
-    if (++reader->attached > MOST_ATTACHMENTS)
-        return TRUE;
     g_autoptr(GBytes) bytes = content_of(part);
     const char *name = g_mime_part_get_filename(part) ?: "attachment";
     gboolean saves = json_flag(reader->call->arguments, "save_attachments");
@@ -51,8 +50,10 @@ static void append_text(Reader *reader, GMimePart *part)
         g_mime_content_type_encode(g_mime_object_get_content_type(GMIME_OBJECT(part)), NULL);
     g_autoptr(GError) failure = NULL;
     g_autofree char *text = page_text(reader->call->desk, content, type, NULL, &failure);
-    g_string_append_printf(reader->body, "%s\n\n", text ? g_strchomp(text) : failure->message);
-    g_string_replace(reader->body, "\r\n", "\n", 0);
+    for (const char *at = text ? g_strchomp(text) : failure->message; *at; at++)
+        if (at[0] != '\r' || at[1] != '\n')
+            g_string_append_c(reader->body, *at);
+    g_string_append(reader->body, "\n\n");
 }
 
 static gboolean is_type(GMimeObject *object, const char *type, const char *subtype)
@@ -71,7 +72,7 @@ static gboolean append_parts(Reader *reader, GMimeMultipart *parts, int depth)
 {
     gboolean are_versions = is_type(GMIME_OBJECT(parts), "multipart", "alternative");
     gsize start = reader->body->len;
-    for (int i = 0; i < g_mime_multipart_get_count(parts); i++) {
+    for (int i = 0; i < g_mime_multipart_get_count(parts) && reader->parts <= MOST_PARTS; i++) {
         gsize before = reader->body->len;
         gboolean is_repeat = are_versions && !text_is_blank(reader->body->str + start);
         if (!append_object(reader, g_mime_multipart_get_part(parts, i), depth + 1))
@@ -94,7 +95,9 @@ static void append_headers(GString *out, GMimeMessage *message)
 
 static gboolean append_object(Reader *reader, GMimeObject *object, int depth)
 {
-    if (!object || depth > MOST_NESTING)
+    gboolean fits = depth <= MOST_NESTING && ++reader->parts <= MOST_PARTS;
+    reader->is_cut |= !fits;
+    if (!object || !fits)
         return TRUE;
     if (GMIME_IS_MULTIPART(object))
         return append_parts(reader, GMIME_MULTIPART(object), depth);
@@ -119,8 +122,12 @@ static ToolStatus run(ToolCall *call, GError **error)
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GString) head = g_string_new(NULL);
     append_headers(head, message);
-    if (!append_object(&(Reader){call, body, head, 0, error}, g_mime_message_get_mime_part(message), 0))
+    Reader reader = {call, body, head, .error = error};
+    if (!append_object(&reader, g_mime_message_get_mime_part(message), 0))
         return TOOL_FAILED;
+    if (reader.is_cut)
+        phrase_append(head, call->desk->language, "outside.parts_left_out", "parts", NUMBER_TEXT(MOST_PARTS),
+                      "levels", NUMBER_TEXT(MOST_NESTING), NULL);
     g_autofree char *text =
         phrase(call->desk->language, "outside.mail", "headers", head->str, "text", body->str, NULL);
     more_show(call, text);

@@ -1,5 +1,6 @@
 #include "tools/mcp/content.h"
 
+#include "base/value.h"
 #include "tools/outside.h"
 
 static void save_file(GString *text, const ToolCall *call, const char *server, const char *base64,
@@ -38,7 +39,8 @@ void content_show(ToolCall *call, const char *server, const json_t *result)
     json_each (block, json_object_get(result, "content"))
         append_block(text, call, server, block);
     json_t *structured = json_object_get(result, "structuredContent");
-    if (structured)
+    /* A deeper one is still shown, as text. */
+    if (structured && !value_nests_beyond(structured, MOST_NESTING))
         call->data = json_pack("{sO}", "structured", structured);
     g_autofree char *stand_in =
         structured ? json_to_text(structured) : phrase(call->desk->language, "outside.no_content", NULL);

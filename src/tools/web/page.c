@@ -4,12 +4,9 @@
 #include "base/files.h"
 #include "base/phrases.h"
 #include "documents/encoding.h"
-#include "documents/xml.h"
+#include "documents/markup.h"
 
-#include <libxml/HTMLparser.h>
 #include <libxml/HTMLtree.h>
-
-#define QUIETLY (HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_IGNORE_ENC)
 
 enum {
     HEAD_BYTES = 2048, /* in which a page names its encoding */
@@ -93,7 +90,7 @@ static char *decode(const Desk *desk, const GString *bytes, const char *type, GE
 static char *words_of(const xmlNode *node)
 {
     xmlChar *content = xmlNodeGetContent(node);
-    g_autoptr(GRegex) spaces = g_regex_new("\\s+", 0, 0, NULL);
+    g_autoptr(GRegex) spaces = g_regex_new("\\s+", G_REGEX_OPTIMIZE, 0, NULL);
     char *words = g_regex_replace_literal(spaces, content ? (const char *)content : "", -1, 0, " ", 0, NULL);
     xmlFree(content);
     return words ? g_strstrip(words) : g_strdup("");
@@ -133,24 +130,11 @@ static void tidy(xmlNode *parent, const char *base, json_t *links)
     }
 }
 
-static xmlDoc *parse(const char *html)
+static char *without_furniture(const char *html, const char *base, json_t *links, GError **error)
 {
-    xmlInitParser();
-    htmlParserCtxt *parser = htmlNewParserCtxt();
-    xmlDoc *document = htmlCtxtReadMemory(parser, html, (int)strlen(html), NULL, "UTF-8", QUIETLY);
-    /* Past its limits, the parser stops and keeps what it has. */
-    if (parser->disableSAX)
-        g_clear_pointer(&document, xmlFreeDoc);
-    htmlFreeParserCtxt(parser);
-    return document;
-}
-
-/* What cannot be parsed goes to the reader as it is, which says why. */
-static char *without_furniture(const char *html, const char *base, json_t *links)
-{
-    g_autoptr(xmlDoc) document = parse(html);
+    g_autoptr(xmlDoc) document = markup_parse_html(html, "page.html", error);
     if (!document)
-        return g_strdup(html);
+        return NULL;
     tidy((xmlNode *)document, base, links);
     htmlSetMetaEncoding(document, BAD_CAST "UTF-8");
     xmlChar *dump = NULL;
@@ -164,8 +148,8 @@ static char *without_furniture(const char *html, const char *base, json_t *links
 static char *html_with_links(const Desk *desk, const char *html, const char *url, GError **error)
 {
     g_autoptr(json_t) links = json_object();
-    g_autofree char *bare = without_furniture(html, url, links);
-    g_autofree char *text = read_as(desk, bare, strlen(bare), "html", error);
+    g_autofree char *bare = without_furniture(html, url, links, error);
+    g_autofree char *text = bare ? read_as(desk, bare, strlen(bare), "html", error) : NULL;
     if (!text)
         return NULL;
     GString *out = g_string_new(g_strchomp(text));
@@ -191,6 +175,6 @@ char *page_text(const Desk *desk, const GString *bytes, const char *type, const 
 char *page_strip_tags(const char *html)
 {
     g_autofree char *whole = g_strconcat("<p>", html, NULL);
-    g_autoptr(xmlDoc) document = parse(whole);
+    g_autoptr(xmlDoc) document = markup_parse_html(whole, "", NULL);
     return words_of(xmlDocGetRootElement(document));
 }
