@@ -42,7 +42,7 @@ static void add_source(Trace *trace, json_t *excerpt, const char *kind, const ch
 /* These only pass on what a file holds, and the file is the better answer. */
 static gboolean is_reading(const json_t *result)
 {
-    return g_strv_contains((const char *[]){"read", "grep", "find", "more", "search", NULL},
+    return g_strv_contains((const char *[]){"read", "grep", "find", "more", "search", "lookup", NULL},
                            json_text_or_empty(result, "tool"));
 }
 
