@@ -97,6 +97,8 @@ def measure_lists(served: Served, prose: corpus.Prose) -> None:
         "list messages": lambda: "/api/messages",
         "search messages": lambda: "/api/messages?search=" + quote(prose.sentence(1)),
         "search messages, two words": lambda: "/api/messages?search=" + quote(prose.sentence(2)),
+        "filter messages, none found": lambda: "/api/messages?member=nobody",
+        "search and filter messages": lambda: "/api/messages?kind=ruling&search=" + quote(prose.sentence(1)),
     }
     for label, path in paths.items():
         before = served.processor_ms()

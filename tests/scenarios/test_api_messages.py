@@ -76,6 +76,7 @@ def test_a_person_pauses_speaks_as_a_member_and_marks_mail(workspace):
     assert [api.post("/api/toggle-read", {**mark, **more})["is_unread"] for more in (
         {}, {}, {"action": "mark_unread"}, {"action": "mark_read"}, {"action": "mark_read"})] == [
         False, True, True, False, False]
+    assert ids(api, search="check", unread="true", member="cy") == [again]
     api.post("/api/toggle-read", {"msg_id": again, "reader_id": "Ann"}, expect=400)
     api.post("/api/messages/mark", {"msg_ids": [again, f"{task}:99"], "read": True}, expect=404)
     assert ids(api, to="Bob", unread="true", kind="request") == [again] and len(model.chats) == calls

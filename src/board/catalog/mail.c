@@ -18,10 +18,22 @@ static const char schema[] =
     " recipient TEXT COLLATE NOCASE, kind TEXT, marks INTEGER);"
     "CREATE INDEX mail_by_project ON mail (project, id);"
     "CREATE TABLE mail_texts (place INTEGER PRIMARY KEY, message JSON_TEXT);"
-    "CREATE VIRTUAL TABLE mail_words USING fts5(grams, content = '', detail = none, columnsize = 0,"
+    "CREATE VIRTUAL TABLE mail_words USING fts5(grams, facets, content = '', detail = column, columnsize = 0,"
     " prefix = '1 2', " CATALOG_TOKENIZER ")";
 
 #define OF_TASK "project = (SELECT id FROM projects WHERE task = :task)"
+
+/* A search for a common word must not visit each message to filter it, so the filters are words too. The
+ * table keeps no text, and must be told what a row had in order to delete it. */
+#define WORDS_OF_MAIL                                                                                        \
+    "place, grams(json_extract(message, '$.content')), 'k' || kind || ' s' || hex(lower(sender))"            \
+    " || ' r' || hex(lower(recipient)) || ' p' || project || iif(marks & 1, '', ' unread')"                  \
+    " FROM mail JOIN mail_texts USING (place) WHERE " OF_TASK
+#define DELETE_WORDS                                                                                         \
+    "INSERT INTO mail_words (mail_words, rowid, grams, facets) SELECT 'delete', " WORDS_OF_MAIL
+
+static const char add_words[] =
+    "INSERT INTO mail_words (rowid, grams, facets) SELECT " WORDS_OF_MAIL " AND id = :id";
 
 static int marks_of(const json_t *message)
 {
@@ -52,11 +64,10 @@ static json_t *lasting_part(const Task *task, const json_t *message)
 static gboolean add_message(Catalog *catalog, const Task *task, const json_t *message, gint64 *place,
                             GError **error)
 {
-    g_autoptr(json_t) row =
-        json_pack("{ss sO sO sO sO sO si so}", "task", task->name, "id", json_object_get(message, "id"),
-                  "from", json_object_get(message, "from"), "to", json_object_get(message, "to"), "kind",
-                  json_object_get(message, "kind"), "content", json_object_get(message, "content"), "marks",
-                  marks_of(message), "message", lasting_part(task, message));
+    g_autoptr(json_t) row = json_pack(
+        "{ss sO sO sO sO si so}", "task", task->name, "id", json_object_get(message, "id"), "from",
+        json_object_get(message, "from"), "to", json_object_get(message, "to"), "kind",
+        json_object_get(message, "kind"), "marks", marks_of(message), "message", lasting_part(task, message));
     *place = MAX(*place, microseconds_of(message) - 1);
     do {
         json_object_set_new(row, "place", json_integer(++*place));
@@ -68,16 +79,17 @@ static gboolean add_message(Catalog *catalog, const Task *task, const json_t *me
     } while (sqlite3_changes(catalog->db) == 0);
     return catalog_run(catalog, "INSERT INTO mail_texts VALUES (:place, :message)", json_incref(row),
                        error) &&
-           catalog_run(catalog, "INSERT INTO mail_words (rowid, grams) VALUES (:place, grams(:content))",
-                       json_incref(row), error);
+           catalog_run(catalog, add_words, json_incref(row), error);
 }
 
 static gboolean mark_message(Catalog *catalog, const Task *task, const json_t *message, GError **error)
 {
-    return catalog_run(catalog, "UPDATE mail SET marks = :marks WHERE id = :id AND " OF_TASK,
-                       json_pack("{ss sO si}", "task", task->name, "id", json_object_get(message, "id"),
-                                 "marks", marks_of(message)),
-                       error);
+    g_autoptr(json_t) row = json_pack("{ss sO si}", "task", task->name, "id", json_object_get(message, "id"),
+                                      "marks", marks_of(message));
+    return catalog_run(catalog, DELETE_WORDS " AND id = :id", json_incref(row), error) &&
+           catalog_run(catalog, "UPDATE mail SET marks = :marks WHERE id = :id AND " OF_TASK,
+                       json_incref(row), error) &&
+           catalog_run(catalog, add_words, json_incref(row), error);
 }
 
 static json_t *project_row(const Task *task, const GString *marks, gint64 last)
@@ -126,12 +138,10 @@ static gboolean update(Catalog *catalog, const Task *task, GError **error)
         project_row(task, marks, place), error);
 }
 
-/* The full-text table keeps no text, so it must be told what each row had. */
 static gboolean forget(Catalog *catalog, const char *task, GError **error)
 {
     static const char *const statements[] = {
-        ("INSERT INTO mail_words (mail_words, rowid, grams) SELECT 'delete', place,"
-         " grams(json_extract(message, '$.content')) FROM mail JOIN mail_texts USING (place) WHERE " OF_TASK),
+        (DELETE_WORDS),
         ("DELETE FROM mail_texts WHERE place IN (SELECT place FROM mail WHERE " OF_TASK ")"),
         ("DELETE FROM mail WHERE " OF_TASK),
         "DELETE FROM projects WHERE task = :task",

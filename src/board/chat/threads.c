@@ -39,6 +39,8 @@ json_t *chat_roles(const Config *config)
     json_t *roles = json_array();
     add_role(roles, config, conversation_usual_role(config));
     add_role(roles, config, LEAD);
+    for (guint i = 0; config->team && i < config->team->members->len; i++)
+        add_role(roles, config, ((const Member *)config->team->members->pdata[i])->id);
     for (guint i = 0; i < config->roles->len; i++)
         add_role(roles, config, ((const Role *)config->roles->pdata[i])->name);
     return roles;

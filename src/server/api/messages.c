@@ -22,6 +22,16 @@ enum {
     "  AND +project IN (SELECT id FROM visible) ORDER BY " place " DESC LIMIT :limit + 1)"                   \
     " CROSS JOIN mail_texts USING (place) ORDER BY place DESC"
 
+/* What was typed, and the filters as the words that board/catalog/mail.c makes of them. */
+#define SOUGHT                                                                                               \
+    "'grams:(' || sought(:search) || ')' || iif(:unread, ' AND facets:unread', '')"                          \
+    " || coalesce(' AND facets:k' || :kind, '')"                                                             \
+    " || coalesce(' AND facets:p' || (SELECT id FROM projects WHERE task = :task), '')"                      \
+    " || iif(:from IS NULL, '', ' AND facets:s' || hex(lower(:from)))"                                       \
+    " || iif(:to IS NULL, '', ' AND facets:r' || hex(lower(:to)))"                                           \
+    " || iif(:member IS NULL, '', printf(' AND facets:(s%s OR r%s)', hex(lower(:member)), "                  \
+    "hex(lower(:member))))"
+
 static gboolean read_filters(const Exchange *exchange, GError **error)
 {
     json_t *query = exchange->query;
@@ -34,7 +44,9 @@ static gboolean read_filters(const Exchange *exchange, GError **error)
     g_autoptr(GDateTime) time = given ? g_date_time_new_from_iso8601(given, local) : NULL;
     if (given && !time)
         return fail(error, CADRE_ERROR_INPUT, _("Write from_time as in 2030-01-31T09:00:00Z."));
-    gint64 since = MAX(json_int(query, "since"), time ? g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time) : 0);
+    gint64 since =
+        MAX(json_int(query, "since"),
+            time ? g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time) : 0);
     json_object_set_new(query, "since", json_integer(since));
     return !json_text(query, "task") || require_task(exchange, json_text(query, "task"), RIGHT_SEE, error);
 }
@@ -52,7 +64,7 @@ static json_t *list(Exchange *exchange, GError **error)
 {
     static const char all[] = LATEST("mail WHERE", "mail.place");
     static const char found[] = LATEST("mail_words CROSS JOIN mail ON mail.place = mail_words.rowid"
-                                       " WHERE mail_words MATCH sought(:search) AND",
+                                       " WHERE mail_words MATCH " SOUGHT " AND",
                                        "mail_words.rowid");
     const char *sql = json_text(exchange->query, "search") ? found : all;
     json_t *page =

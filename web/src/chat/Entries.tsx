@@ -5,7 +5,7 @@ import { api, Link, url, useAccount, useWords } from "../core";
 import { Ago, Avatar, Badge, IconButton, Markdown, Notice, toast, useAction, type Tone } from "../ui";
 import { Files } from "./Files";
 import type { Call, Entry, Reply, Report, Run } from "./types";
-import { words } from "./words";
+import { useTitle, words } from "./words";
 
 const tones: Record<string, Tone> = { done: "success", failed: "danger" };
 
@@ -86,11 +86,12 @@ function ReplyView({ reply, thread, name, onAgain }: EntryProps & { reply: Reply
 }
 
 function RunHead({ run, children }: { run: Run; children: ReactNode }) {
+  const name = useTitle()(run.worker);
   const canOpen = useAccount().kind !== "device";
   return (
     <header className="row">
-      <Avatar name={run.worker} />
-      <b>{run.worker}</b>
+      <Avatar name={name} />
+      <b>{name}</b>
       <span className="grow truncate muted" title={run.work}>
         {run.work}
       </span>

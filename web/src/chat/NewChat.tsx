@@ -63,7 +63,7 @@ export function NewChat({ roles }: { roles: ChatRole[] }) {
   return (
     <div className="chat-new">
       <Avatar name={role.title} size={44} />
-      <h2>{w.greeting(role.title)}</h2>
+      <h2>{w.greeting}</h2>
       <Composer draft="" placeholder={w.messageTo(role.title)} takesFiles={role.takes_files} onSend={begin}>
         <span className="small muted chat-private" title={w.privateHint}>
           <Checkbox

@@ -3,7 +3,7 @@ import { Fragment, useState } from "react";
 import { Link, query, url, useData, useWords } from "../core";
 import { Avatar, Button, Checkbox, commonWords, SearchBox } from "../ui";
 import type { ListedThread } from "./types";
-import { words } from "./words";
+import { useTitle, words } from "./words";
 
 const PAGE = 50;
 const MOST = 1000;
@@ -15,6 +15,7 @@ function dayOf({ updated }: ListedThread) {
 
 function Threads({ threads, current }: { threads: ListedThread[]; current?: string }) {
   const w = useWords(words);
+  const title = useTitle();
   const days = threads.map(dayOf);
   return threads.map((thread, at) => (
     <Fragment key={thread.thread}>
@@ -24,7 +25,7 @@ function Threads({ threads, current }: { threads: ListedThread[]; current?: stri
         to={url`/chat/${thread.thread}`}
         aria-current={thread.thread === current ? "page" : undefined}
       >
-        <Avatar name={thread.role} />
+        <Avatar name={title(thread.role)} />
         <span className="grow truncate">{thread.title || w.untitled}</span>
         {thread.private && <Lock className="faint" aria-label={w.private} />}
       </Link>

@@ -6,20 +6,22 @@ import { ListButton, Split } from "./Split";
 import { ThreadList } from "./ThreadList";
 import { ThreadView } from "./ThreadView";
 import type { ChatRole } from "./types";
-import { words } from "./words";
+import { useTitle, words } from "./words";
 import "./chat.css";
 
 function View({ parts: [name] }: { parts: string[] }) {
   const w = useWords(words);
   const source = useData<{ roles: ChatRole[] }>("/api/chat/roles", { on: ["config"] });
+  const title = useTitle();
+  const titled = (source.data?.roles ?? []).map((role) => ({ ...role, title: title(role.title) }));
   useShortcut("c", () => navigate("/chat"));
   return (
     <Split label={w.chats} list={<ThreadList current={name} />}>
       {name ? (
-        <ThreadView key={name} name={name} roles={source.data?.roles ?? []} />
+        <ThreadView key={name} name={name} roles={titled} />
       ) : (
         <Frame title={w.newChat} width="full" actions={<ListButton label={w.chats} />}>
-          <Loaded from={source}>{({ roles }) => <NewChat roles={roles} />}</Loaded>
+          <Loaded from={source}>{() => <NewChat roles={titled} />}</Loaded>
         </Frame>
       )}
     </Split>

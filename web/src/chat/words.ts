@@ -1,4 +1,4 @@
-import { defineWords } from "../core";
+import { defineWords, useWords } from "../core";
 
 export const words = defineWords({
   en: {
@@ -11,7 +11,7 @@ export const words = defineWords({
     showArchived: "Archived",
     untitled: "Untitled",
     days: { today: "Today", week: "Last 7 days", earlier: "Earlier" },
-    greeting: (name: string) => `What can ${name} do for you?`,
+    greeting: "What can I do for you?",
     talkTo: "Talk to",
     private: "Private",
     privateHint: "Private: reaches no cloud model",
@@ -39,8 +39,17 @@ export const words = defineWords({
     waiting: "This waits for an admin's approval.",
     cancelRun: "Cancel this work",
     statuses: { done: "Done", failed: "Failed", cancelled: "Cancelled" } as Record<string, string>,
+    titles: {
+      lead: "Lead",
+      project_owner: "Project owner",
+      researcher: "Researcher",
+      executor: "Executor",
+      writer: "Writer",
+      reviewer: "Reviewer",
+      tool_manager: "Tool manager",
+    } as Record<string, string>,
     roles: {
-      lead: "Answers, and hands big jobs to workers",
+      lead: "Answers, and delegates big jobs",
       project_owner: "Plans and delivers whole tasks",
       researcher: "Reads and finds things out",
       executor: "Runs code and works on data",
@@ -60,14 +69,14 @@ export const words = defineWords({
     showArchived: "已归档",
     untitled: "未命名",
     days: { today: "今天", week: "最近 7 天", earlier: "更早" },
-    greeting: (name: string) => `想让 ${name} 做点什么？`,
+    greeting: "有什么可以帮你？",
     talkTo: "对话对象",
     private: "私密",
     privateHint: "私密：不使用任何云端模型",
     noRoles: "此账户还没有可用的角色",
     noRolesHint: "管理员可以在“账户”页面授予角色。",
     message: "消息",
-    messageTo: (name: string) => `发消息给 ${name}`,
+    messageTo: (name: string) => `发消息给${name}`,
     send: "发送",
     stop: "停止",
     attach: "添加附件",
@@ -88,6 +97,15 @@ export const words = defineWords({
     waiting: "正在等待管理员批准。",
     cancelRun: "取消这项工作",
     statuses: { done: "已完成", failed: "失败", cancelled: "已取消" },
+    titles: {
+      lead: "主管",
+      project_owner: "项目负责人",
+      researcher: "研究员",
+      executor: "执行者",
+      writer: "撰稿人",
+      reviewer: "审核员",
+      tool_manager: "工具管理员",
+    },
     roles: {
       lead: "回答问题，把大任务交给成员",
       project_owner: "规划并交付整个任务",
@@ -100,3 +118,9 @@ export const words = defineWords({
     },
   },
 });
+
+/** A built-in role's name in the panel's language, and any other as it is. */
+export function useTitle() {
+  const { titles } = useWords(words);
+  return (name: string) => (Object.hasOwn(titles, name) && titles[name]) || name;
+}

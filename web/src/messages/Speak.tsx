@@ -42,7 +42,11 @@ export function Speak({
   };
   const kinds = choosableKinds.map((value) => ({ value, label: w.kinds[value] }));
   return (
-    <Composer draft={project.task} placeholder={w.write(from.label, to.label)} onSend={send}>
+    <Composer
+      draft={project.task}
+      placeholder={w.write(to.label, from.value === project.person ? undefined : from.label)}
+      onSend={send}
+    >
       <div className="mail-envelope row">
         <Select
           aria-label={w.from}

@@ -6,7 +6,7 @@ import { Avatar } from "../ui";
 import type { Member } from "./types";
 import { words } from "./words";
 
-const WIDTH = 196;
+const WIDTH = 216;
 const HEIGHT = 56;
 const GAP = 44;
 /** No member's id can be this. */
@@ -25,34 +25,50 @@ function withUser(members: Member[], name: string): Member[] {
   return [you, ...members.map((member) => (isAdrift(member) ? { ...member, superiors: [YOU] } : member))];
 }
 
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** The line keeps to the lane that the layout left for it in each row, and turns only between rows. */
+function lineThrough(stops: Point[]) {
+  return stops.map(({ x, y }, at) => (at ? `V${y - (HEIGHT + GAP) / 2}H${x}V${y}` : `M${x} ${y}`)).join("");
+}
+
+/** Someone with a row to themselves stands over the middle of those below. */
+function centre(members: Member[], places: Map<string, Point>, lanes: Point[]) {
+  const taken = [...places.values(), ...lanes];
+  for (const [id, place] of [...places].sort(([, a], [, b]) => b.y - a.y)) {
+    const below = members.flatMap((member) =>
+      member.superiors[0] === id ? (places.get(member.id)?.x ?? []) : [],
+    );
+    if (below.length > 0 && !taken.some((other) => other !== place && other.y === place.y))
+      place.x = (Math.min(...below) + Math.max(...below)) / 2;
+  }
+}
+
 function layOut(members: Member[]) {
   const graph = new dagre.graphlib.Graph().setGraph({ nodesep: 14, ranksep: GAP, marginx: 2, marginy: 2 });
   const places = new Map(members.map(({ id }) => [id, { width: WIDTH, height: HEIGHT, x: 0, y: 0 }]));
   const keyOf = (id: string) => `#${id}`;
-  places.forEach((place, id) => graph.setNode(keyOf(id), place));
   const links = members.flatMap(({ id, superiors }) =>
-    superiors.map((above, rank) => ({ id, above, isSecond: rank > 0 })),
+    superiors.map((above, rank) => ({ id, above, isSecond: rank > 0, edge: { points: [] as Point[] } })),
   );
-  links.forEach(({ id, above }) => graph.setEdge(keyOf(above), keyOf(id), {}));
+  places.forEach((place, id) => graph.setNode(keyOf(id), place));
+  [...links].reverse().forEach(({ id, above, edge }) => graph.setEdge(keyOf(above), keyOf(id), edge));
   dagre.layout(graph);
-  const all = [...places.values()];
-  const lines = links.map(({ id, above, isSecond }) => {
-    const [from, to] = [places.get(above), places.get(id)];
-    const edge = graph.edge(keyOf(above), keyOf(id)) as { points: { x: number; y: number }[] };
-    // The line keeps to the lane that the layout left for it, and turns only between rows.
-    const turns = edge.points.slice(1, -1).filter((_, at) => at % 2 === 0);
-    const lanes = turns.map(
-      ({ y }, at) =>
-        `V${y}H${edge.points[2 * at + 2]?.y === edge.points.at(-1)?.y ? to?.x : edge.points[2 * at + 2]?.x}`,
-    );
-    return { isSecond, path: `M${from?.x} ${from?.y}${lanes.join("")}V${to?.y}` };
-  });
-  return {
+  const lanesOf = (points: Point[]) => points.slice(2, -2).filter((_, at) => at % 2 === 0);
+  centre(
+    members,
     places,
-    lines,
-    width: Math.max(...all.map(({ x }) => x)) + WIDTH / 2 + 2,
-    height: Math.max(...all.map(({ y }) => y)) + HEIGHT / 2 + 2,
-  };
+    links.flatMap(({ edge }) => lanesOf(edge.points)),
+  );
+  const lines = links.map(({ id, above, isSecond, edge }) => ({
+    isSecond,
+    path: lineThrough([places.get(above) ?? [], lanesOf(edge.points), places.get(id) ?? []].flat()),
+  }));
+  const reach = (side: keyof Point) => Math.max(...[...places.values()].map((place) => place[side])) + 2;
+  return { places, lines, width: reach("x") + WIDTH / 2, height: reach("y") + HEIGHT / 2 };
 }
 
 function Card({ member, note, onChoose }: { member: Member; note?: string } & Pick<ChartProps, "onChoose">) {

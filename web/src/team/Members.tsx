@@ -1,7 +1,7 @@
 // Every role with what it may do, the team's own members first.
 import { MessageCircle, Pencil } from "lucide-react";
 import { useState } from "react";
-import { words as chatWords } from "../chat/words";
+import { useTitle, words as chatWords } from "../chat/words";
 import { Link, query, useAccount, useWords } from "../core";
 import { Avatar, Badge, commonWords, IconButton } from "../ui";
 import { OWN_FILE, useTeamFile } from "./file";
@@ -12,7 +12,7 @@ import { words } from "./words";
 
 function Rights({ role, skills }: { role: Role; skills?: Skills }) {
   const w = useWords(words);
-  const workers = Object.keys(role.workers).join(", ");
+  const workers = Object.keys(role.workers).map(useTitle()).join(", ");
   return (
     <dl className="team-facts">
       <dt>{w.fields.model}</dt>
@@ -69,7 +69,8 @@ function Card({ member, role, duties, skills, onEdit }: CardProps) {
   const common = useWords(commonWords);
   const about = useWords(chatWords).roles;
   const isAdmin = useAccount().kind === "admin";
-  const name = member?.name ?? role?.name ?? "";
+  const title = useTitle();
+  const name = member?.name ?? title(role?.name ?? "");
   return (
     <article className="card stack" aria-label={name}>
       <header className="row">
@@ -80,7 +81,7 @@ function Card({ member, role, duties, skills, onEdit }: CardProps) {
             {member?.lead && <Badge tone="accent">{w.lead}</Badge>}
             {member?.human && <Badge>{w.human}</Badge>}
           </h3>
-          <div className="small faint truncate">{member?.post ?? about[name]}</div>
+          <div className="small faint truncate">{member?.post ?? about[role?.name ?? ""]}</div>
         </div>
         {isAdmin && role && (
           <Link

@@ -1,6 +1,6 @@
 import { Pencil, UserPlus } from "lucide-react";
 import { useState } from "react";
-import { words as chatWords } from "../chat/words";
+import { useTitle, words as chatWords } from "../chat/words";
 import { Link, useAccount, useWords } from "../core";
 import { Button, commonWords, Dialog, IconButton, Loaded, Markdown, Notice, TextArea } from "../ui";
 import { Chart } from "./Chart";
@@ -76,13 +76,14 @@ function Own({ team, file }: { team: Team; file: TeamFile }) {
 function BuiltIn({ team }: { team: Team }) {
   const w = useWords(words);
   const { roles } = useWords(chatWords);
+  const title = useTitle();
   const members = team.roles
     .filter(({ name }) => name !== "lead")
     .map(({ name }) => {
       const lead = name === team.default_role;
       return {
         id: name,
-        name,
+        name: title(name),
         post: roles[name] ?? "",
         level: 0,
         human: false,

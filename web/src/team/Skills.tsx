@@ -1,5 +1,6 @@
 import { Check, Plus, Puzzle } from "lucide-react";
 import { useState } from "react";
+import { useTitle } from "../chat/words";
 import { api, url, useAccount, useData, useWords } from "../core";
 import {
   Button,
@@ -48,7 +49,7 @@ function SkillCard({ skill, roles }: { skill: Skill; roles: { value: string; lab
       <header className="row">
         <h2 className="grow truncate">{skill.name}</h2>
         <label className="row small muted">
-          {w.forAll}
+          {w.onFor(skill.roles.length, roles.length)}
           <button type="button" className="team-switch" {...useSwitch(skill, skill.enabled)} />
         </label>
       </header>
@@ -114,11 +115,12 @@ function AddSkill({ roles, onClose }: { roles: { value: string; label: string }[
 
 export function SkillList({ team }: { team: Team }) {
   const w = useWords(words);
+  const title = useTitle();
   const source = useSkills();
   const [isAdding, setAdding] = useState(false);
   const roles = (source.data?.roles ?? []).map((value) => ({
     value,
-    label: team.members.find(({ id }) => id === value)?.name ?? value,
+    label: team.members.find(({ id }) => id === value)?.name ?? title(value),
   }));
   const add = useAccount().kind === "admin" && (
     <Button icon={Plus} onClick={() => setAdding(true)}>

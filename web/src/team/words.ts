@@ -10,7 +10,6 @@ export const words = defineWords({
     lead: "Lead",
     level: (level: number) => `L${level}`,
     alsoReports: (name: string) => `also reports to ${name}`,
-    builtIn: "Built-in roles",
     builtInHint:
       "This workspace has the built-in roles. A team of your own adds members with posts, duties and reporting lines.",
     chooseTeam: "Choose a team",
@@ -53,7 +52,8 @@ export const words = defineWords({
     noSkillsHint:
       "A skill is a folder with a SKILL.md: instructions that a role opens when a job calls for them.",
     addSkill: "Add skill",
-    forAll: "On for everyone",
+    onFor: (some: number, all: number) =>
+      some === 0 ? "Off" : some === all ? "On for everyone" : `On for ${some} of ${all}`,
     forWhom: (name: string) => `Who has ${name}`,
     skillName: "Name",
     skillAbout: "When should it be used?",
@@ -75,7 +75,6 @@ export const words = defineWords({
     revert: "Discard changes",
     sound: "No mistakes.",
     line: (line: number) => `Line ${line}`,
-    unsaved: "Unsaved changes",
     stages: ["Name", "Project structure", "Members", "Rules", "Check"],
     progress: (done: number) => `${done} of 5 stages done`,
     next: "Save and continue",
@@ -101,7 +100,6 @@ export const words = defineWords({
     lead: "负责人",
     level: (level: number) => `L${level}`,
     alsoReports: (name: string) => `同时向${name}汇报`,
-    builtIn: "内置角色",
     builtInHint: "本工作区使用内置角色。组建自己的团队，可以为成员设定岗位、职责和汇报关系。",
     chooseTeam: "选择团队",
     newTeam: "新建团队",
@@ -142,7 +140,8 @@ export const words = defineWords({
     noSkills: "还没有技能",
     noSkillsHint: "技能是带有 SKILL.md 的文件夹：角色在工作需要时会打开其中的说明。",
     addSkill: "添加技能",
-    forAll: "对所有人启用",
+    onFor: (some: number, all: number) =>
+      some === 0 ? "已停用" : some === all ? "对所有人启用" : `对 ${some} / ${all} 个角色启用`,
     forWhom: (name: string) => `谁可以使用 ${name}`,
     skillName: "名称",
     skillAbout: "什么时候使用？",
@@ -164,7 +163,6 @@ export const words = defineWords({
     revert: "放弃修改",
     sound: "没有错误。",
     line: (line: number) => `第 ${line} 行`,
-    unsaved: "有未保存的修改",
     stages: ["名称", "项目结构", "成员", "规则", "检查"],
     progress: (done: number) => `已完成 ${done} / 5 个阶段`,
     next: "保存并继续",
