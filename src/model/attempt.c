@@ -139,12 +139,11 @@ static void judge_failure(const Exchange *exchange, guint life, const GError *ca
                                                              : g_utf8_make_valid(response->body->str, -1);
         judge_refusal(exchange, refusal, error);
     } else {
-        if (life)
-            engine_discard(attempt->server->engine, life);
+        g_autofree char *death = life ? engine_discard(attempt->server->engine, life) : NULL;
         /* Waiting out another stall is only worth it after a restart. */
         attempt->remedy = exchange->has_stalled && !life ? REMEDY_FALLBACK : REMEDY_RETRY;
         fail(error, CADRE_ERROR_FAILED, _("The model %s gave no whole reply. %s"),
-             attempt->server->settings->name, cause->message);
+             attempt->server->settings->name, death ?: cause->message);
     }
 }
 

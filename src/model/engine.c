@@ -13,12 +13,14 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <sys/wait.h>
 
 enum {
     GPU_SLOTS = 4,
     LOAD_SECONDS = 900,
     HEALTH_SECONDS = 5,
     HEALTH_INTERVAL_MS = 10,
+    DYING_MS = 1000, /* between its sockets' closing and its end */
     CACHE_SHARE = 6, /* saved prompts may add one part in this many to the engine's memory */
     EMBEDDING_WINDOW = 2048,
 };
@@ -265,9 +267,23 @@ guint engine_ensure(Engine *engine, GCancellable *cancel, GError **error)
     return 0;
 }
 
-void engine_discard(Engine *engine, guint life)
+static char *cause_of_death(const Engine *engine)
+{
+    int status;
+    if (!engine->child || !child_ended(engine->child, DYING_MS, &status))
+        return NULL;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        return g_strdup_printf(_("The engine was killed, as happens when memory runs out. Its log is %s."),
+                               engine->log);
+    return g_strdup_printf(_("The engine crashed. The details are in %s."), engine->log);
+}
+
+char *engine_discard(Engine *engine, guint life)
 {
     G_GNUC_UNUSED g_autoptr(Seat) lock = queue_enter(engine->lock, 0, NULL, NULL);
-    if (engine->life == life)
-        stop(engine);
+    if (engine->life != life)
+        return NULL;
+    char *cause = cause_of_death(engine);
+    stop(engine);
+    return cause;
 }

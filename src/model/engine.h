@@ -32,8 +32,9 @@ const char *engine_socket(const Engine *engine);
  * process; 0 is failure. */
 guint engine_ensure(Engine *engine, GCancellable *cancel, GError **error);
 
-/* Stops a life that failed a request, unless another thread already has. */
-void engine_discard(Engine *engine, guint life);
+/* Stops a life that failed a request, unless another thread already has. Where it had died, returns how, in
+ * words that the caller owns. */
+char *engine_discard(Engine *engine, guint life);
 
 /* The window that it is started with, for a model whose header gives that one, or 0. */
 guint32 engine_window(const Config *config, guint32 trained_window);
