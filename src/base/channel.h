@@ -8,10 +8,12 @@
 typedef struct Channel Channel;
 
 /* Replaces any socket that a dead process left at `path`. The caller owns the listener. */
-GSocketListener *channel_listen(const char *path, GError **error);
+GSocket *channel_listen(const char *path, GError **error);
 
-/* NULL once `cancel` fires, or where nobody listens. */
-Channel *channel_accept(GSocketListener *listener, GCancellable *cancel);
+/* NULL if nobody comes within a second, or once `cancel` fires. */
+Channel *channel_accept(GSocket *listener, GCancellable *cancel);
+
+/* NULL where nobody listens. */
 Channel *channel_connect(const char *path);
 
 void channel_free(Channel *channel);

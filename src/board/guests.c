@@ -3,13 +3,14 @@
 #include "base/channel.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "board/observers.h"
 
 #include <sys/stat.h>
 
 struct Guests {
     Board *board;
     char *socket;
-    GSocketListener *listener;
+    GSocket *listener;
     GCancellable *closing;
     GThreadPool *pool;
     GThread *door;
@@ -44,21 +45,40 @@ static void serve(gpointer channel, gpointer data)
     channel_send(owned, message, visit.guests->closing);
 }
 
-static gpointer admit(gpointer data)
-{
-    Guests *guests = data;
-    for (Channel *channel; (channel = channel_accept(guests->listener, guests->closing));)
-        g_thread_pool_push(guests->pool, channel, NULL);
-    return NULL;
-}
-
-Guests *guests_new(Board *board, const char *socket, GError **error)
+static GSocket *open_door(const char *socket, GError **error)
 {
     /* A copied workspace may have lost the folder's mode, which is all that keeps other users out. */
     g_autofree char *folder = g_path_get_dirname(socket);
     if (!files_make_folder(folder, 0700, error) || (chmod(folder, 0700) && !fail_errno(error, folder)))
         return NULL;
-    GSocketListener *listener = channel_listen(socket, error);
+    return channel_listen(socket, error);
+}
+
+/* The socket goes when .cadre/ is deleted. A workspace that has gone altogether is not made again. */
+static void mend_door(Guests *guests)
+{
+    if (access(guests->socket, F_OK) == 0 || access(board_config(guests->board)->workspace, F_OK) != 0)
+        return;
+    g_autoptr(GSocket) listener = open_door(guests->socket, NULL);
+    if (listener)
+        g_set_object(&guests->listener, listener);
+}
+
+static gpointer admit(gpointer data)
+{
+    Guests *guests = data;
+    while (!g_cancellable_is_cancelled(guests->closing)) {
+        mend_door(guests);
+        Channel *channel = channel_accept(guests->listener, guests->closing);
+        if (channel)
+            g_thread_pool_push(guests->pool, channel, NULL);
+    }
+    return NULL;
+}
+
+Guests *guests_new(Board *board, const char *socket, GError **error)
+{
+    GSocket *listener = open_door(socket, error);
     if (!listener)
         return NULL;
     Guests *guests = g_new(Guests, 1);
@@ -70,10 +90,10 @@ Guests *guests_new(Board *board, const char *socket, GError **error)
 
 void guests_free(Guests *guests)
 {
-    unlink(guests->socket);
     g_cancellable_cancel(guests->closing);
     g_thread_join(guests->door);
-    g_socket_listener_close(guests->listener);
+    unlink(guests->socket);
+    g_socket_close(guests->listener, NULL);
     g_thread_pool_free(guests->pool, FALSE, TRUE);
     g_object_unref(guests->listener);
     g_object_unref(guests->closing);

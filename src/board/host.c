@@ -71,6 +71,8 @@ static gboolean ask_host(const Host *host, json_t *request, const Listener *list
                          GError **error)
 {
     g_autoptr(Channel) channel = channel_connect(host->socket);
+    if (!channel && access(host->socket, W_OK) != 0 && errno == EACCES)
+        return fail_errno(error, host->socket);
     if (!channel || !channel_send(channel, json_incref(request), NULL))
         return TRUE;
     for (;;) {
