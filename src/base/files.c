@@ -36,42 +36,88 @@ gboolean files_write_all(int fd, const char *data, gsize size)
     return TRUE;
 }
 
-/* Opens a hidden file beside `path`, to be renamed over it by finish_draft. */
-static int open_draft(const char *path, char **draft)
+static gboolean sync_one(const char *path, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    *draft = g_build_filename(folder, ".cadre-XXXXXX", NULL);
-    return g_mkdir_with_parents(folder, 0777) ? -1 : g_mkstemp_full(*draft, O_WRONLY | O_CLOEXEC, 0666);
+    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    return (fd >= 0 && fsync(fd) == 0) || fail_errno(error, path);
 }
 
-static gboolean finish_draft(gboolean filled, const char *draft, const char *path, GError **error)
+/* A hidden file beside `path`, to be renamed over it. */
+typedef struct {
+    const char *path;
+    gboolean is_durable;
+    char *folder, *name;
+    int fd;
+} Draft;
+
+static void draft_clear(Draft *draft)
 {
-    if (filled && rename(draft, path) == 0)
-        return TRUE;
-    fail_errno(error, path);
-    unlink(draft);
+    if (draft->fd >= 0)
+        close(draft->fd);
+    g_free(draft->folder);
+    g_free(draft->name);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+
+static Draft draft_open(const char *path, gboolean is_durable)
+{
+    char *folder = g_path_get_dirname(path);
+    char *name = g_build_filename(folder, ".cadre-XXXXXX", NULL);
+    int fd = g_mkdir_with_parents(folder, 0777) ? -1 : g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666);
+    GStatBuf old;
+    if (fd >= 0 && is_durable && g_stat(path, &old) == 0)
+        fchmod(fd, old.st_mode & 0777);
+    return (Draft){path, is_durable, folder, name, fd};
+}
+
+static gboolean draft_finish(const Draft *draft, gboolean is_filled, GError **error)
+{
+    if (is_filled && (!draft->is_durable || fsync(draft->fd) == 0) && rename(draft->name, draft->path) == 0)
+        return !draft->is_durable || sync_one(draft->folder, error);
+    fail_errno(error, draft->path);
+    unlink(draft->name);
     return FALSE;
 }
 
-gboolean files_write(const char *path, const char *data, gssize size, GError **error)
+static gboolean replace_with_data(const char *path, const char *data, gssize size, gboolean is_durable,
+                                  GError **error)
 {
-    g_autofree char *draft = NULL;
-    g_auto(Fd) fd = open_draft(path, &draft);
-    gboolean filled = fd >= 0 && files_write_all(fd, data, size < 0 ? strlen(data) : (gsize)size);
-    return finish_draft(filled, draft, path, error);
+    g_auto(Draft) draft = draft_open(path, is_durable);
+    gboolean is_filled =
+        draft.fd >= 0 && files_write_all(draft.fd, data, size < 0 ? strlen(data) : (gsize)size);
+    return draft_finish(&draft, is_filled, error);
 }
 
-gboolean files_copy(const char *from, const char *path, GError **error)
+static gboolean replace_with_file(const char *path, const char *from, gboolean is_durable, GError **error)
 {
     g_auto(Fd) source = open(from, O_RDONLY | O_CLOEXEC);
     if (source < 0)
         return fail_errno(error, from);
-    g_autofree char *draft = NULL;
-    g_auto(Fd) fd = open_draft(path, &draft);
-    ssize_t copied = fd < 0 ? -1 : 1;
+    g_auto(Draft) draft = draft_open(path, is_durable);
+    ssize_t copied = draft.fd < 0 ? -1 : 1;
     while (copied > 0)
-        copied = sendfile(fd, source, NULL, 1 << 30);
-    return finish_draft(copied == 0, draft, path, error);
+        copied = sendfile(draft.fd, source, NULL, 1 << 30);
+    return draft_finish(&draft, copied == 0, error);
+}
+
+gboolean files_write(const char *path, const char *data, gssize size, GError **error)
+{
+    return replace_with_data(path, data, size, FALSE, error);
+}
+
+gboolean files_save(const char *path, const char *data, gssize size, GError **error)
+{
+    return replace_with_data(path, data, size, TRUE, error);
+}
+
+gboolean files_copy(const char *from, const char *path, GError **error)
+{
+    return replace_with_file(path, from, FALSE, error);
+}
+
+gboolean files_save_copy(const char *from, const char *path, GError **error)
+{
+    return replace_with_file(path, from, TRUE, error);
 }
 
 static void list_into(GPtrArray *paths, const char *root, const char *relative, mode_t kind)
@@ -136,12 +182,6 @@ gboolean files_remove(const char *path, GError **error)
             return FALSE;
     }
     return rmdir(path) == 0 || fail_errno(error, path);
-}
-
-static gboolean sync_one(const char *path, GError **error)
-{
-    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
-    return (fd >= 0 && fsync(fd) == 0) || fail_errno(error, path);
 }
 
 gboolean files_sync(const char *path, GError **error)

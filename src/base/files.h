@@ -14,6 +14,11 @@ gboolean files_make_folder(const char *path, int mode, GError **error);
 gboolean files_write(const char *path, const char *data, gssize size, GError **error);
 gboolean files_copy(const char *from, const char *path, GError **error);
 
+/* The same for what cannot be made again. The file keeps its mode, and a power cut leaves the old or the new
+ * content, where the two above may leave none. */
+gboolean files_save(const char *path, const char *data, gssize size, GError **error);
+gboolean files_save_copy(const char *from, const char *path, GError **error);
+
 /* The path of `name` in `folder`, numbered as in a-2.txt where that is taken. The caller owns it. */
 char *files_unused_name(const char *folder, const char *name);
 

@@ -24,9 +24,16 @@ gboolean task_has_signal(const Task *task, const char *name)
     return step ? step_has_ended(step) : name && json_object_get(task->signals, name);
 }
 
+gboolean sleep_is_undated(const json_t *slept)
+{
+    return g_get_real_time() / 1000 < json_int(slept, "since");
+}
+
 gint64 sleep_left_ms(const json_t *slept)
 {
-    return json_int(slept, "until") ? MAX(json_int(slept, "until") - g_get_real_time() / 1000, 0) : -1;
+    if (!json_int(slept, "until"))
+        return -1;
+    return sleep_is_undated(slept) ? 0 : MAX(json_int(slept, "until") - g_get_real_time() / 1000, 0);
 }
 
 static gboolean lets_followers_run(const Step *step)

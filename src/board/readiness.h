@@ -17,5 +17,9 @@ GPtrArray *readiness_take(Task *task);
 /* Whether a step of that id has ended, or an event has had that "signal". `name` may be NULL. */
 gboolean task_has_signal(const Task *task, const char *name);
 
-/* Milliseconds until the timer of a "slept" event runs out: 0 once it has, and -1 where it has none. */
+/* Whether the clock has been put back to before a "slept" event. Its wait then begins again. */
+gboolean sleep_is_undated(const json_t *slept);
+
+/* Milliseconds until the timer of a "slept" event runs out: 0 once it has or is undated, and -1 where it has
+ * none. */
 gint64 sleep_left_ms(const json_t *slept);

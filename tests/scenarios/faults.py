@@ -34,13 +34,13 @@ class Disk:
 
     def __init__(self, workspace, shim, fault, at=0):
         self.folder, self.fault, self.at = workspace.path, fault, at
-        self.count, self.syncs = self.folder.with_name("count"), self.folder.with_name("syncs")
+        self.count, self.syncs, self.switch = map(self.folder.with_name, ["count", "syncs", "switch"])
         self.count.write_text("")
-        self.syncs.write_text("".join(f"{path.stat().st_ino} {path.stat().st_size}\n"
-                                      for path in files_in(self.folder)))
+        self.syncs.write_text("")
+        self.count_as_synced(*files_in(self.folder))
         self.environment = preload(workspace, shim, FAULT="after" if fault == "power cut" else fault,
                                    FAULT_AT=at, FAULT_FOLDER=self.folder, FAULT_COUNT=self.count,
-                                   FAULT_SYNCS=self.syncs)
+                                   FAULT_SYNCS=self.syncs, FAULT_SWITCH=self.switch)
 
     @property
     def writes(self):
@@ -49,6 +49,10 @@ class Disk:
     @property
     def has_failed(self):
         return 0 < self.at <= self.writes
+
+    def count_as_synced(self, *paths):
+        with self.syncs.open("a") as syncs:
+            syncs.writelines(f"{path.stat().st_ino} {path.stat().st_size}\n" for path in paths)
 
     def lose_what_was_not_synced(self):
         """As on XFS, a file that was renamed into place keeps its name and loses its content."""

@@ -15,16 +15,14 @@ static char *mark_path(const Board *board, const Flow *flow)
 static gint64 read_mark(const char *path, const char *schedule, gint64 now)
 {
     g_autoptr(json_t) mark = json_load_file(path, 0, NULL);
-    return json_text_is(mark, "cron", schedule)
-               ? CLAMP(json_int(mark, "until"), now - (gint64)366 * 86400, now)
-               : now;
+    return json_text_is(mark, "cron", schedule) ? json_int(mark, "until") : now;
 }
 
 static gboolean write_mark(const char *path, const char *schedule, gint64 until, GError **error)
 {
     g_autoptr(json_t) mark = json_pack("{ss sI}", "cron", schedule, "until", (json_int_t)until);
     g_autofree char *text = json_to_text(mark);
-    return files_write(path, text, -1, error);
+    return files_save(path, text, -1, error);
 }
 
 static gboolean start_timed(Board *board, const Flow *flow, GTimeZone *zone, gint64 due, GError **error)
@@ -38,25 +36,30 @@ static gboolean start_timed(Board *board, const Flow *flow, GTimeZone *zone, gin
     return name != NULL;
 }
 
-/* Of the times that were missed, only the last is made up for. */
+/* Of the times that were missed, only the last is made up for. After the clock is put back the schedule
+ * starts from the new time, and one that comes round again finds its instance. */
 static gboolean take_time(Board *board, Watched *watched, const json_t *trigger, GError **error)
 {
     gint64 now = g_get_real_time() / G_USEC_PER_SEC;
     Cron cron;
     const char *schedule = json_text(trigger, "cron");
-    if (now < watched->next || !cron_parse(&cron, schedule, error))
-        return now < watched->next;
+    if (watched->served <= now && now < watched->next)
+        return TRUE;
+    if (!cron_parse(&cron, schedule, error))
+        return FALSE;
     g_autoptr(GTimeZone) zone =
         g_time_zone_new_identifier(json_text(trigger, "time_zone")) ?: g_time_zone_new_utc();
     g_autofree char *path = mark_path(board, watched->flow);
     gint64 due = 0;
-    gint64 next = watched->next ?: cron_next(&cron, zone, read_mark(path, schedule, now));
+    gint64 served = watched->next ? watched->served : read_mark(path, schedule, now);
+    gint64 next = cron_next(&cron, zone, CLAMP(served, now - (gint64)366 * 86400, now));
     for (; next <= now; next = cron_next(&cron, zone, next))
         due = next;
     if ((due && !start_timed(board, watched->flow, zone, due, error)) ||
         !write_mark(path, schedule, now, error))
         return FALSE;
     watched->next = next;
+    watched->served = now;
     return TRUE;
 }
 

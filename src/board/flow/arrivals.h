@@ -9,6 +9,7 @@ typedef struct {
     json_t *sources;  /* each file that it was read from, to its identity then */
     char *trouble;    /* what was last told of it */
     gint64 next;      /* when its schedule is due; 0: not worked out yet */
+    gint64 served;    /* when that was worked out */
     json_t *seen;     /* each file in its folder, to its identity at the last look */
     json_t *taken;    /* the same, when it started an instance */
 } Watched;

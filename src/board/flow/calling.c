@@ -118,6 +118,19 @@ static gint64 ms_between(const json_t *first, const json_t *second)
     return g_date_time_difference(end, start) / 1000;
 }
 
+/* A gap in which the clock was put back counts as none. */
+static gint64 ms_polled(const Run *run, const json_t *start)
+{
+    LEDGER_LOCKED(run->job->ledger);
+    g_autoptr(json_t) results = results_of(run->job->step->events, 0, "poll");
+    gint64 total = 0;
+    json_each (result, results) {
+        total += MAX(ms_between(start, result), 0);
+        start = result;
+    }
+    return total;
+}
+
 /* A poll that fails is only a poll that learnt nothing. */
 static const json_t *poll_until_done(Run *run, const json_t *declaration, const json_t *start)
 {
@@ -130,7 +143,7 @@ static const json_t *poll_until_done(Run *run, const json_t *declaration, const 
         gboolean has_ended = FALSE;
         if ((is_done(result) && !found_holds(run, result, json_text(poll, "until"), &has_ended)) || has_ended)
             return has_ended ? json_object_get(result, "data") : NULL;
-        if (result && ms_between(start, result) >= patience_ms(declaration)) {
+        if (result && ms_polled(run, start) >= patience_ms(declaration)) {
             run_fail_with(run, NULL, "flow.waited_out", NUMBER_TEXT(patience_ms(declaration) / 1000));
             return NULL;
         }

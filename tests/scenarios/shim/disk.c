@@ -3,6 +3,7 @@
  *   before, after   the process is killed there. Before an even number, half of the line is written
  *   hiccup          it fails for lack of space
  *   full            so does every later one. Only this kind counts writes to other files than journals
+ *   switched        all fail while the file FAULT_SWITCH exists, whatever their number
  *
  * FAULT_COUNT is a file that grows by a byte for each, so the count goes on from one command to the next.
  * FAULT_SYNCS gets the inode and the size of each file that is synced. */
@@ -44,7 +45,11 @@ static bool is(const char *kind)
 static bool strikes_path(const char *path)
 {
     static long taken;
-    if (strncmp(path, folder, strlen(folder)) != 0 || !(is("full") || strstr(path, "/journal.jsonl")))
+    if (strncmp(path, folder, strlen(folder)) != 0)
+        return false;
+    if (is("switched"))
+        return access(getenv("FAULT_SWITCH"), F_OK) == 0;
+    if (!is("full") && !strstr(path, "/journal.jsonl"))
         return false;
     long none = 0;
     struct stat status;
