@@ -4,12 +4,32 @@
 #include "board/post.h"
 #include "board/way.h"
 
-/* Each delivery directly follows its event, so a crash can have lost only the last one. */
+static gboolean account(Ledger *ledger, GError **error)
+{
+    for (const json_t *event; (event = json_array_get(ledger->unaccounted, 0));) {
+        if (!spending_deliver(ledger->spending, ledger->task, ledger->journal, event, error))
+            return FALSE;
+        json_array_remove(ledger->unaccounted, 0);
+        ledger->has_spent = TRUE;
+    }
+    return TRUE;
+}
+
+/* Each delivery directly follows its event, so only a crash just then, or a failure that paused the task,
+ * leaves any out. */
 static gboolean recover_spending(Ledger *ledger, const json_t *events, GError **error)
 {
-    const json_t *last = json_array_get(events, json_array_size(events) - 1);
-    return !json_object_get(last, "usage") ||
-           spending_deliver(ledger->spending, ledger->task, ledger->journal, last, TRUE, error);
+    gsize count = json_array_size(events);
+    if (!ledger->task->paused && !json_object_get(json_array_get(events, count - 1), "usage"))
+        return TRUE;
+    for (json_t *event; (event = json_array_get(events, --count));) {
+        if (!json_object_get(event, "usage"))
+            continue;
+        if (spending_has(ledger->spending, ledger->journal, event))
+            break;
+        json_array_insert(ledger->unaccounted, 0, event);
+    }
+    return account(ledger, error);
 }
 
 Ledger *ledger_open(const char *workspace, const char *name, Spending *spending, GError **error)
@@ -24,6 +44,7 @@ Ledger *ledger_open(const char *workspace, const char *name, Spending *spending,
         .task = task,
         .journal = journal_open(path, error),
         .spending = spending,
+        .unaccounted = json_array(),
         .store = task_path(task, TASK_STORE),
         .watchers = g_ptr_array_new(),
         .alarms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_source_unref),
@@ -41,6 +62,7 @@ void ledger_close(Ledger *ledger)
     g_clear_object(&ledger->cancel);
     g_clear_error(&ledger->halt);
     json_decref(ledger->stamps);
+    json_decref(ledger->unaccounted);
     g_ptr_array_unref(ledger->watchers);
     g_hash_table_unref(ledger->alarms);
     task_free(ledger->task);
@@ -73,12 +95,17 @@ gboolean ledger_record(Ledger *ledger, json_t *event, GError **error)
     ledger_announce(ledger, json_copy(written));
     if (json_array_size(json_object_get(written, "posts")))
         post_carry(ledger);
-    return !json_object_get(written, "usage") ||
-           spending_deliver(ledger->spending, ledger->task, ledger->journal, written, FALSE, error);
+    gboolean is_call = json_object_get(written, "usage") != NULL;
+    if (is_call)
+        json_array_append(ledger->unaccounted, written);
+    return account(ledger, is_call ? error : NULL) || !is_call;
 }
 
 gboolean ledger_sync(Ledger *ledger, GError **error)
 {
     LEDGER_LOCKED(ledger);
+    if (ledger->has_spent && !spending_sync(ledger->spending, error))
+        return FALSE;
+    ledger->has_spent = FALSE;
     return journal_sync(ledger->journal, error);
 }

@@ -16,7 +16,9 @@ typedef struct {
     guint users;  /* guarded by the board's lock; it is not closed while it has any */
     Task *task;
     Journal *journal;
-    Spending *spending; /* borrowed */
+    Spending *spending;  /* borrowed */
+    json_t *unaccounted; /* model calls that `spending` could not take yet, oldest first */
+    gboolean has_spent;  /* since the last sync */
     char *store;
     GPtrArray *watchers; /* borrowed GAsyncQueue *, which each get a reference to every notice */
 

@@ -135,15 +135,31 @@ gboolean spending_add(Spending *spending, const json_t *use, GError **error)
     return append(spending, entry, error);
 }
 
-gboolean spending_deliver(Spending *spending, const Task *task, const Journal *source, const json_t *event,
-                          gboolean recovering, GError **error)
+static char *entry_id(const Journal *source, const json_t *event)
 {
-    g_autofree char *id = g_strdup_printf("%s:%" G_GINT64_FORMAT, journal_id(source), json_int(event, "seq"));
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spending->lock);
-    if (recovering && journal_has_id(spending->journal, id))
-        return TRUE;
+    return g_strdup_printf("%s:%" G_GINT64_FORMAT, journal_id(source), json_int(event, "seq"));
+}
+
+gboolean spending_deliver(Spending *spending, const Task *task, const Journal *source, const json_t *event,
+                          GError **error)
+{
+    g_autofree char *id = entry_id(source, event);
     g_autoptr(json_t) entry = spent_entry(id, task, event);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spending->lock);
     return append(spending, entry, error);
+}
+
+gboolean spending_has(Spending *spending, const Journal *source, const json_t *event)
+{
+    g_autofree char *id = entry_id(source, event);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&spending->lock);
+    return journal_has_id(spending->journal, id);
+}
+
+/* Without the lock, so that no task waits for another's sync. */
+gboolean spending_sync(Spending *spending, GError **error)
+{
+    return journal_sync(spending->journal, error);
 }
 
 json_t *spending_read(const char *workspace, GError **error)

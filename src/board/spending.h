@@ -11,11 +11,14 @@ typedef struct Spending Spending;
 Spending *spending_open(const char *workspace, GError **error);
 void spending_close(Spending *spending);
 
-/* Copies the usage in `event`, of the task's journal `source`. `recovering` says that it may be there
- * already.
- */
+/* Copies the usage in `event`, of the task's journal `source`. */
 gboolean spending_deliver(Spending *spending, const Task *task, const Journal *source, const json_t *event,
-                          gboolean recovering, GError **error);
+                          GError **error);
+
+/* Whether that has been done. It searches the file, so it is for recovery only. */
+gboolean spending_has(Spending *spending, const Journal *source, const json_t *event);
+
+gboolean spending_sync(Spending *spending, GError **error);
 
 /* Records a use, as a Meter gives it, that belongs to no task. */
 gboolean spending_add(Spending *spending, const json_t *use, GError **error);

@@ -14,7 +14,7 @@ struct Journal {
     int fd;
     off_t size; /* up to the end of the last whole event */
     gint64 last_seq;
-    gboolean is_named; /* its entry in its folder is on disk */
+    _Atomic gboolean is_named; /* its entry in its folder is on disk */
 };
 
 static json_t *parse_event(const char *line, const char *end, const char *path, GError **error)
@@ -171,8 +171,7 @@ gboolean journal_sync(Journal *journal, GError **error)
 {
     if (journal->is_named)
         return fdatasync(journal->fd) == 0 || fail_errno(error, journal->path);
-    journal->is_named = files_sync(journal->path, error);
-    return journal->is_named;
+    return journal->is_named = files_sync(journal->path, error);
 }
 
 void journal_set_busy(Journal *journal, gboolean busy)

@@ -34,6 +34,7 @@ json_t *journal_append(Journal *journal, const json_t *event, GError **error);
 /* Whether an event has this "id", so that a delivery repeated after a crash can be left out. */
 gboolean journal_has_id(const Journal *journal, const char *id);
 
+/* Unlike the rest, it may run beside other calls. */
 gboolean journal_sync(Journal *journal, GError **error);
 
 /* Lets readers tell work in progress from work that a killed process left behind. */
