@@ -119,11 +119,8 @@ static gboolean apply_change(Ledger *ledger, const json_t *change, const char *e
         return FALSE;
     if (!json_text(change, "new"))
         return remove_file(outbox, target, error);
-    GStatBuf before;
-    gboolean replaces = g_stat(target, &before) == 0;
-    return store_fetch(ledger->store, json_text(change, "new"), outbox, path, error) &&
-           (!replaces || g_chmod(target, (int)before.st_mode & 0777) == 0 || fail_errno(error, target)) &&
-           files_sync(target, error);
+    g_autofree char *stored = store_path(ledger->store, json_text(change, "new"));
+    return files_save_copy(stored, target, error);
 }
 
 static char *unused_earlier_folder(const Task *task)

@@ -100,8 +100,7 @@ static gboolean confirm(Job *job, const json_t *draft, GError **error)
 {
     g_autofree char *path = task_path(job->ledger->task, TASK_PLAN);
     g_autofree char *yaml = plan_to_yaml(draft, job->desk.language);
-    if ((!job_has_asked(job) || !g_file_test(path, G_FILE_TEST_EXISTS)) &&
-        !files_write(path, yaml, -1, error))
+    if ((!job_has_asked(job) || !g_file_test(path, G_FILE_TEST_EXISTS)) && !files_save(path, yaml, -1, error))
         return FALSE;
     g_autoptr(json_t) estimates = estimate_reading(job, draft, error);
     if (!estimates)

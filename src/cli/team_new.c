@@ -59,7 +59,7 @@ static gboolean append(Interview *interview, char *addition, GError **error)
         return FALSE;
     g_free(interview->text);
     interview->text = g_strconcat(present, owned, NULL);
-    return files_write(interview->path, interview->text, -1, error);
+    return files_save(interview->path, interview->text, -1, error);
 }
 
 static gboolean ask_folder(Interview *interview, GError **error)

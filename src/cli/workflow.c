@@ -132,7 +132,7 @@ static gboolean save(Cli *cli, GError **error)
     if (!path)
         return FALSE;
     g_autofree char *text = template_from_task(task, name, error);
-    if (!text || !files_write(path, text, -1, error))
+    if (!text || !files_save(path, text, -1, error))
         return FALSE;
     cli_print(cli, _("Saved %s. Run it with `cadre workflow run %s FILE...`.\n"), path, name);
     cli->document = json_pack("{ss ss}", "status", STATUS_DONE, "path", path);

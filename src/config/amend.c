@@ -109,5 +109,5 @@ gboolean config_amend(const Config *config, const json_t *changes, GError **erro
     g_autoptr(Config) amended =
         config_parse(config->workspace, text->str, team, (const char *const *)config->tools, error);
     g_autofree char *real = files_real_path(path);
-    return amended && files_write(real, text->str, -1, error);
+    return amended && files_save(real, text->str, -1, error);
 }

@@ -126,7 +126,7 @@ static gboolean put(const Item *item, const char *target, GError **error)
     gsize size;
     const char *content = g_bytes_get_data(item->content, &size);
     return (!is_in_the_way(target, item) || move_aside(target, error)) &&
-           files_write(target, content, (gssize)size, error) &&
+           files_save(target, content, (gssize)size, error) &&
            (!item->is_program || g_chmod(target, 0755) == 0 || fail_errno(error, target));
 }
 

@@ -118,7 +118,7 @@ gboolean store_keep(const char *store, const char *folder, const json_t *changes
             continue;
         g_autofree char *source = g_build_filename(folder, json_text(change, "path"), NULL);
         g_autofree char *stored = store_path(store, json_text(change, "new"));
-        if (!files_copy(source, stored, error) || !files_sync(stored, error))
+        if (!files_save_copy(source, stored, error))
             return FALSE;
     }
     return TRUE;

@@ -73,7 +73,7 @@ gboolean knowledge_put(const Config *config, const char *name, const char *sourc
 {
     g_autofree char *path = knowledge_path(config, name, error);
     g_autofree char *text = path ? text_of(config, source, name, error) : NULL;
-    return text && files_copy(source, path, error) && files_sync(path, error);
+    return text && files_save_copy(source, path, error);
 }
 
 json_t *knowledge_excerpt(const Config *config, const char *name, gint64 line, GError **error)

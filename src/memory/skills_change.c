@@ -113,7 +113,7 @@ static gboolean write_switch(const Config *config, const char *name, const Role 
     g_autofree char *text = json_dumps(switches, JSON_INDENT(2) | JSON_SORT_KEYS);
     g_autofree char *whole = g_strconcat(text, "\n", NULL);
     g_autofree char *path = switches_path(config);
-    return files_write(path, whole, -1, error);
+    return files_save(path, whole, -1, error);
 }
 
 gboolean skill_switch(const Config *config, const char *name, const Role *role, gboolean is_on,
@@ -149,7 +149,7 @@ static gboolean copy_skill(const Config *config, const char *folder, GError **er
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *from = g_build_filename(folder, paths->pdata[i], NULL);
         g_autofree char *to = g_build_filename(draft, paths->pdata[i], NULL);
-        if (!g_str_has_prefix(paths->pdata[i], ".git/") && !files_copy(from, to, error))
+        if (!g_str_has_prefix(paths->pdata[i], ".git/") && !files_save_copy(from, to, error))
             return FALSE;
         if (g_file_test(from, G_FILE_TEST_IS_EXECUTABLE))
             g_chmod(to, 0755);
@@ -203,7 +203,7 @@ json_t *skills_add_text(const Config *config, const char *name, const char *text
     if (!draft)
         return NULL;
     g_autofree char *path = g_build_filename(draft, name, SKILL_FILE, NULL);
-    json_t *names = files_write(path, text, -1, error) ? skills_add(config, path, role, error) : NULL;
+    json_t *names = files_save(path, text, -1, error) ? skills_add(config, path, role, error) : NULL;
     files_remove(draft, NULL);
     return names;
 }

@@ -34,7 +34,7 @@ static gboolean copy_folder(const char *from, const char *to, GError **error)
     for (guint i = 0; i < files->len; i++) {
         g_autofree char *source = g_build_filename(from, files->pdata[i], NULL);
         g_autofree char *target = g_build_filename(to, files->pdata[i], NULL);
-        if (!files_copy(source, target, error) || !files_sync(target, error))
+        if (!files_save_copy(source, target, error))
             return FALSE;
     }
     return TRUE;
@@ -46,9 +46,8 @@ static gboolean copy_source(Assignment *assignment, const char *real, GError **e
     g_autofree char *target =
         files_unused_name(assignment->inbox, g_str_equal(name, "request.md") ? "request-1.md" : name);
     json_array_append_new(assignment->sources, json_sprintf("inbox%s", target + strlen(assignment->inbox)));
-    return g_file_test(real, G_FILE_TEST_IS_DIR)
-               ? copy_folder(real, target, error)
-               : files_copy(real, target, error) && files_sync(target, error);
+    return g_file_test(real, G_FILE_TEST_IS_DIR) ? copy_folder(real, target, error)
+                                                 : files_save_copy(real, target, error);
 }
 
 /* Whatever cannot be a path, such as an address or "the tool's manual", is passed on as words. */

@@ -123,7 +123,7 @@ static gboolean attach(const Task *task, const char *path, json_t *attached, GEr
     gboolean is_there = has_same_content(namesake, path);
     g_autofree char *target = is_there ? g_strdup(namesake) : files_unused_name(inbox, name);
     json_array_append_new(attached, json_sprintf("inbox%s", target + strlen(inbox)));
-    return is_there || (files_copy(path, target, error) && files_sync(target, error));
+    return is_there || files_save_copy(path, target, error);
 }
 
 static gboolean check_message(const char *text, GError **error)

@@ -194,5 +194,5 @@ gboolean template_write(const Config *config, const char *path, const char *text
     g_autofree char *real = files_real_path(path);
     g_autofree char *typed = as_typed(path, text, error);
     return typed && revision_check(path, revision, error) && is_sound(config, path, typed, error) &&
-           files_write(real, typed, -1, error) && files_sync(real, error);
+           files_save(real, typed, -1, error);
 }

@@ -158,12 +158,7 @@ const Flow *flow_version(const Config *config, const char *hash, GError **error)
 
 static gboolean keep(const char *path, const char *bytes, gsize size, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    return g_file_test(path, G_FILE_TEST_EXISTS) ||
-           (files_make_folder(folder, 0777, error) &&
-            g_file_set_contents_full(path, bytes, (gssize)size,
-                                     G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
-                                     error));
+    return g_file_test(path, G_FILE_TEST_EXISTS) || files_save(path, bytes, (gssize)size, error);
 }
 
 /* Replaces the table's path by the name of its copy. */

@@ -81,7 +81,7 @@ static gboolean serves_every_company(const Reading *reading, const json_t *sheet
 static gboolean keep_original(const char *path, GError **error)
 {
     g_autofree char *old = g_strconcat(path, ".old", NULL);
-    return g_file_test(old, G_FILE_TEST_EXISTS) || files_copy(path, old, error);
+    return g_file_test(old, G_FILE_TEST_EXISTS) || files_save_copy(path, old, error);
 }
 
 /* The paths of the templates that are sound now. */
@@ -104,16 +104,16 @@ static gboolean replace(const Config *config, const char *draft, const char *pat
     g_autofree char *before = g_strconcat(draft, ".before", NULL);
     gboolean was_there = g_file_test(path, G_FILE_TEST_EXISTS);
     if ((was_there && (!keep_original(path, error) || !files_copy(path, before, error))) ||
-        !files_copy(draft, path, error))
+        !files_save_copy(draft, path, error))
         return FALSE;
     json_each (template, was_there ? sound : NULL) {
         g_autoptr(json_t) definition = template_read(config, json_string_value(template), NULL, error);
         if (!definition) {
-            files_copy(before, path, NULL);
+            files_save_copy(before, path, NULL);
             return FALSE;
         }
     }
-    return files_sync(path, error);
+    return TRUE;
 }
 
 /* A mistake is told of the sheet, and not of the draft in which it was found. */

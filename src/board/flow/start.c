@@ -142,7 +142,7 @@ static gboolean open_instance(Ledger *ledger, const Start *start, GError **error
     json_t *path;
     json_object_foreach (start->places, place, path) {
         g_autofree char *target = task_path(ledger->task, place);
-        if (!files_copy(json_string_value(path), target, error) || !files_sync(target, error))
+        if (!files_save_copy(json_string_value(path), target, error))
             return FALSE;
     }
     Instance *instance = task_state(ledger->task, &flow_way);

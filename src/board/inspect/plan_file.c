@@ -63,5 +63,5 @@ gboolean plan_file_write(const Config *config, const Task *task, const char *tex
     g_autofree char *path = task_path(task, TASK_PLAN);
     g_autoptr(json_t) schema = plan_schema();
     g_autoptr(json_t) draft = require_open(task, error) ? yaml_load(text, schema, TASK_PLAN, 1, error) : NULL;
-    return draft && could_run(config, task, draft, error) && files_write(path, text, -1, error);
+    return draft && could_run(config, task, draft, error) && files_save(path, text, -1, error);
 }

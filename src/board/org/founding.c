@@ -83,7 +83,7 @@ char *project_found(const Config *config, const Founding *founding, GError **err
         request ? workspace_add_task(config->workspace, request, founding->files, error) : NULL;
     g_autofree char *path =
         name && rules ? g_build_filename(config->workspace, "tasks", name, PROJECT_RULES, NULL) : NULL;
-    return !path || g_file_test(path, G_FILE_TEST_EXISTS) || files_write(path, rules, -1, error)
+    return !path || g_file_test(path, G_FILE_TEST_EXISTS) || files_save(path, rules, -1, error)
                ? g_steal_pointer(&name)
                : NULL;
 }

@@ -176,7 +176,7 @@ static gboolean copy_template(const Config *config, const Task *task, const json
         return TRUE;
     g_autofree char *text =
         project_template(config, json_text(request, "team"), json_text(request, "text"), error);
-    return text && files_write(path, text, -1, error) && files_sync(path, error);
+    return text && files_save(path, text, -1, error);
 }
 
 char *project_template(const Config *config, const char *name, const char *request, GError **error)

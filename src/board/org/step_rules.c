@@ -72,8 +72,8 @@ static gboolean save(const Job *job, const char *name, const char *hash, const c
     g_autofree char *earlier = old ? g_strdup_printf("%s.%.8s.old", path, old) : NULL;
     g_autofree char *source = source_path(job, name);
     g_autofree char *page = g_strconcat(text, "\n", NULL);
-    return (!old || files_copy(path, earlier, error)) && files_write(path, page, -1, error) &&
-           files_write(source, hash, -1, error);
+    return (!old || files_save_copy(path, earlier, error)) && files_save(path, page, -1, error) &&
+           files_save(source, hash, -1, error);
 }
 
 /* Projects from one template share what the model made of it. */
@@ -156,7 +156,7 @@ static gboolean join(Job *job, GError **error)
                 parts, json_text(step_report(task_step(job->ledger->task, json_string_value(id))), "result"));
         g_autofree char *text = json_join(parts, "\n");
         g_autofree char *cache = cache_path(job, json_text(piece, "hash"), (gsize)json_int(piece, "room"));
-        if (!files_write(cache, text, -1, error) || !save(job, name, json_text(piece, "hash"), text, error))
+        if (!files_save(cache, text, -1, error) || !save(job, name, json_text(piece, "hash"), text, error))
             return FALSE;
     }
     return TRUE;

@@ -134,7 +134,7 @@ static json_t *write_document(const Config *config, const char *path, const char
     g_autofree char *name = template_of(path);
     g_autofree char *real = g_build_filename(config->workspace, path, NULL);
     if (!document || !(name || has_no_mistakes(document, error)) ||
-        !files_write(real, json_text(document, "text"), -1, error) || !files_sync(real, error))
+        !files_save(real, json_text(document, "text"), -1, error))
         return NULL;
     json_object_set_new(document, "exists", json_true());
     return g_steal_pointer(&document);

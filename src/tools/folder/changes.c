@@ -85,20 +85,19 @@ static gboolean keep_old(const Granted *granted, const json_t *change, const cha
     if (!json_text(change, "old"))
         return TRUE;
     g_autofree char *stored = store_path(granted->store, json_text(change, "old"));
-    return files_make_folder(granted->store, 0700, error) && files_copy(file, stored, error) &&
-           files_sync(stored, error);
+    return files_make_folder(granted->store, 0700, error) && files_save_copy(file, stored, error);
 }
 
 static gboolean put_new(const Granted *granted, const json_t *change, const char *file, GError **error)
 {
-    if (!store_fetch(granted->store, json_text(change, "new"), granted->folder, json_text(change, "path"),
-                     error))
+    g_autofree char *stored = store_path(granted->store, json_text(change, "new"));
+    if (!files_save_copy(stored, file, error))
         return FALSE;
     if (json_object_get(change, "mode"))
         g_chmod(file, (int)json_int(change, "mode"));
     if (json_flag(change, "restores"))
         g_utime(file, &(struct utimbuf){time(NULL), json_int(change, "mtime")});
-    return files_sync(file, error);
+    return TRUE;
 }
 
 static gboolean move(const char *source, const char *file, GError **error)
