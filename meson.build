@@ -4,7 +4,6 @@ project('cadre', 'c', 'cpp', version: '0.1.0', meson_version: '>=0.61',
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DCADRE_VERSION="@0@"'.format(meson.project_version()),
                       '-DGETTEXT_PACKAGE="cadre"',
-                      '-DCADRE_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
                       '-Wshadow', '-Wformat=2', '-Wno-format-nonliteral', language: ['c', 'cpp'])
 add_project_arguments('-Wmissing-prototypes', language: 'c')
 
@@ -23,11 +22,16 @@ core = declare_dependency(
   include_directories: includes,
   dependencies: libraries)
 
-subdir('data')
 subdir('po')
 subdir('web')
 subdir('src/cli')
+paths = configuration_data()
+paths.set_quoted('CADRE_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+configure_file(output: 'paths.h', configuration: paths)
 cadre = executable('cadre', cli_sources, dependencies: [core, dependency('libedit')], link_whole: panel, install: true)
+subdir('data')
+# All that is installed, without the tests and benchmarks.
+alias_target('product', cadre, manual, translations)
 
 subdir('bench/search')
 subdir('bench/tables')

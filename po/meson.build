@@ -1,1 +1,1 @@
-import('i18n').gettext('cadre')
+translations = import('i18n').gettext('cadre')[0]

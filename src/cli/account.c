@@ -128,45 +128,37 @@ static gboolean print_link(Cli *cli, G_GNUC_UNUSED char **words, GError **error)
     return link != NULL;
 }
 
-static const struct {
-    const char *name, *usage;
-    guint least, most;
-    gboolean (*run)(Cli *cli, char **words, GError **error);
-} actions[] = {
-    {"list", "", 0, 0, list},
-    {"add", " NAME admin|operator|viewer|device [workflow=NAME] [project=NAME] [role=NAME]...", 2, G_MAXUINT,
-     add},
-    {"set", " NAME KIND [GRANT]...", 2, G_MAXUINT, set},
-    {"password", " NAME", 1, 1, password},
-    {"token", " NAME LABEL", 2, 2, token},
-    {"revoke", " NAME ID", 2, 2, revoke_token},
-    {"sign-out", " NAME", 1, 1, sign_out},
-    {"remove", " NAME", 1, 1, remove_account},
-    {"link", " [--port N]", 0, 0, print_link},
-};
-
 static gboolean account(Cli *cli, GError **error)
 {
     g_autofree char *all = g_strjoinv(" ", cli->arguments);
-    guint count = g_strv_length(cli->arguments) - 1;
-    g_autoptr(GString) usage = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(actions); i++) {
-        g_string_append_printf(usage, "\n  cadre account %s%s", actions[i].name, actions[i].usage);
-        if (g_strcmp0(cli->arguments[0], actions[i].name) || count < actions[i].least ||
-            count > actions[i].most || !g_utf8_validate(all, -1, NULL))
-            continue;
-        gboolean is_done = actions[i].run(cli, cli->arguments + 1, error);
-        cli->document = cli->document ?: json_pack("{ss}", "status", "done");
-        return is_done;
-    }
-    return fail(error, CADRE_ERROR_INPUT, _("Use one of these:%s"), usage->str);
+    if (!g_utf8_validate(all, -1, NULL))
+        return fail(error, CADRE_ERROR_INPUT, _("The arguments are not valid UTF-8."));
+    gboolean is_done = cli_run_action(cli, error);
+    cli->document = cli->document ?: json_pack("{ss}", "status", "done");
+    return is_done;
 }
 
-const Command command_account = {"account",
-                                 "ACTION [NAME...]",
-                                 N_("List, add or change who may use the panel and the API"),
-                                 0,
-                                 G_MAXUINT,
-                                 "port",
-                                 TRUE,
-                                 account};
+static const Action actions[] = {
+    {"list", NULL, N_("List the accounts and their tokens"), 0, 0, list},
+    {"add", "NAME admin|operator|viewer|device [GRANT...]",
+     N_("Add an account. A grant is workflow=NAME, project=NAME or role=NAME"), 2, G_MAXUINT, add},
+    {"set", "NAME admin|operator|viewer|device [GRANT...]", N_("Replace its kind and grants"), 2, G_MAXUINT,
+     set},
+    {"password", "NAME", N_("Set its password"), 1, 1, password},
+    {"token", "NAME LABEL", N_("Print a new API token"), 2, 2, token},
+    {"revoke", "NAME ID", N_("Withdraw a token"), 2, 2, revoke_token},
+    {"sign-out", "NAME", N_("End its sessions"), 1, 1, sign_out},
+    {"remove", "NAME", N_("Remove an account"), 1, 1, remove_account},
+    {"link", NULL, N_("Print the owner's link to the panel"), 0, 0, print_link},
+    {0},
+};
+
+const Command command_account = {
+    .name = "account",
+    .summary = N_("List, add or change who may use the panel and the API"),
+    .least = 1,
+    .actions = actions,
+    .options = "port",
+    .needs_workspace = TRUE,
+    .run = account,
+};

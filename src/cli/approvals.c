@@ -20,5 +20,11 @@ static gboolean approvals(Cli *cli, GError **error)
     return TRUE;
 }
 
-const Command command_approvals = {"approvals", "[TASK]", N_("List what waits for a person"), 0, 1, "",
-                                   TRUE,        approvals};
+const Command command_approvals = {
+    .name = "approvals",
+    .arguments = "[TASK]",
+    .summary = N_("List what waits for a person"),
+    .most = 1,
+    .needs_workspace = TRUE,
+    .run = approvals,
+};

@@ -11,11 +11,13 @@ static gboolean ask(Cli *cli, GError **error)
     return name && running_tasks(cli, (const char *[]){name, NULL}, error);
 }
 
-const Command command_ask = {"ask",
-                             "REQUEST [FILE...]",
-                             N_("Make a task from a request and files, and run it"),
-                             1,
-                             G_MAXUINT,
-                             "plan yes role fresh thorough",
-                             TRUE,
-                             ask};
+const Command command_ask = {
+    .name = "ask",
+    .arguments = "REQUEST [FILE...]",
+    .summary = N_("Make a task from a request and files, and run it"),
+    .least = 1,
+    .most = G_MAXUINT,
+    .options = "plan yes role fresh thorough",
+    .needs_workspace = TRUE,
+    .run = ask,
+};

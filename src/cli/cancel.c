@@ -12,4 +12,12 @@ static gboolean cancel(Cli *cli, GError **error)
     return cli->document != NULL;
 }
 
-const Command command_cancel = {"cancel", "TASK", N_("Stop a task"), 1, 1, "", TRUE, cancel};
+const Command command_cancel = {
+    .name = "cancel",
+    .arguments = "TASK",
+    .summary = N_("Stop a task"),
+    .least = 1,
+    .most = 1,
+    .needs_workspace = TRUE,
+    .run = cancel,
+};

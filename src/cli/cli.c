@@ -7,6 +7,11 @@
 #include "journal/journal.h"
 #include "tools/registry.h"
 
+gboolean cli_run_action(Cli *cli, GError **error)
+{
+    return cli->action->run(cli, cli->arguments + 1, error);
+}
+
 gboolean cli_open_workspace(Cli *cli, GError **error)
 {
     g_autofree char *workspace = workspace_find(cli->directory, error);

@@ -1,4 +1,4 @@
-/* The command line. Each command is one constant descriptor in a file of its own, listed in main.c. */
+/* The command line. Each command is one constant descriptor in a file of its own, listed in commands.c. */
 #pragma once
 
 #include "base/error.h"
@@ -19,6 +19,8 @@ typedef struct {
     GStrv check, set, mark_read, mark_unread;
     gboolean leaves, is_unread, follows;
 } MailOptions;
+
+typedef struct Action Action;
 
 /* One invocation, which owns all its members. */
 typedef struct {
@@ -42,28 +44,36 @@ typedef struct {
     MailOptions mail;
 
     GStrv arguments;
-    Config *config; /* NULL for a command that needs no workspace */
-    Host *host;     /* likewise */
+    const Action *action; /* the one that the first argument names; static */
+    Config *config;       /* NULL for a command that needs no workspace */
+    Host *host;           /* likewise */
 
     /* What a command leaves behind. */
     ExitStatus status;
     json_t *document; /* printed under --json */
 } Cli;
 
+/* What a command's first argument may choose, as in `cadre model pull`. Its members are like a Command's. */
+struct Action {
+    const char *name, *arguments, *summary;
+    guint least, most;
+    gboolean (*run)(Cli *cli, char **words, GError **error); /* `words` follow its name */
+};
+
+/* The help, the manual page and the shells' completions are all made from these. */
 typedef struct {
     const char *name;
-    const char *arguments; /* as shown in the help */
+    const char *arguments; /* as shown in the help; complete.c knows some of the placeholders */
     const char *summary;   /* marked with N_() */
-    guint least, most;     /* how many arguments */
+    guint least, most;     /* how many arguments; an action has its own `most` */
+    const Action *actions; /* ends with one that has no name */
     const char *options;   /* long names, separated by spaces */
     gboolean needs_workspace;
     gboolean (*run)(Cli *cli, GError **error);
 } Command;
 
-extern const Command command_approvals, command_approve, command_ask, command_cancel, command_diff,
-    command_doctor, command_init, command_log, command_messages, command_pause, command_resume, command_send,
-    command_model, command_reject, command_retry, command_revise, command_run, command_status, command_tool,
-    command_usage, command_workflow;
+/* A Command's `run` where the action does it all. */
+gboolean cli_run_action(Cli *cli, GError **error);
 
 /* Sets cli->config and cli->host from -C or the current folder. */
 gboolean cli_open_workspace(Cli *cli, GError **error);

@@ -26,8 +26,23 @@ static gboolean reject(Cli *cli, GError **error)
     return decide_and_go_on(cli, VERDICT_REJECTED, error);
 }
 
-const Command command_approve = {"approve", "ID",   N_("Approve what waits, and go on with its task"),
-                                 1,         1,      "note arguments yes",
-                                 TRUE,      approve};
+const Command command_approve = {
+    .name = "approve",
+    .arguments = "ID",
+    .summary = N_("Approve what waits, and go on with its task"),
+    .least = 1,
+    .most = 1,
+    .options = "note arguments yes",
+    .needs_workspace = TRUE,
+    .run = approve,
+};
 const Command command_reject = {
-    "reject", "ID", N_("Reject it; with --note, a plan is drafted again"), 1, 1, "note yes", TRUE, reject};
+    .name = "reject",
+    .arguments = "ID",
+    .summary = N_("Reject it; with --note, a plan is drafted again"),
+    .least = 1,
+    .most = 1,
+    .options = "note yes",
+    .needs_workspace = TRUE,
+    .run = reject,
+};

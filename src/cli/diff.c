@@ -29,5 +29,11 @@ static gboolean diff(Cli *cli, GError **error)
 }
 
 const Command command_diff = {
-    "diff", "[TASK]", N_("Show what each role changed, by default in the latest task"), 0, 1, "role",
-    TRUE,   diff};
+    .name = "diff",
+    .arguments = "[TASK]",
+    .summary = N_("Show what each role changed, by default in the latest task"),
+    .most = 1,
+    .options = "role",
+    .needs_workspace = TRUE,
+    .run = diff,
+};

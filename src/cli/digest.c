@@ -19,4 +19,10 @@ static gboolean digest(Cli *cli, GError **error)
 }
 
 const Command command_digest = {
-    "digest", "[DATE]", N_("List what finished in the background on a day"), 0, 1, "", TRUE, digest};
+    .name = "digest",
+    .arguments = "[DATE]",
+    .summary = N_("List what finished in the background on a day"),
+    .most = 1,
+    .needs_workspace = TRUE,
+    .run = digest,
+};

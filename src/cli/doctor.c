@@ -45,7 +45,7 @@ static char *check_engine(Cli *cli, GError **error)
     if (process_succeeded(result))
         return version ? g_strdup_printf("%s, %.*s", server, (int)strcspn(version, "\n"), version)
                        : g_strdup(server);
-    fail(error, CADRE_ERROR_INPUT, _("%s does not run here. Replace it, or run scripts/get-engine --update."),
+    fail(error, CADRE_ERROR_INPUT, _("%s does not run here. Replace it, or run `cadre engine update`."),
          server);
     return NULL;
 }
@@ -166,5 +166,8 @@ static gboolean doctor(Cli *cli, G_GNUC_UNUSED GError **error)
     return TRUE;
 }
 
-const Command command_doctor = {"doctor", "",    N_("Check the engine, the sandbox and the memory"), 0, 0, "",
-                                FALSE,    doctor};
+const Command command_doctor = {
+    .name = "doctor",
+    .summary = N_("Check the engine, the sandbox and the memory"),
+    .run = doctor,
+};

@@ -11,13 +11,10 @@ static void print_list(const Cli *cli, const char *heading, const char *key)
         cli_print(cli, "- %s\n", json_string_value(item));
 }
 
-static gboolean import(Cli *cli, GError **error)
+/* Takes over `report`, which is NULL after a failure. */
+static gboolean show(Cli *cli, json_t *report)
 {
-    gboolean is_openclaw = g_ascii_strcasecmp(cli->arguments[0], "openclaw") == 0;
-    if (!is_openclaw && g_ascii_strcasecmp(cli->arguments[0], "coordclaw") != 0)
-        return fail(error, CADRE_ERROR_INPUT, _("Usage: cadre %s %s"), "import", "openclaw|coordclaw PATH");
-    cli->document =
-        (is_openclaw ? import_openclaw : import_coordclaw)(cli->config, cli->arguments[1], cli->yes, error);
+    cli->document = report;
     if (!cli->document)
         return FALSE;
     g_autofree char *roles = json_join(json_object_get(cli->document, "roles"), ", ");
@@ -28,5 +25,28 @@ static gboolean import(Cli *cli, GError **error)
     return TRUE;
 }
 
+static gboolean openclaw(Cli *cli, char **words, GError **error)
+{
+    return show(cli, import_openclaw(cli->config, words[0], cli->yes, error));
+}
+
+static gboolean coordclaw(Cli *cli, char **words, GError **error)
+{
+    return show(cli, import_coordclaw(cli->config, words[0], cli->yes, error));
+}
+
+static const Action actions[] = {
+    {"openclaw", "PATH", N_("Import OpenClaw's agents and settings"), 1, 1, openclaw},
+    {"coordclaw", "PATH", N_("Import a CoordClaw team"), 1, 1, coordclaw},
+    {0},
+};
+
 const Command command_import = {
-    "import", "KIND PATH", N_("Import the settings of openclaw or coordclaw"), 2, 2, "yes", TRUE, import};
+    .name = "import",
+    .summary = N_("Import the settings of openclaw or coordclaw"),
+    .least = 1,
+    .actions = actions,
+    .options = "yes",
+    .needs_workspace = TRUE,
+    .run = cli_run_action,
+};

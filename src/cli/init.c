@@ -63,4 +63,11 @@ static gboolean init(Cli *cli, GError **error)
     return TRUE;
 }
 
-const Command command_init = {"init", "[DIR]", N_("Make a workspace"), 0, 1, "yes", FALSE, init};
+const Command command_init = {
+    .name = "init",
+    .arguments = "[DIR]",
+    .summary = N_("Make a workspace"),
+    .most = 1,
+    .options = "yes",
+    .run = init,
+};

@@ -78,5 +78,13 @@ static gboolean show_log(Cli *cli, GError **error)
     return TRUE;
 }
 
-const Command command_log = {"log", "TASK",  N_("Show what happened in a task"), 1, 1, "role full",
-                             TRUE,  show_log};
+const Command command_log = {
+    .name = "log",
+    .arguments = "TASK",
+    .summary = N_("Show what happened in a task"),
+    .least = 1,
+    .most = 1,
+    .options = "role full",
+    .needs_workspace = TRUE,
+    .run = show_log,
+};

@@ -1,29 +1,11 @@
-/* The list of commands, and how a command's outcome becomes output and an exit status. */
+/* How a command's outcome becomes output and an exit status. */
 #include "base/files.h"
 #include "cli/options.h"
 #include "cli/projects.h"
 #include "cli/terminal.h"
+#include "paths.h"
 
 #include <locale.h>
-
-extern const Command command_import, command_team, command_undo;
-extern const Command command_mcp;
-extern const Command command_account, command_chat, command_digest, command_serve, command_worker;
-extern const Command command_search, command_skill;
-
-static const Command *const commands[] = {
-    &command_init,     &command_doctor,    &command_model,
-    &command_run,      &command_ask,       &command_revise,
-    &command_send,     &command_messages,  &command_pause,
-    &command_resume,   &command_status,    &command_log,
-    &command_diff,     &command_usage,     &command_cancel,
-    &command_retry,    &command_approvals, &command_approve,
-    &command_reject,   &command_tool,      &command_search,
-    &command_skill,    &command_chat,      &command_digest,
-    &command_serve,    &command_worker,    &command_account,
-    &command_workflow, &command_mcp,       &command_team,
-    &command_import,   &command_undo,      NULL,
-};
 
 static void cli_clear(Cli *cli)
 {
@@ -79,7 +61,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     set_up_language();
     g_auto(Cli) cli = {0};
     g_autoptr(GError) error = NULL;
-    const Command *command = options_parse(&cli, commands, argv, &error);
+    const Command *command = options_parse(&cli, argv, &error);
     if (!command || (command->needs_workspace && !cli_open_workspace(&cli, &error)) ||
         !command->run(&cli, &error))
         report_error(&cli, error);

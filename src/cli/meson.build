@@ -4,15 +4,20 @@ cli_sources = files(
   'ask.c',
   'cancel.c',
   'cli.c',
+  'commands.c',
+  'complete.c',
   'decide.c',
   'dialogue.c',
   'diff.c',
   'digest.c',
   'doctor.c',
+  'engine.c',
+  'example.c',
   'import.c',
   'init.c',
   'log.c',
   'main.c',
+  'manual.c',
   'messages.c',
   'projects.c',
   'send.c',
@@ -21,6 +26,7 @@ cli_sources = files(
   'mcp/runs.c',
   'mcp/session.c',
   'model.c',
+  'option_table.c',
   'options.c',
   'progress.c',
   'retry.c',
@@ -43,3 +49,5 @@ cli_sources = files(
   'workflow.c',
 )
 subdir('chat')
+
+cli_sources += import('gnome').compile_resources('manual', 'manual.gresource.xml', c_name: 'manual')

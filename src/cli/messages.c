@@ -138,6 +138,11 @@ static gboolean messages(Cli *cli, GError **error)
 }
 
 const Command command_messages = {
-    "messages", "[TASK]", N_("Show, follow, export or mark a project's messages"),
-    0,          1,        "task from to member kind unread grep after follow output mark-read mark-unread",
-    TRUE,       messages};
+    .name = "messages",
+    .arguments = "[TASK]",
+    .summary = N_("Show, follow, export or mark a project's messages"),
+    .most = 1,
+    .options = "task from to member kind unread grep after follow output mark-read mark-unread",
+    .needs_workspace = TRUE,
+    .run = messages,
+};

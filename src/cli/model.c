@@ -2,6 +2,7 @@
 #include "base/hardware.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
+#include "model/engine_get.h"
 #include "model/installed.h"
 #include "model/pull.h"
 
@@ -68,11 +69,24 @@ static char *pull_or_next(const Cli *cli, const CatalogueEntry **entry, GError *
     }
 }
 
-static gboolean pull(Cli *cli, const char *name, GError **error)
+/* A model may be for an engine that is yet to come, so a failure here stops nothing. */
+static void get_engine(void)
 {
-    const CatalogueEntry *entry =
-        name ? catalogue_find(name, error) : catalogue_recommend(hardware_memory(), hardware_gpu_memory());
-    g_autofree char *path = entry ? pull_or_next(cli, &entry, error) : NULL;
+    g_autoptr(GError) error = NULL;
+    terminal_say(_("Getting the engine, llama.cpp.\n"));
+    if (!engine_get(FALSE, NULL, &error))
+        terminal_say("%s\n", error->message);
+}
+
+static gboolean pull(Cli *cli, char **words, GError **error)
+{
+    const CatalogueEntry *entry = words[0] ? catalogue_find(words[0], error)
+                                           : catalogue_recommend(hardware_memory(), hardware_gpu_memory());
+    if (!entry)
+        return FALSE;
+    if (engine_is_missing(cli->config))
+        get_engine();
+    g_autofree char *path = pull_or_next(cli, &entry, error);
     if (!path)
         return FALSE;
     g_autofree char *chosen = installed_model(cli->config, NULL);
@@ -107,16 +121,25 @@ static json_t *list_installed(const Cli *cli)
     return files;
 }
 
-static gboolean model(Cli *cli, GError **error)
+static gboolean list(Cli *cli, G_GNUC_UNUSED char **words, G_GNUC_UNUSED GError **error)
 {
-    if (g_str_equal(cli->arguments[0], "pull"))
-        return pull(cli, cli->arguments[1], error);
-    if (!g_str_equal(cli->arguments[0], "list") || cli->arguments[1])
-        return fail(error, CADRE_ERROR_INPUT, _("Use `cadre model pull [NAME]` or `cadre model list`."));
     cli->document = json_pack("{so}", "installed", list_installed(cli));
     json_object_set_new(cli->document, "catalogue", list_catalogue(cli));
     return TRUE;
 }
 
+static const Action actions[] = {
+    {"pull", "[MODEL]", N_("Download a model, by default the best for this machine"), 0, 1, pull},
+    {"list", NULL, N_("List the workspace's models and the catalogue"), 0, 0, list},
+    {0},
+};
+
 const Command command_model = {
-    "model", "pull [NAME] | list", N_("Download a model, or list the models"), 1, 2, "yes", TRUE, model};
+    .name = "model",
+    .summary = N_("Download a model, or list the models"),
+    .least = 1,
+    .actions = actions,
+    .options = "yes",
+    .needs_workspace = TRUE,
+    .run = cli_run_action,
+};

@@ -3,6 +3,6 @@
 
 #include "cli/cli.h"
 
-/* Returns the command to run, from the NULL-ended `commands`. Prints the help or the version and exits where
- * that is what was asked for. */
-const Command *options_parse(Cli *cli, const Command *const *commands, char **argv, GError **error);
+/* Returns the command to run. Where the help, the version, the manual page or completions were asked for,
+ * prints that and exits. */
+const Command *options_parse(Cli *cli, char **argv, GError **error);

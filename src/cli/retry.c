@@ -7,5 +7,12 @@ static gboolean retry(Cli *cli, GError **error)
 }
 
 const Command command_retry = {
-    "retry", "TASK [STEP]", N_("Go on with a failed or cancelled task, or redo one step"), 1, 2, "yes",
-    TRUE,    retry};
+    .name = "retry",
+    .arguments = "TASK [STEP]",
+    .summary = N_("Go on with a failed or cancelled task, or redo one step"),
+    .least = 1,
+    .most = 2,
+    .options = "yes",
+    .needs_workspace = TRUE,
+    .run = retry,
+};

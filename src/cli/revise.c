@@ -7,4 +7,12 @@ static gboolean revise(Cli *cli, GError **error)
 }
 
 const Command command_revise = {
-    "revise", "TASK REQUEST", N_("Change a running or finished task"), 2, 2, "plan yes", TRUE, revise};
+    .name = "revise",
+    .arguments = "TASK REQUEST",
+    .summary = N_("Change a running or finished task"),
+    .least = 2,
+    .most = 2,
+    .options = "plan yes",
+    .needs_workspace = TRUE,
+    .run = revise,
+};

@@ -15,4 +15,12 @@ static gboolean run(Cli *cli, GError **error)
 }
 
 const Command command_run = {
-    "run", "TASK...", N_("Run or resume tasks"), 1, G_MAXUINT, "plan yes role fresh thorough", TRUE, run};
+    .name = "run",
+    .arguments = "TASK...",
+    .summary = N_("Run or resume tasks"),
+    .least = 1,
+    .most = G_MAXUINT,
+    .options = "plan yes role fresh thorough",
+    .needs_workspace = TRUE,
+    .run = run,
+};

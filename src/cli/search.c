@@ -66,4 +66,12 @@ static gboolean search(Cli *cli, GError **error)
 }
 
 const Command command_search = {
-    "search", "QUERY", N_("Search the documents in knowledge/"), 1, G_MAXUINT, "limit", TRUE, search};
+    .name = "search",
+    .arguments = "QUERY",
+    .summary = N_("Search the documents in knowledge/"),
+    .least = 1,
+    .most = G_MAXUINT,
+    .options = "limit",
+    .needs_workspace = TRUE,
+    .run = search,
+};

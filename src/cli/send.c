@@ -98,10 +98,29 @@ static gboolean resume_project(Cli *cli, GError **error)
 }
 
 const Command command_send = {
-    "send", "MESSAGE [FILE...]", N_("Start a project, or write to one of its members"),
-    1,      G_MAXUINT,           "task from to kind no-wait new private team folder rules check set yes",
-    TRUE,   send_message};
-const Command command_pause = {"pause", "[TASK]",     N_("Stop a project's members from waking"), 0, 1, "",
-                               TRUE,    pause_project};
-const Command command_resume = {"resume", "[TASK]",      N_("Let a paused project go on"), 0, 1, "yes",
-                                TRUE,     resume_project};
+    .name = "send",
+    .arguments = "MESSAGE [FILE...]",
+    .summary = N_("Start a project, or write to one of its members"),
+    .least = 1,
+    .most = G_MAXUINT,
+    .options = "task from to kind no-wait new private team folder rules check set yes",
+    .needs_workspace = TRUE,
+    .run = send_message,
+};
+const Command command_pause = {
+    .name = "pause",
+    .arguments = "[TASK]",
+    .summary = N_("Stop a project's members from waking"),
+    .most = 1,
+    .needs_workspace = TRUE,
+    .run = pause_project,
+};
+const Command command_resume = {
+    .name = "resume",
+    .arguments = "[TASK]",
+    .summary = N_("Let a paused project go on"),
+    .most = 1,
+    .options = "yes",
+    .needs_workspace = TRUE,
+    .run = resume_project,
+};

@@ -88,4 +88,9 @@ static gboolean serve(Cli *cli, GError **error)
 }
 
 const Command command_serve = {
-    "serve", "", N_("Serve the panel and the API, and keep work going"), 0, 0, "port", TRUE, serve};
+    .name = "serve",
+    .summary = N_("Serve the panel and the API, and keep work going"),
+    .options = "port",
+    .needs_workspace = TRUE,
+    .run = serve,
+};

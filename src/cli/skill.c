@@ -22,7 +22,7 @@ static void print_skill(const Cli *cli, const json_t *skill)
 }
 
 /* `only` narrows it to those names, and may be NULL. */
-static gboolean list(Cli *cli, const Role *role, const json_t *only, GError **error)
+static gboolean show(Cli *cli, const Role *role, const json_t *only, GError **error)
 {
     cli->document = skills_list(cli->config, role, only, error);
     json_each (skill, json_object_get(cli->document, "skills"))
@@ -34,33 +34,50 @@ static gboolean list(Cli *cli, const Role *role, const json_t *only, GError **er
     return cli->document != NULL;
 }
 
-static gboolean add(Cli *cli, const Role *role, const char *path, GError **error)
+/* The role that --role names, or NULL for all. */
+static const Role *role_of(const Cli *cli)
 {
-    g_autoptr(json_t) names = skills_add(cli->config, path, role, error);
-    return names && list(cli, NULL, names, error);
+    return cli->role ? config_role(cli->config, cli->role, NULL) : NULL;
 }
 
-static gboolean turn(Cli *cli, const Role *role, const char *name, gboolean is_on, GError **error)
+static gboolean list(Cli *cli, G_GNUC_UNUSED char **words, GError **error)
 {
-    g_autoptr(json_t) names = json_from_strv((const char *[]){name, NULL});
-    return skill_switch(cli->config, name, role, is_on, error) && list(cli, role, names, error);
+    return show(cli, role_of(cli), NULL, error);
+}
+
+static gboolean add(Cli *cli, char **words, GError **error)
+{
+    g_autoptr(json_t) names = skills_add(cli->config, words[0], role_of(cli), error);
+    return names && show(cli, NULL, names, error);
+}
+
+static gboolean turn(Cli *cli, char **words, GError **error)
+{
+    g_autoptr(json_t) names = json_from_strv((const char *const *)words);
+    return skill_switch(cli->config, words[0], role_of(cli), g_str_equal(cli->action->name, "enable"),
+                        error) &&
+           show(cli, role_of(cli), names, error);
 }
 
 static gboolean skill(Cli *cli, GError **error)
 {
-    const char *action = cli->arguments[0], *object = cli->arguments[1];
-    const Role *role = cli->role ? config_role(cli->config, cli->role, error) : NULL;
-    if (cli->role && !role)
-        return FALSE;
-    if (!object && g_str_equal(action, "list"))
-        return list(cli, role, NULL, error);
-    if (object && g_str_equal(action, "add"))
-        return add(cli, role, object, error);
-    if (object && (g_str_equal(action, "enable") || g_str_equal(action, "disable")))
-        return turn(cli, role, object, g_str_equal(action, "enable"), error);
-    return fail(error, CADRE_ERROR_INPUT,
-                _("Use `cadre skill list`, `add FOLDER`, `enable NAME` or `disable NAME`."));
+    return (!cli->role || config_role(cli->config, cli->role, error)) && cli_run_action(cli, error);
 }
 
+static const Action actions[] = {
+    {"list", NULL, N_("List the skills"), 0, 0, list},
+    {"add", "FOLDER", N_("Copy a skill into the workspace"), 1, 1, add},
+    {"enable", "NAME", N_("Turn a skill on"), 1, 1, turn},
+    {"disable", "NAME", N_("Turn a skill off"), 1, 1, turn},
+    {0},
+};
+
 const Command command_skill = {
-    "skill", "ACTION [SKILL]", N_("List, add, enable or disable skills"), 1, 2, "role", TRUE, skill};
+    .name = "skill",
+    .summary = N_("List, add, enable or disable skills"),
+    .least = 1,
+    .actions = actions,
+    .options = "role",
+    .needs_workspace = TRUE,
+    .run = skill,
+};

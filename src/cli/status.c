@@ -56,5 +56,11 @@ static gboolean status(Cli *cli, GError **error)
     return TRUE;
 }
 
-const Command command_status = {"status", "[TASK]", N_("Show every task, or one task's steps"), 0, 1, "",
-                                TRUE,     status};
+const Command command_status = {
+    .name = "status",
+    .arguments = "[TASK]",
+    .summary = N_("Show every task, or one task's steps"),
+    .most = 1,
+    .needs_workspace = TRUE,
+    .run = status,
+};

@@ -28,7 +28,7 @@ gboolean team_check(Cli *cli, const char *name, GError **error)
     return TRUE;
 }
 
-static gboolean list(Cli *cli, G_GNUC_UNUSED const char *unused, G_GNUC_UNUSED GError **error)
+static gboolean list(Cli *cli, G_GNUC_UNUSED char **words, G_GNUC_UNUSED GError **error)
 {
     cli->document = json_pack("{so}", "teams", roster_templates(cli->config, cli_language()));
     json_each (team, json_object_get(cli->document, "teams")) {
@@ -53,35 +53,47 @@ static gboolean copy(Cli *cli, const char *from, const char *to, GError **error)
     return TRUE;
 }
 
-static gboolean use(Cli *cli, const char *name, GError **error)
+static gboolean use(Cli *cli, char **words, GError **error)
 {
-    return copy(cli, name, NULL, error);
+    return copy(cli, words[0], NULL, error);
 }
 
-static gboolean export(Cli *cli, const char *name, GError **error)
+static gboolean export(Cli *cli, char **words, GError **error)
 {
-    return cli->arguments[2] ? copy(cli, name, cli->arguments[2], error) : copy(cli, NULL, name, error);
+    return words[1] ? copy(cli, words[0], words[1], error) : copy(cli, NULL, words[0], error);
 }
 
-static const struct {
-    const char *word;
-    guint least, most;
-    gboolean (*run)(Cli *cli, const char *name, GError **error);
-} parts[] = {
-    {"show", 0, 1, team_show}, {"check", 0, 1, team_check}, {"new", 0, 1, team_interview},
-    {"list", 0, 0, list},      {"use", 1, 1, use},          {"export", 1, 2, export},
+static gboolean show(Cli *cli, char **words, GError **error)
+{
+    return team_show(cli, words[0], error);
+}
+
+static gboolean check(Cli *cli, char **words, GError **error)
+{
+    return team_check(cli, words[0], error);
+}
+
+static gboolean interview(Cli *cli, char **words, GError **error)
+{
+    return team_interview(cli, words[0], error);
+}
+
+static const Action actions[] = {
+    {"show", "[ROLE]", N_("Show what each role may do"), 0, 1, show},
+    {"check", "[TEAM]", N_("List a team's mistakes"), 0, 1, check},
+    {"new", "[TEAM]", N_("Make a team by answering questions"), 0, 1, interview},
+    {"list", NULL, N_("List the team templates"), 0, 0, list},
+    {"use", "TEAM", N_("Make a template the workspace's team"), 1, 1, use},
+    {"export", "[TEAM] PLACE", N_("Copy a team to a template or a file"), 1, 2, export},
+    {0},
 };
 
-static gboolean team(Cli *cli, GError **error)
-{
-    guint count = g_strv_length(cli->arguments) - 1;
-    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (g_str_equal(cli->arguments[0], parts[i].word) && count >= parts[i].least &&
-            count <= parts[i].most)
-            return parts[i].run(cli, cli->arguments[1], error);
-    return fail(error, CADRE_ERROR_INPUT, _("Usage: cadre %s %s"), "team",
-                "show [ROLE] | check [TEAM] | new [TEAM] | list | use TEAM | export [TEAM] PLACE");
-}
-
 const Command command_team = {
-    "team", "show|check|new|...", N_("Show, check, make, use or export a team"), 1, 3, "yes", TRUE, team};
+    .name = "team",
+    .summary = N_("Show, check, make, use or export a team"),
+    .least = 1,
+    .actions = actions,
+    .options = "yes",
+    .needs_workspace = TRUE,
+    .run = cli_run_action,
+};

@@ -18,5 +18,12 @@ static gboolean tool(Cli *cli, GError **error)
 }
 
 const Command command_tool = {
-    "tool", "NAME JSON --task TASK", N_("Call one tool by hand, through the gate"), 1, 2, "task role", TRUE,
-    tool};
+    .name = "tool",
+    .arguments = "TOOL JSON --task TASK",
+    .summary = N_("Call one tool by hand, through the gate"),
+    .least = 1,
+    .most = 2,
+    .options = "task role",
+    .needs_workspace = TRUE,
+    .run = tool,
+};

@@ -26,4 +26,10 @@ static gboolean undo(Cli *cli, GError **error)
 }
 
 const Command command_undo = {
-    "undo", "[TASK]", N_("Take back the latest change to a granted folder"), 0, 1, "", TRUE, undo};
+    .name = "undo",
+    .arguments = "[TASK]",
+    .summary = N_("Take back the latest change to a granted folder"),
+    .most = 1,
+    .needs_workspace = TRUE,
+    .run = undo,
+};

@@ -55,5 +55,11 @@ static gboolean usage(Cli *cli, GError **error)
     return TRUE;
 }
 
-const Command command_usage = {"usage", "[TASK]", N_("Show model calls, tokens, time and money"), 0, 1, "",
-                               TRUE,    usage};
+const Command command_usage = {
+    .name = "usage",
+    .arguments = "[TASK]",
+    .summary = N_("Show model calls, tokens, time and money"),
+    .most = 1,
+    .needs_workspace = TRUE,
+    .run = usage,
+};

@@ -43,5 +43,9 @@ static gboolean work(Cli *cli, GError **error)
     return worker_run(cli->config, &(Console){terminal_is_interrupted, terminal_say}, error);
 }
 
-const Command command_worker = {"worker", "",  N_("Take steps from another machine's queue"), 0, 0, "",
-                                TRUE,     work};
+const Command command_worker = {
+    .name = "worker",
+    .summary = N_("Take steps from another machine's queue"),
+    .needs_workspace = TRUE,
+    .run = work,
+};

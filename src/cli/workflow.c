@@ -13,8 +13,6 @@
 #include "cli/summary.h"
 #include "cli/terminal.h"
 
-#define ACTIONS "run|check|save|audit ..."
-
 enum {
     LARGEST_INPUT_MIB = 64
 };
@@ -70,19 +68,19 @@ static json_t *absolute_paths(char **paths)
     return absolute;
 }
 
-static gboolean run(Cli *cli, GError **error)
+static gboolean run(Cli *cli, char **words, GError **error)
 {
     g_autoptr(json_t) input = read_input(cli->input, error);
     if (!input) {
         g_prefix_error(error, "--input: ");
         return FALSE;
     }
-    g_autofree char *given = template_path(cli, cli->arguments[1]);
+    g_autofree char *given = template_path(cli, words[0]);
     g_autofree char *path = g_canonicalize_filename(given, NULL);
     gboolean is_batch = json_is_array(input);
     json_t *request =
         json_pack("{ss so so sb sb}", "do", "workflow", "inputs", json_pack(is_batch ? "O" : "[O]", input),
-                  "files", absolute_paths(cli->arguments + 2), "fresh", cli->fresh, "wait", is_batch);
+                  "files", absolute_paths(words + 1), "fresh", cli->fresh, "wait", is_batch);
     json_set_text(request, "path", path);
     json_set_text(request, "by", g_get_user_name());
     g_autoptr(json_t) answer = cli_request(cli, request, error);
@@ -99,12 +97,11 @@ static gboolean run(Cli *cli, GError **error)
     return running_tasks(cli, (const char *[]){name, NULL}, error);
 }
 
-static gboolean check(Cli *cli, GError **error)
+static gboolean check(Cli *cli, char **words, GError **error)
 {
     g_autofree char *folder = g_build_filename(cli->config->workspace, FLOW_FOLDER, NULL);
-    g_autoptr(GPtrArray) paths =
-        cli->arguments[1] ? g_ptr_array_new_with_free_func(g_free) : templates_in(folder);
-    for (char **given = cli->arguments + 1; *given; given++)
+    g_autoptr(GPtrArray) paths = words[0] ? g_ptr_array_new_with_free_func(g_free) : templates_in(folder);
+    for (char **given = words; *given; given++)
         g_ptr_array_add(paths, template_path(cli, *given));
     g_autoptr(json_t) mistakes = json_array();
     for (guint i = 0; i < paths->len; i++) {
@@ -122,12 +119,12 @@ static gboolean check(Cli *cli, GError **error)
     return !*all || fail(error, CADRE_ERROR_INPUT, "%s", all);
 }
 
-static gboolean save(Cli *cli, GError **error)
+static gboolean save(Cli *cli, char **words, GError **error)
 {
-    g_autoptr(Task) task = cli_load_task(cli, cli->arguments[1], NULL, error);
+    g_autoptr(Task) task = cli_load_task(cli, words[0], NULL, error);
     if (!task)
         return FALSE;
-    const char *name = cli->arguments[2] ?: task->name;
+    const char *name = words[1] ?: task->name;
     g_autofree char *path = collection_new_path(cli->config, name, error);
     if (!path)
         return FALSE;
@@ -154,17 +151,16 @@ static void print_audit(const Cli *cli, const json_t *rows)
     }
 }
 
-static gboolean audit(Cli *cli, GError **error)
+static gboolean audit(Cli *cli, char **words, GError **error)
 {
-    g_auto(GStrv) names =
-        cli->arguments[1] ? g_strdupv(cli->arguments + 1) : workspace_tasks(cli->config->workspace);
+    g_auto(GStrv) names = words[0] ? g_strdupv(words) : workspace_tasks(cli->config->workspace);
     g_autoptr(json_t) rows = json_array();
     for (char **name = names; *name; name++) {
         g_autoptr(json_t) events = NULL;
         g_autoptr(Task) task = cli_load_task(cli, *name, &events, error);
         if (!task)
             return FALSE;
-        if (cli->arguments[1] || task->way == &flow_way)
+        if (words[0] || task->way == &flow_way)
             audit_add(rows, task->name, events, cli->role);
     }
     cli->document = json_pack("{sO}", "entries", rows);
@@ -173,28 +169,20 @@ static gboolean audit(Cli *cli, GError **error)
     return !cli->mail.output || audit_save(cli->config, rows, cli->mail.output, error);
 }
 
-static gboolean workflow(Cli *cli, GError **error)
-{
-    static const struct {
-        const char *name, *arguments;
-        guint least, most;
-        gboolean (*run)(Cli *cli, GError **error);
-    } actions[] = {{"run", "TEMPLATE [FILE...] [--input JSON]", 1, G_MAXUINT, run},
-                   {"check", "[TEMPLATE...]", 0, G_MAXUINT, check},
-                   {"save", "TASK [NAME]", 1, 2, save},
-                   {"audit", "[TASK...]", 0, G_MAXUINT, audit}};
-    guint count = g_strv_length(cli->arguments) - 1;
-    for (gsize i = 0; i < G_N_ELEMENTS(actions); i++) {
-        if (!g_str_equal(cli->arguments[0], actions[i].name))
-            continue;
-        g_autofree char *name = g_strconcat("workflow ", actions[i].name, NULL);
-        return count < actions[i].least || count > actions[i].most
-                   ? fail(error, CADRE_ERROR_INPUT, _("Usage: cadre %s %s"), name, actions[i].arguments)
-                   : actions[i].run(cli, error);
-    }
-    return fail(error, CADRE_ERROR_INPUT, _("Usage: cadre %s %s"), "workflow", ACTIONS);
-}
+static const Action actions[] = {
+    {"run", "TEMPLATE [FILE...]", N_("Run a workflow"), 1, G_MAXUINT, run},
+    {"check", "[TEMPLATE...]", N_("List the templates' mistakes"), 0, G_MAXUINT, check},
+    {"save", "TASK [NAME]", N_("Save a finished task as a workflow"), 1, 2, save},
+    {"audit", "[TASK...]", N_("List who did and decided what"), 0, G_MAXUINT, audit},
+    {0},
+};
 
-const Command command_workflow = {"workflow", ACTIONS,   N_("Run, check, save or audit a fixed process"),
-                                  1,          G_MAXUINT, "input fresh role output",
-                                  TRUE,       workflow};
+const Command command_workflow = {
+    .name = "workflow",
+    .summary = N_("Run, check, save or audit a fixed process"),
+    .least = 1,
+    .actions = actions,
+    .options = "input fresh role output",
+    .needs_workspace = TRUE,
+    .run = cli_run_action,
+};

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "base/process.h"
 
+#define POPPLER_MAPS "poppler-data"
+
 enum {
     MOST_SECONDS = 300,
     MOST_MEMORY_MIB = 4096,
@@ -41,11 +43,13 @@ char *conversion_run(const Conversion *conversion, const char *const *argv, cons
                        .deadline = g_get_monotonic_time() + MOST_SECONDS * G_TIME_SPAN_SECOND,
                        .output_cap = (gsize)MOST_HELD_MIB * MEBIBYTE};
     g_autoptr(ProcessResult) result = process_run(&process, NULL);
-    if (result && process_succeeded(result))
+    /* Poppler succeeds without its character maps, and leaves out the text that needed them. */
+    gboolean lacks_maps = result && strstr(result->errors->str, "Missing language pack");
+    if (result && process_succeeded(result) && !lacks_maps)
         return g_utf8_make_valid(result->output->str, (gssize)result->output->len);
-    if (!result)
+    if (!result || lacks_maps)
         fail(error, CADRE_ERROR_INPUT, _("Reading %s needs %s. Install it with: sudo apt install %s"), name,
-             argv[0], package);
+             lacks_maps ? POPPLER_MAPS : argv[0], lacks_maps ? POPPLER_MAPS : package);
     else if (result->end == PROCESS_TIMED_OUT || result->end == PROCESS_FLOODED)
         fail(error, CADRE_ERROR_INPUT,
              _("%s is too much for %s to read in %d seconds. Split it into smaller files."), name, argv[0],

@@ -21,8 +21,7 @@ char *installed_program(const Config *config, const char *name, GError **error)
         if (places[i] && is_program(places[i]))
             return g_canonicalize_filename(places[i], NULL);
     fail(error, CADRE_ERROR_INPUT,
-         _("The engine's %s is not installed. Run scripts/get-engine from Cadre's source, or put llama.cpp's "
-           "programs on PATH."),
+         _("The engine's %s is not installed. Run `cadre engine`, or put llama.cpp's programs on PATH."),
          name);
     return NULL;
 }

@@ -1,3 +1,5 @@
+sources += import('gnome').compile_resources('engine_script', 'engine_get.gresource.xml', c_name: 'engine_script',
+                                             source_dir: meson.project_source_root() / 'scripts')
 sources += files(
   'attempt.c',
   'body.c',
@@ -8,6 +10,7 @@ sources += files(
   'drift.c',
   'embed.c',
   'engine.c',
+  'engine_get.c',
   'facts.c',
   'gguf.c',
   'gguf_put.c',

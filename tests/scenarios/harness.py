@@ -58,7 +58,7 @@ class Workspace(ExitStack):
         (path / "tasks").mkdir(parents=True, exist_ok=True)
         kept = {name: value for name, value in os.environ.items() if name.endswith(("SAN_OPTIONS", "_SLICE"))}
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(path.parent), "LANG": "C.UTF-8", **kept,
-                            "CADRE_LOCAL_SERVERS": ""}
+                            "CADRE_LOCAL_SERVERS": "", "CADRE_ENGINE_MIRROR": "file:/nonexistent"}
 
     def configure(self, table, **keys):
         """Adds keys to a table of config.toml: configure("role.writer", max_steps=3)."""

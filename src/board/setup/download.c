@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hardware.h"
 #include "board/setup/choice.h"
+#include "model/engine_get.h"
 #include "model/pull.h"
 
 enum {
@@ -95,6 +96,9 @@ void download_run(Download *download, const Config *config, GCancellable *stoppi
     gulong link = g_cancellable_connect(stopping, G_CALLBACK(pass_on), download->cancel, NULL);
     Hub hub = {.progress = note_progress, .data = download, .cancel = download->cancel};
     g_autoptr(GError) error = NULL;
+    /* The model is worth having even if this fails, and whatever then needs the engine says so. */
+    if (engine_is_missing(config))
+        engine_get(FALSE, download->cancel, NULL);
     g_autofree char *path = pull_model(config, download->entry, &hub, &error);
     g_autofree char *relative = g_build_filename("models", download->entry->file, NULL);
     if (path && choice_of_file(config, relative, &error))

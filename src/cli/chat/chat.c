@@ -217,11 +217,12 @@ static gboolean chat(Cli *cli, GError **error)
     return TRUE;
 }
 
-const Command command_chat = {"chat",
-                              "[MESSAGE [FILE...]]",
-                              N_("Talk to the lead, or to any role"),
-                              0,
-                              G_MAXUINT,
-                              "role task new private",
-                              TRUE,
-                              chat};
+const Command command_chat = {
+    .name = "chat",
+    .arguments = "[MESSAGE [FILE...]]",
+    .summary = N_("Talk to the lead, or to any role"),
+    .most = G_MAXUINT,
+    .options = "role task new private",
+    .needs_workspace = TRUE,
+    .run = chat,
+};

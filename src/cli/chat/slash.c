@@ -4,7 +4,7 @@
 #include "cli/terminal.h"
 #include "config/policy.h"
 
-typedef gboolean Action(Session **session, const char *argument, GError **error);
+typedef gboolean SlashAction(Session **session, const char *argument, GError **error);
 
 /* A file that is dragged to a terminal comes quoted as for a shell, and one that is typed often does not. */
 static gboolean attach(Session **session, const char *given, GError **error)
@@ -77,11 +77,11 @@ static gboolean begin_anew(Session **session, G_GNUC_UNUSED const char *argument
     return switch_to(session, (*session)->role, TRUE, error);
 }
 
-static Action help;
+static SlashAction help;
 
 static const struct {
     const char *name, *argument, *summary;
-    Action *run;
+    SlashAction *run;
     gboolean reaches_out; /* of the conversation, so it is not for whoever talks to a confined role */
 } commands[] = {
     {"/attach", "FILE", N_("Send a file with the next message"), attach, TRUE},

@@ -29,7 +29,7 @@ static void print_tool(const Cli *cli, const json_t *tool)
               *roles ? roles : _("no role has it"), g_strchomp(start));
 }
 
-static gboolean list(Cli *cli, GError **error)
+static gboolean list(Cli *cli, G_GNUC_UNUSED char **words, GError **error)
 {
     Desk desk = {.config = cli->config};
     g_autoptr(GPtrArray) found = g_ptr_array_new();
@@ -49,14 +49,24 @@ static gboolean list(Cli *cli, GError **error)
 
 static gboolean mcp(Cli *cli, GError **error)
 {
-    if (g_strcmp0(cli->arguments[0], "list") == 0)
-        return list(cli, error);
-    if (cli->arguments[0] || cli->json)
+    if (cli->action)
+        return cli_run_action(cli, error);
+    if (cli->json)
         return fail(error, CADRE_ERROR_INPUT, _("Usage: cadre %s %s"), "mcp", "[list]");
     if (terminal_can_ask())
         terminal_say(_("This command is for an MCP client to start. Press Ctrl-D to leave.\n"));
     return session_serve(cli, error);
 }
 
+static const Action actions[] = {
+    {"list", NULL, N_("List your MCP servers' tools"), 0, 0, list},
+    {0},
+};
+
 const Command command_mcp = {
-    "mcp", "[list]", N_("Serve the team over MCP, or list your MCP servers' tools"), 0, 1, "", TRUE, mcp};
+    .name = "mcp",
+    .summary = N_("Serve the team over MCP, or list your MCP servers' tools"),
+    .actions = actions,
+    .needs_workspace = TRUE,
+    .run = mcp,
+};

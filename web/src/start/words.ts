@@ -28,7 +28,7 @@ export const words = defineWords({
     stopped: "The download was stopped. Starting it again goes on from there.",
     tryInstead: (model: string) => `Get ${model} instead`,
     noEngine:
-      "A model file needs the engine, llama-server, which is not installed. Run scripts/get-engine from Cadre’s source, or put llama.cpp’s programs on PATH.",
+      "A model file needs the engine, llama-server, which is not installed. On Debian and Ubuntu it comes with a download, or with the command “cadre engine”. Elsewhere, put llama.cpp’s programs on PATH.",
     teamTitle: "Choose a team",
     teamHint: "Who works on your projects. Members can be changed later, on the Team page.",
     builtIn: "General team",
@@ -72,7 +72,7 @@ export const words = defineWords({
     stopped: "下载已停止，再次开始会从中断处继续。",
     tryInstead: (model) => `改为下载 ${model}`,
     noEngine:
-      "模型文件需要推理引擎 llama-server，但它尚未安装。请在 Cadre 源码目录运行 scripts/get-engine，或把 llama.cpp 的程序加入 PATH。",
+      "模型文件需要推理引擎 llama-server，但它尚未安装。在 Debian 和 Ubuntu 上，下载模型时会一并获取，也可运行“cadre engine”；其他系统请把 llama.cpp 的程序加入 PATH。",
     teamTitle: "选择团队",
     teamHint: "由谁来做你的项目。之后可在“团队”页面调整成员。",
     builtIn: "通用团队",
