@@ -1,8 +1,8 @@
-"""Fills a workspace with tasks in every state, and photographs pages of the panel.
+"""Fills a workspace with work of every kind, and photographs pages of the panel.
 
     screenshots.py FOLDER [PATH...] [--look SIZE,LANGUAGE,THEME]...
 
-The sales examples are worked by code as they would be on a small model. The other tasks have a scripted one.
+The sales examples are worked by code as they would be on a small model. All else has a scripted one.
 """
 
 import argparse
@@ -11,18 +11,45 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import flows
+import projects
 from api import serve
 from browser import Panel, launch
 from flows import ROOT, System, template, waiting
-from harness import FAILED, Workspace, until
+from harness import FAILED, Workspace, until, write
+from office import Office, delegate
 from scripted import SMALL, Hold, call, say
+from spent import spent, write_journal
 from team import held, propose, run_plan, step, team, writes
 
-PAGES = ["/tasks", "/tasks/sales-en", "/tasks/sales-en?step=report", "/tasks/launch", "/approvals"]
+PAGES = ["/tasks", "/tasks/sales-en", "/tasks/hours?step=work", "/tasks/launch", "/approvals", "/chat",
+         "/chat/lead-chat-001", "/messages/task-001", "/digest", "/team", "/team/members", "/team/new",
+         "/workflows", "/workflows/order_fulfillment", "/workflows/refunds?tab=instances",
+         "/workflows/order_fulfillment?tab=mapping", "/knowledge", "/usage", "/accounts", "/start?step=model"]
 NOTES = "Ann: The reading room closes far too early for commuters.\n\nBo: We had 4,210 visits in March.\n"
 BRIEF = ("# Opening hours\n\n{{quote inbox/notes.txt:1}}\n\nMarch saw 4,210 visits, and "
          "{{sql SELECT sum(loans) FROM loans}} loans in the quarter.\n\n![Loans by month](loans.svg)\n")
 CHART = call("chart", query="SELECT month, loans FROM loans", kind="bar", output="outbox/loans.svg")
+
+
+def add_records(workspace):
+    roles = ("executor", "writer", "reviewer")
+    write_journal(workspace, *(spent(day, "hours", role, "engine", 900 * (day * 7 % 11 + 3) // rank, 400, 9000)
+                               for day in range(24, 0, -1) for rank, role in enumerate(roles, 1)))
+    write(workspace.path / "knowledge/travel.md", "# Travel\n\nA hotel may cost 140 euros a night.\n")
+    shutil.copytree(ROOT / "examples/skills", workspace.path / "skills")
+
+
+def add_talk(workspace):
+    project = projects.Project(workspace)
+    workspace.model(projects.play(
+        Ann=projects.leads(projects.send("Bob", "Write the notice: two lines, with the new hours.")),
+        Bob=[projects.together(projects.put("notice.md", "Open until nine."), projects.finish("It is ready.")),
+             projects.finish()]))
+    project.send("Write a notice about the longer opening hours.")
+    Office(workspace, lead=[delegate("List the ten most borrowed books."), "The executor is on it.", "Here it is."],
+           worker=[call("write", path="outbox/books.md", content="1. Dune"), "The list is in books.md."]
+           ).chat("Which books were borrowed most?")
 
 
 def add_examples(workspace):
@@ -30,14 +57,14 @@ def add_examples(workspace):
     for name in ("sales-zh", "sales-en"):
         shutil.copytree(ROOT / "examples" / name, workspace.path / "tasks" / name)
         workspace.cadre("run", name)
+    flows.install_examples(workspace)
     template(workspace, {"step": "refund", "tool": "pay", "args": {"order": "A-1042", "amount": 186.5}},
              name="refunds", tools={"pay": System(workspace).tool("/pay", "approval")})
     waiting(workspace, name="refunds")
 
 
-def fill(workspace):
-    """Returns the API of a server on which one task is still at work."""
-    add_examples(workspace)
+def add_tasks(workspace):
+    """Returns the id of a plan that stays at work once it is approved."""
     hold = Hold()
     workspace.callback(hold.release)
     workspace.model(team({"opening hours": [CHART, *writes("brief.md", BRIEF)], "Do pricing": [held(say(""), hold)],
@@ -52,7 +79,14 @@ def fill(workspace):
             [step("memo", role="researcher", brief="Find the main views and disagreements, with quotations."),
              step("slides", brief="Outline five slides from the memo.", after=["memo"])])
     plan = [step("rivals", role="researcher"), step("pricing", role="executor"), step("draft", after=["rivals", "pricing"])]
-    question = propose(workspace.task("Draft the launch plan for the spring catalogue.", name="launch"), plan)
+    return propose(workspace.task("Draft the launch plan for the spring catalogue.", name="launch"), plan)
+
+
+def fill(workspace):
+    """Returns the API of a server on which one task is still at work."""
+    for add in (add_records, add_talk, add_examples):
+        add(workspace)
+    question = add_tasks(workspace)
     workspace.configure("team", parallel_tasks=2)
     api = serve(workspace)
     api.post(f"/api/approvals/{question}", {"verdict": "approved"})

@@ -1,9 +1,9 @@
 import { KeyRound, LogOut, Pencil, Trash2, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { url, useAccount, useWords, type Account } from "../core";
-import { Ago, Avatar, Badge, commonWords, IconButton, Markdown } from "../ui";
+import { api, url, useAccount, useWords, type Account } from "../core";
+import { Ago, Avatar, Badge, commonWords, Confirm, IconButton, Markdown } from "../ui";
 import { AccountDialog } from "./AccountDialog";
-import { IssuedToken, RemovalDialog, TokenRequest, type Removal } from "./dialogs";
+import { IssuedToken, TokenRequest } from "./dialogs";
 import { grantsOf, OWNER, type ListedAccount } from "./types";
 import { words } from "./words";
 
@@ -43,13 +43,17 @@ export function Card(props: {
   );
 }
 
-function RemoveButton({ icon, ...removal }: Removal & { icon: typeof X }) {
-  const [isOpen, setOpen] = useState(false);
+/** Confirming it sends DELETE to `path`. */
+function RemoveButton(props: { icon: typeof X; title: string; text: string; label: string; path: string }) {
+  const { icon, title, text, label, path } = props;
   return (
-    <>
-      <IconButton icon={icon} label={removal.title} onClick={() => setOpen(true)} />
-      {isOpen && <RemovalDialog removal={removal} onClose={() => setOpen(false)} />}
-    </>
+    <Confirm
+      title={title}
+      submit={{ label, danger: true, run: () => api.delete(path) }}
+      button={(ask) => <IconButton icon={icon} label={title} onClick={ask} />}
+    >
+      <Markdown text={text} />
+    </Confirm>
   );
 }
 

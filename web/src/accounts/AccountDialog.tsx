@@ -1,7 +1,7 @@
 // Adds an account, or changes one.
 import { useState } from "react";
 import { api, url, useData, useWords, type Account, type AccountKind } from "../core";
-import { Checkbox, commonWords, Dialog, Field, Input, Select } from "../ui";
+import { Checklist, commonWords, Dialog, Field, Input, Select } from "../ui";
 import { grantsOf, type Grant } from "./types";
 import { words } from "./words";
 
@@ -16,36 +16,6 @@ function useChoices(): Record<Grant, string[]> {
     projects: projects?.map(({ task }) => task) ?? [],
     roles: roles?.map(({ id }) => id) ?? [],
   };
-}
-
-function Picker(props: {
-  grant: Grant;
-  choices: string[];
-  picked: string[];
-  onChange: (picked: string[]) => void;
-}) {
-  const w = useWords(words);
-  const { grant, picked, onChange } = props;
-  const names = [...new Set([...props.choices, ...picked])];
-  const toggle = (name: string, isOn: boolean) =>
-    onChange(isOn ? [...picked, name] : picked.filter((other) => other !== name));
-  return (
-    <div className="field" role="group" aria-label={w.grants[grant]}>
-      <span className="field-label">{w.grants[grant]}</span>
-      <div className="accounts-choices">
-        {names.map((name) => (
-          <Checkbox
-            key={name}
-            label={name}
-            checked={picked.includes(name)}
-            onChange={(isOn) => toggle(name, isOn)}
-          />
-        ))}
-      </div>
-      {names.length === 0 && <span className="small faint">{w.noChoices}</span>}
-      {grant === "roles" && <span className="small faint">{w.aboutRoles}</span>}
-    </div>
-  );
 }
 
 function save(draft: Account, password: string, isNew: boolean) {
@@ -89,12 +59,13 @@ export function AccountDialog({ account, onClose }: { account?: Account; onClose
         />
       </Field>
       {grantsOf[draft.kind].map((grant) => (
-        <Picker
+        <Checklist
           key={grant}
-          grant={grant}
-          choices={choices[grant]}
-          picked={draft[grant]}
-          onChange={(picked) => change({ [grant]: picked })}
+          label={w.grants[grant]}
+          hint={grant === "roles" ? w.aboutRoles : choices[grant].length ? undefined : w.noChoices}
+          options={choices[grant]}
+          chosen={draft[grant]}
+          onChange={(chosen) => change({ [grant]: chosen })}
         />
       ))}
       <Field label={w.password} hint={account ? w.keptPasswordHint : w.newPasswordHint}>

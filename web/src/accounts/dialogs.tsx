@@ -1,7 +1,7 @@
-// The smaller dialogs: a new token, one's own password, and a question before what cannot be undone.
+// The smaller dialogs: a new token, and one's own password.
 import { useState } from "react";
 import { api, url, useWords } from "../core";
-import { commonWords, Dialog, Field, Input, Markdown, toast } from "../ui";
+import { commonWords, Dialog, Field, Input, toast } from "../ui";
 import { words } from "./words";
 
 export function TokenRequest(props: {
@@ -67,23 +67,6 @@ export function PasswordDialog({ onClose }: { onClose: () => void }) {
       <Field label={w.newPassword}>
         <Input type="password" autoComplete="new-password" value={next} onChange={setNext} />
       </Field>
-    </Dialog>
-  );
-}
-
-/** Confirming it sends DELETE to `path`. */
-export interface Removal {
-  title: string;
-  text: string;
-  label: string;
-  path: string;
-}
-
-export function RemovalDialog({ removal, onClose }: { removal: Removal; onClose: () => void }) {
-  const { title, text, label, path } = removal;
-  return (
-    <Dialog title={title} onClose={onClose} submit={{ label, danger: true, run: () => api.delete(path) }}>
-      <Markdown text={text} />
     </Dialog>
   );
 }

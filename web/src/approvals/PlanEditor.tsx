@@ -14,6 +14,7 @@ import {
   Select,
   Tabs,
   TextArea,
+  useRoles,
 } from "../ui";
 import { lists, stepsOf, tidied, type Plan, type PlannedStep } from "./plan";
 import { words } from "./words";
@@ -27,6 +28,7 @@ interface StepProps {
 
 function StepFields({ step, roles, onChange, onRemove }: StepProps) {
   const w = useWords(words);
+  const { titleOf } = useRoles();
   return (
     <fieldset className="plan-fields card stack" aria-label={step.id}>
       <div className="plan-naming">
@@ -35,7 +37,7 @@ function StepFields({ step, roles, onChange, onRemove }: StepProps) {
         </Field>
         <Field label={w.role}>
           <Select
-            options={[...new Set([...roles, step.role])]}
+            options={[...new Set([...roles, step.role])].map((value) => ({ value, label: titleOf(value) }))}
             value={step.role}
             onChange={(role) => onChange({ ...step, role })}
           />

@@ -2,7 +2,7 @@
 import { Pencil } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { url, useAccount, useData, useWords } from "../core";
-import { Avatar, Button, Loaded } from "../ui";
+import { Button, Loaded, Role } from "../ui";
 import { lists, stepsOf, type Plan, type PlannedStep } from "./plan";
 import { PlanEditor } from "./PlanEditor";
 import { words } from "./words";
@@ -13,8 +13,7 @@ function Planned({ step, estimate }: { step: PlannedStep; estimate?: string }) {
     <li>
       <div className="row">
         <strong className="truncate">{step.id}</strong>
-        <Avatar name={step.role} size={18} />
-        <span className="muted">{step.role}</span>
+        <Role name={step.role} />
       </div>
       <p className="plain-text">{step.brief}</p>
       <div className="plan-links row wrap small faint">

@@ -1,9 +1,8 @@
 import { Inbox } from "lucide-react";
-import { useState } from "react";
 import { Card } from "../board/Card";
 import type { Question, TaskList } from "../board/types";
-import { formatNumber, Link, url, useData, useWords, type Page } from "../core";
-import { Ago, Badge, Button, commonWords, Empty, Frame, Loaded } from "../ui";
+import { formatNumber, Link, url, useData, useLimit, useWords, type Page } from "../core";
+import { Ago, Badge, Empty, Frame, Loaded, ShowMore } from "../ui";
 import { QuestionCard } from "./QuestionCard";
 import { words } from "./words";
 
@@ -12,8 +11,6 @@ interface Waiting {
   approvals: (Question & { time: number; title: string })[];
 }
 
-const PAGE = 30;
-const LAST_LIMIT = 1000;
 const on = ["asked", "decided", "opened", "closed", "retried", "paused", "resumed", "settled"];
 
 function Count() {
@@ -36,8 +33,8 @@ function Entry({ question }: { question: Waiting["approvals"][number] }) {
 
 function Approvals() {
   const w = useWords(words);
-  const common = useWords(commonWords);
-  const [limit, setLimit] = useState(PAGE);
+
+  const [limit, showMore] = useLimit(30);
   const waiting = useData<Waiting>(`/api/approvals?limit=${limit}`, { on, keep: true });
   const paused = useData<TaskList>("/api/tasks?status=paused", { on }).data?.tasks ?? [];
   const show = ({ total, approvals }: Waiting) => (
@@ -50,9 +47,7 @@ function Approvals() {
       {approvals.map((question) => (
         <Entry key={question.id} question={question} />
       ))}
-      {approvals.length < Math.min(total, LAST_LIMIT) && (
-        <Button onClick={() => setLimit(Math.min(limit + PAGE, LAST_LIMIT))}>{common.more}</Button>
-      )}
+      {approvals.length < total && <ShowMore onClick={showMore} />}
       {paused.length > 0 && <h2>{w.paused}</h2>}
       {paused.map((task) => (
         <Card key={task.task} task={task} />

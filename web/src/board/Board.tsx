@@ -1,24 +1,22 @@
 import { Plus, SearchX, SquareKanban } from "lucide-react";
-import { useRef, useState } from "react";
+import { useRef, useState, type KeyboardEvent } from "react";
 import {
   arrowKeys,
   formatNumber,
   query,
   useAccount,
   useData,
+  useLimit,
   useParameter,
   useShortcut,
   useWords,
 } from "../core";
-import { Button, commonWords, DropArea, Empty, Frame, Loaded, SearchBox, Tabs } from "../ui";
+import { Button, DropArea, Empty, Frame, Loaded, SearchBox, ShowMore, Tabs } from "../ui";
 import { Card } from "./Card";
-import { Composer } from "./Composer";
+import { NewTask } from "./NewTask";
 import { StatusIcon } from "./Status";
 import type { Status, TaskList } from "./types";
 import { words } from "./words";
-
-const FIRST_LIMIT = 25;
-const LAST_LIMIT = 1000;
 
 const columns: {
   name: keyof typeof words.en.columns;
@@ -32,9 +30,23 @@ const columns: {
   { name: "stopped", statuses: ["failed", "cancelled"] },
 ];
 
+/** Left and right go to the card that is as far down the next column with cards. */
+function moveAcross(event: KeyboardEvent<HTMLElement>) {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step || event.altKey) return;
+  const stacks = [...event.currentTarget.children]
+    .map((column) => [...column.querySelectorAll<HTMLElement>(".board-card")])
+    .filter((cards) => cards.length > 0);
+  const places = stacks.map((cards) => cards.findIndex((card) => card === event.target));
+  const own = places.findIndex((place) => place >= 0);
+  const next = stacks[own + step];
+  next?.[Math.min(places[own] ?? 0, next.length - 1)]?.focus();
+  event.preventDefault();
+}
+
 function Columns({ list, showMore }: { list: TaskList; showMore?: () => void }) {
   const w = useWords(words);
-  const common = useWords(commonWords);
+
   const shown = columns.map(({ name, statuses, isAlways }) => {
     const count = statuses.reduce((sum, status) => sum + (list.counts[status] ?? 0), 0);
     const tasks = list.tasks
@@ -48,24 +60,18 @@ function Columns({ list, showMore }: { list: TaskList; showMore?: () => void }) 
           {w.columns[name]}
           <span className="faint number">{formatNumber(count)}</span>
         </h2>
-        <div className="board-cards">
+        <div className="board-cards" onKeyDown={arrowKeys(".board-card")}>
           {tasks.map((task) => (
             <Card key={task.task} task={task} />
           ))}
           {tasks.length < count &&
-            (showMore ? (
-              <Button variant="ghost" onClick={showMore}>
-                {common.more}
-              </Button>
-            ) : (
-              <p className="small faint">{w.searchForMore}</p>
-            ))}
+            (showMore ? <ShowMore onClick={showMore} /> : <p className="small faint">{w.searchForMore}</p>)}
         </div>
       </section>
     );
   });
   return (
-    <div className="board" onKeyDown={arrowKeys(".board-card")}>
+    <div className="board" onKeyDown={moveAcross}>
       {shown}
     </div>
   );
@@ -89,7 +95,7 @@ function Filters() {
         ref={search}
         className="board-search"
         label={w.search}
-        maxLength={200}
+
         value={text}
         onChange={setText}
       />
@@ -102,7 +108,7 @@ export function Board() {
   const mayCreate = useAccount().kind === "admin";
   const q = useParameter("q")[0].trim();
   const [way] = useParameter("way");
-  const [limit, setLimit] = useState(FIRST_LIMIT);
+  const [limit, showMore] = useLimit(25);
   const [dropped, setDropped] = useState<File[]>();
   const list = useData<TaskList>(`/api/tasks${query({ q, way, limit })}`, {
     on: (event) => !!event.task,
@@ -115,7 +121,7 @@ export function Board() {
       {w.newTask}
     </Button>
   );
-  const showMore = limit < LAST_LIMIT ? () => setLimit(Math.min(limit * 3, LAST_LIMIT)) : undefined;
+
   const empty = q ? (
     <Empty icon={SearchX} title={w.noMatch}>
       {w.noMatchHint}
@@ -132,7 +138,7 @@ export function Board() {
           {(data) => (data.tasks.length ? <Columns list={data} showMore={showMore} /> : empty)}
         </Loaded>
       </DropArea>
-      {dropped && <Composer dropped={dropped} onClose={() => setDropped(undefined)} />}
+      {dropped && <NewTask dropped={dropped} onClose={() => setDropped(undefined)} />}
     </Frame>
   );
 }

@@ -1,18 +1,20 @@
 import { Paperclip, Workflow } from "lucide-react";
 import { Link, url, useWords } from "../core";
-import { Ago, Avatar, Badge, Progress } from "../ui";
+import { useStepName } from "../task/steps";
+import { Ago, Badge, Progress, Role } from "../ui";
 import { StatusIcon } from "./Status";
 import type { TaskEntry } from "./types";
 import { words } from "./words";
 
 /** Who is at work on it, or the step at which it is held up. */
 function Standing({ task }: { task: TaskEntry }) {
+  const nameOf = useStepName();
   const step = task.current.find((each) => each.state === "running") ?? task.current[0];
   if (!step || task.status === "done" || task.status === "cancelled") return null;
   return (
     <span className="row small muted">
-      {step.role && <Avatar name={step.role} size={18} />}
-      <span className="truncate">{[step.role, step.id].filter(Boolean).join(" · ")}</span>
+      {step.role && <Role name={step.role} />}
+      <span className="truncate faint">{nameOf(step)}</span>
     </span>
   );
 }

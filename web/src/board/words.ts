@@ -22,7 +22,6 @@ export const words = defineWords({
     start: "Start",
     request: "Request",
     requestHint: "What should the team do? For example: total the sales by month, and write a short summary.",
-    remove: (name: string) => `Remove ${name}`,
     uploading: (done: number, all: number) => `Uploading ${done + 1} of ${all}…`,
     options: {
       plan: "Show me the plan first",
@@ -61,7 +60,6 @@ export const words = defineWords({
     start: "开始",
     request: "需求",
     requestHint: "希望团队做什么？例如：按月汇总销售额，再写一段简短的总结。",
-    remove: (name: string) => `移除 ${name}`,
     uploading: (done: number, all: number) => `正在上传第 ${done + 1} 个，共 ${all} 个…`,
     options: {
       plan: "先让我确认计划",

@@ -1,13 +1,12 @@
 // What stands in a thread: the person's words, the role's replies, and the workers' results.
-import { Copy, LoaderCircle, RotateCcw, Wrench, X } from "lucide-react";
+import { Copy, RotateCcw, Wrench, X } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import { StatusBadge } from "../board/Status";
 import { api, Link, url, useAccount, useWords } from "../core";
-import { Ago, Avatar, Badge, IconButton, Markdown, Notice, toast, useAction, type Tone } from "../ui";
+import { Ago, Avatar, IconButton, Markdown, Notice, toast, useAction, useRoles } from "../ui";
 import { Files } from "./Files";
 import type { Call, Entry, Reply, Report, Run } from "./types";
-import { useTitle, words } from "./words";
-
-const tones: Record<string, Tone> = { done: "success", failed: "danger" };
+import { words } from "./words";
 
 /** A page that is served over plain HTTP to another machine has no clipboard. */
 function CopyButton({ text }: { text: string }) {
@@ -86,7 +85,7 @@ function ReplyView({ reply, thread, name, onAgain }: EntryProps & { reply: Reply
 }
 
 function RunHead({ run, children }: { run: Run; children: ReactNode }) {
-  const name = useTitle()(run.worker);
+  const name = useRoles().titleOf(run.worker);
   const canOpen = useAccount().kind !== "device";
   return (
     <header className="row">
@@ -106,11 +105,10 @@ function RunHead({ run, children }: { run: Run; children: ReactNode }) {
 }
 
 function ReportView({ report }: { report: Report }) {
-  const w = useWords(words);
   return (
     <article className="chat-run card stack">
       <RunHead run={report}>
-        <Badge tone={tones[report.status]}>{w.statuses[report.status] ?? report.status}</Badge>
+        <StatusBadge status={report.status} />
       </RunHead>
       {report.text && <Markdown text={report.text} />}
       {report.notes.map((note, at) => (
@@ -130,10 +128,7 @@ export function RunView({ run }: { run: Run }) {
   return (
     <article className="chat-run card">
       <RunHead run={run}>
-        <span className="badge" data-tone="accent">
-          <LoaderCircle className="spin" />
-          {w.working}
-        </span>
+        <StatusBadge status="running" />
         {canCancel && (
           <IconButton icon={X} label={w.cancelRun} busy={cancel.busy} onClick={() => cancel.run()} />
         )}

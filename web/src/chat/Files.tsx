@@ -1,9 +1,8 @@
 import { FileText } from "lucide-react";
 import { useState } from "react";
 import { FilePreview } from "../task/FilePreview";
+import { shortName } from "../task/links";
 import { Dialog } from "../ui";
-
-const nameOf = (path: string) => path.replace(/^(in|out)box\//, "");
 
 /** A task's files, each of which opens in place. */
 export function Files({ task, paths }: { task: string; paths: string[] }) {
@@ -14,11 +13,11 @@ export function Files({ task, paths }: { task: string; paths: string[] }) {
       {paths.map((path) => (
         <button key={path} type="button" className="file-chip" onClick={() => setOpen(path)}>
           <FileText />
-          <span className="truncate">{nameOf(path)}</span>
+          <span className="truncate">{shortName(path)}</span>
         </button>
       ))}
       {open && (
-        <Dialog wide title={nameOf(open)} onClose={() => setOpen(undefined)}>
+        <Dialog wide title={shortName(open)} onClose={() => setOpen(undefined)}>
           <FilePreview task={task} path={open} />
         </Dialog>
       )}

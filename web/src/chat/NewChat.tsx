@@ -1,9 +1,8 @@
 // Choosing a role. The thread is made with its first message, so that none is left empty.
 import { MessageCircleOff } from "lucide-react";
 import { useState } from "react";
-import { api, navigate, url, useParameter, useWords } from "../core";
-import { Avatar, Checkbox, Empty } from "../ui";
-import { Composer } from "./Composer";
+import { api, navigate, upload, url, useParameter, useWords } from "../core";
+import { Avatar, Checkbox, Composer, Empty } from "../ui";
 import type { ChatRole } from "./types";
 import { words } from "./words";
 
@@ -31,7 +30,7 @@ function RoleChoice({
           <Avatar name={role.title} size={28} />
           <span className="grow">
             <b className="truncate">{role.title}</b>
-            <span className="small faint truncate">{role.about || (w.roles[role.name] ?? role.model)}</span>
+            <span className="small faint truncate">{role.about || role.model}</span>
           </span>
         </label>
       ))}
@@ -51,7 +50,7 @@ export function NewChat({ roles }: { roles: ChatRole[] }) {
       </Empty>
     );
   const begin = async (text: string, files: File[]) => {
-    const uploads = await Promise.all(files.map(api.upload));
+    const uploads = await upload(files);
     const { thread } = await api.post<{ thread: string }>("/api/threads", {
       role: role.name,
       private: isPrivate,

@@ -6,18 +6,18 @@ import {
   Badge,
   Button,
   commonWords,
+  Composer,
   Dialog,
   Field,
   Frame,
   IconButton,
   Input,
+  ListButton,
   Loaded,
   Notice,
   useAction,
 } from "../ui";
-import { Composer } from "./Composer";
 import { EntryView, RunView, Streaming } from "./Entries";
-import { ListButton } from "./Split";
 import { say, useThread } from "./thread";
 import type { ChatRole, Thread } from "./types";
 import { words } from "./words";

@@ -1,19 +1,22 @@
 import { MessageCircle } from "lucide-react";
 import { navigate, useData, useShortcut, useWords, type Page } from "../core";
-import { Frame, Loaded } from "../ui";
+import { Frame, ListButton, Loaded, Split, useRoles } from "../ui";
 import { NewChat } from "./NewChat";
-import { ListButton, Split } from "./Split";
 import { ThreadList } from "./ThreadList";
 import { ThreadView } from "./ThreadView";
 import type { ChatRole } from "./types";
-import { useTitle, words } from "./words";
+import { words } from "./words";
 import "./chat.css";
 
 function View({ parts: [name] }: { parts: string[] }) {
   const w = useWords(words);
   const source = useData<{ roles: ChatRole[] }>("/api/chat/roles", { on: ["config"] });
-  const title = useTitle();
-  const titled = (source.data?.roles ?? []).map((role) => ({ ...role, title: title(role.title) }));
+  const { titleOf, aboutOf } = useRoles();
+  const titled = (source.data?.roles ?? []).map((role) => ({
+    ...role,
+    title: titleOf(role.title),
+    about: role.about || aboutOf(role.name),
+  }));
   useShortcut("c", () => navigate("/chat"));
   return (
     <Split label={w.chats} list={<ThreadList current={name} />}>

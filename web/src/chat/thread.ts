@@ -1,12 +1,12 @@
 // One thread, kept up with the server: all the entries that were ever fetched, and the reply as it streams.
 import { useEffect, useState } from "react";
-import { api, query, url, useData, useEvents } from "../core";
+import { api, query, upload, url, useData, useEvents } from "../core";
 import type { Entry, Thread } from "./types";
 
 const pathOf = (name: string) => url`/api/threads/${name}`;
 
 export async function say(name: string, text: string, files: File[]) {
-  const uploads = await Promise.all(files.map(api.upload));
+  const uploads = await upload(files);
   await api.post(`${pathOf(name)}/messages`, { text, uploads });
 }
 
@@ -41,8 +41,13 @@ export function useThread(name: string) {
   });
   const [known, setKnown] = useState<Entry[]>([]);
   const [isWhole, setWhole] = useState(false);
-  const entries = merged(known, source.data?.entries ?? []);
+  const latest = source.data?.entries ?? [];
+  // More than a page came while the tab was hidden, so what is on the screen no longer joins up with it.
+  const hasGap =
+    known.length > 0 && source.data?.has_earlier && !known.some(({ seq }) => seq === latest[0]?.seq);
+  const entries = hasGap ? latest : merged(known, latest);
   if (entries !== known) setKnown(entries);
+  if (hasGap && isWhole) setWhole(false);
   const lastReply = entries.findLast((entry) => entry.kind === "reply")?.seq ?? 0;
   const streamed = useStream(name, lastReply, source.data?.words ?? "", source.refresh);
   // `cadre chat` then does not show it all again.

@@ -1,4 +1,4 @@
-import type { Question } from "../board/types";
+import type { Question, Status } from "../board/types";
 
 export interface ChatRole {
   name: string;
@@ -27,7 +27,7 @@ export type Report = Stamped & {
   run: string;
   worker: string;
   work: string;
-  status: string;
+  status: Status;
   notes: string[];
 };
 export type Entry = Said | Reply | Report | (Stamped & { kind: "note" });

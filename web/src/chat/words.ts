@@ -1,4 +1,4 @@
-import { defineWords, useWords } from "../core";
+import { defineWords } from "../core";
 
 export const words = defineWords({
   en: {
@@ -17,13 +17,7 @@ export const words = defineWords({
     privateHint: "Private: reaches no cloud model",
     noRoles: "No role is granted to this account",
     noRolesHint: "An admin can grant roles under Accounts.",
-    message: "Message",
     messageTo: (name: string) => `Message ${name}`,
-    send: "Send",
-    stop: "Stop",
-    attach: "Attach files",
-    remove: (name: string) => `Remove ${name}`,
-    keys: "Enter sends. Shift+Enter starts a new line.",
     copy: "Copy",
     copied: "Copied",
     again: "Send again",
@@ -35,29 +29,8 @@ export const words = defineWords({
     archive: "Archive",
     restore: "Restore",
     archived: "This chat is archived.",
-    working: "Working",
     waiting: "This waits for an admin's approval.",
     cancelRun: "Cancel this work",
-    statuses: { done: "Done", failed: "Failed", cancelled: "Cancelled" } as Record<string, string>,
-    titles: {
-      lead: "Lead",
-      project_owner: "Project owner",
-      researcher: "Researcher",
-      executor: "Executor",
-      writer: "Writer",
-      reviewer: "Reviewer",
-      tool_manager: "Tool manager",
-    } as Record<string, string>,
-    roles: {
-      lead: "Answers, and delegates big jobs",
-      project_owner: "Plans and delivers whole tasks",
-      researcher: "Reads and finds things out",
-      executor: "Runs code and works on data",
-      writer: "Writes and edits documents",
-      reviewer: "Checks the work of others",
-      tool_manager: "Looks after tools and skills",
-      safe: "Keeps to its own folder",
-    } as Record<string, string>,
   },
   zh: {
     chat: "对话",
@@ -75,13 +48,7 @@ export const words = defineWords({
     privateHint: "私密：不使用任何云端模型",
     noRoles: "此账户还没有可用的角色",
     noRolesHint: "管理员可以在“账户”页面授予角色。",
-    message: "消息",
     messageTo: (name: string) => `发消息给${name}`,
-    send: "发送",
-    stop: "停止",
-    attach: "添加附件",
-    remove: (name: string) => `移除 ${name}`,
-    keys: "Enter 发送，Shift+Enter 换行。",
     copy: "复制",
     copied: "已复制",
     again: "再次发送",
@@ -93,34 +60,7 @@ export const words = defineWords({
     archive: "归档",
     restore: "恢复",
     archived: "此对话已归档。",
-    working: "进行中",
     waiting: "正在等待管理员批准。",
     cancelRun: "取消这项工作",
-    statuses: { done: "已完成", failed: "失败", cancelled: "已取消" },
-    titles: {
-      lead: "主管",
-      project_owner: "项目负责人",
-      researcher: "研究员",
-      executor: "执行者",
-      writer: "撰稿人",
-      reviewer: "审核员",
-      tool_manager: "工具管理员",
-    },
-    roles: {
-      lead: "回答问题，把大任务交给成员",
-      project_owner: "规划并交付整个任务",
-      researcher: "阅读资料，查明情况",
-      executor: "运行代码，处理数据",
-      writer: "撰写和修改文档",
-      reviewer: "审查他人的工作",
-      tool_manager: "管理工具和技能",
-      safe: "只使用自己的文件夹",
-    },
   },
 });
-
-/** A built-in role's name in the panel's language, and any other as it is. */
-export function useTitle() {
-  const { titles } = useWords(words);
-  return (name: string) => (Object.hasOwn(titles, name) && titles[name]) || name;
-}

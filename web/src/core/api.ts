@@ -61,9 +61,22 @@ export const api = {
   put: json("PUT"),
   patch: json("PATCH"),
   delete: json("DELETE"),
-  /** Gives the id by which a later request names the file. */
-  upload: async (file: File) => {
-    const name = file.name.split("/").at(-1);
-    return (await json("POST")<{ upload: string }>(`/api/uploads${query({ name })}`, file)).upload;
-  },
 };
+
+const baseName = (file: File) => file.name.slice(file.name.lastIndexOf("/") + 1);
+
+/**
+ * Gives the ids by which a later request names the files. An inbox has no folders, so files of one name from
+ * different folders keep theirs as a prefix.
+ */
+export async function upload(files: File[], onProgress?: (done: number) => void) {
+  const counts = new Map<string, number>();
+  for (const base of files.map(baseName)) counts.set(base, (counts.get(base) ?? 0) + 1);
+  const ids: string[] = [];
+  for (const file of files) {
+    onProgress?.(ids.length);
+    const name = counts.get(baseName(file)) === 1 ? baseName(file) : file.name.replaceAll("/", "-");
+    ids.push((await api.post<{ upload: string }>(`/api/uploads${query({ name })}`, file)).upload);
+  }
+  return ids;
+}

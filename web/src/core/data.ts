@@ -1,6 +1,6 @@
 // What a GET answers, kept fresh. However fast events come, one request is under way at a time, and a rest
 // follows it that grows with the time it took.
-import { useCallback, useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
 import { api, ApiError, messageOf } from "./api";
 import { useEvents, type ServerEvent } from "./events";
 
@@ -71,4 +71,32 @@ export function useData<T>(path: string | null, { on = [], keep = false }: DataO
   });
   const isOwn = answer.path === path;
   return { data: isOwn || keep ? answer.data : undefined, error: isOwn ? answer.error : undefined, refresh };
+}
+
+const CHECK_AFTER_MS = 250;
+
+/** What `check` says, shortly after the `subject` stops changing. The last answer stands until then. */
+export function useCheck<T>(subject: string | undefined, check: () => Promise<T>): T | undefined {
+  const [answer, setAnswer] = useState<T>();
+  const ask = useEffectEvent(check);
+  useEffect(() => {
+    if (subject === undefined) return undefined;
+    let isCurrent = true;
+    const take = (next?: T) => isCurrent && setAnswer(next);
+    const timer = setTimeout(() => void ask().then(take, () => take()), CHECK_AFTER_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [subject]);
+  return subject === undefined ? undefined : answer;
+}
+
+/** The most that the API lists at once. */
+const LONGEST_LIST = 1000;
+
+/** How many to show, and how to double that. At `most` there is no way on. */
+export function useLimit(first: number, most = LONGEST_LIST) {
+  const [limit, setLimit] = useState(first);
+  return [limit, limit < most ? () => setLimit(Math.min(2 * limit, most)) : undefined] as const;
 }

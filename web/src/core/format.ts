@@ -1,42 +1,61 @@
 // Numbers and times in the panel's language, for components that follow it through `useWords`.
-import { language, locale } from "./words";
+import { language, locale, type Words } from "./words";
 
 export type Moment = string | number | Date;
 
 /** From ISO 8601 text or Unix seconds. */
 const toDate = (moment: Moment) => new Date(typeof moment === "number" ? moment * 1000 : moment);
 
-const withUnit = (amount: number, unit: string, digits = 0) =>
-  amount.toLocaleString(locale(), {
-    style: "unit",
-    unit,
-    unitDisplay: "narrow",
-    maximumFractionDigits: digits,
-  });
+/** Making a formatter costs far more than using it, so each is made once for a language. */
+function perLanguage<T>(make: (locale: string) => T) {
+  const made: Partial<Words<T>> = {};
+  return () => (made[language.get()] ??= make(locale()));
+}
 
-export const formatNumber = (amount: number) => amount.toLocaleString(locale());
+export function numberFormat(options?: Intl.NumberFormatOptions) {
+  const formatter = perLanguage((name) => new Intl.NumberFormat(name, options));
+  return (amount: number) => formatter().format(amount);
+}
+
+export function timeFormat(options: Intl.DateTimeFormatOptions) {
+  const formatter = perLanguage((name) => new Intl.DateTimeFormat(name, options));
+  return (moment: Moment) => formatter().format(toDate(moment));
+}
+
+export const formatNumber = numberFormat();
 
 /** 12,345 as "12.3K" or "1.2万". */
-export const formatCount = (amount: number) =>
-  amount.toLocaleString(locale(), { notation: "compact", maximumFractionDigits: 1 });
+export const formatCount = numberFormat({ notation: "compact", maximumFractionDigits: 1 });
+
+const inTenths = numberFormat({ maximumFractionDigits: 1 });
 
 export function formatBytes(bytes: number) {
   const units = ["B", "KB", "MB", "GB", "TB"];
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
-  return `${(bytes / 1000 ** power).toLocaleString(locale(), { maximumFractionDigits: 1 })} ${units[power]}`;
+  return `${inTenths(bytes / 1000 ** power)} ${units[power]}`;
 }
+
+const inUnit = (unit: string) =>
+  numberFormat({ style: "unit", unit, unitDisplay: "narrow", maximumFractionDigits: 1 });
+const inMs = inUnit("millisecond");
+const inSeconds = inUnit("second");
+const inMinutes = inUnit("minute");
+const inHours = inUnit("hour");
 
 export function formatDuration(ms: number) {
-  if (ms < 1000) return withUnit(ms, "millisecond");
-  if (ms < 59_500) return withUnit(ms / 1000, "second", ms < 10_000 ? 1 : 0);
+  if (ms < 1000) return inMs(Math.round(ms));
   const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return inSeconds(seconds < 10 ? ms / 1000 : seconds);
   const minutes = Math.floor(seconds / 60);
-  if (minutes < 60) return `${withUnit(minutes, "minute")} ${withUnit(seconds % 60, "second")}`;
-  return `${withUnit(Math.floor(minutes / 60), "hour")} ${withUnit(minutes % 60, "minute")}`;
+  if (minutes < 60) return `${inMinutes(minutes)} ${inSeconds(seconds % 60)}`;
+  return `${inHours(Math.floor(minutes / 60))} ${inMinutes(minutes % 60)}`;
 }
 
-export const formatTime = (moment: Moment) =>
-  toDate(moment).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
+export const formatTime = timeFormat({ dateStyle: "medium", timeStyle: "short" });
+const formatDate = timeFormat({ dateStyle: "medium" });
+const relative = perLanguage(
+  (name) => new Intl.RelativeTimeFormat(name, { numeric: "auto", style: "narrow" }),
+);
 
 const spans = [
   ["day", 86_400],
@@ -47,11 +66,8 @@ const spans = [
 /** "5m ago", and the date after a week. */
 export function formatAgo(moment: Moment, now = Date.now()) {
   const seconds = (now - toDate(moment).getTime()) / 1000;
-  if (seconds > 7 * 86_400) return toDate(moment).toLocaleDateString(locale(), { dateStyle: "medium" });
+  if (seconds > 7 * 86_400) return formatDate(moment);
   const span = spans.find(([, size]) => seconds >= size);
   if (!span) return { en: "just now", zh: "刚刚" }[language.get()];
-  return new Intl.RelativeTimeFormat(locale(), { numeric: "auto", style: "narrow" }).format(
-    -Math.floor(seconds / span[1]),
-    span[0],
-  );
+  return relative().format(-Math.floor(seconds / span[1]), span[0]);
 }

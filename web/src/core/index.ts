@@ -9,4 +9,5 @@ export * from "./page";
 export * from "./router";
 export * from "./store";
 export * from "./theme";
+export * from "./values";
 export * from "./words";

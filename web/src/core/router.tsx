@@ -34,6 +34,12 @@ export function useParameter(name: string): [string, (value: string) => void] {
   return [useStore(address).searchParams.get(name) ?? "", set];
 }
 
+/** A parameter that is one of `choices`. Any other value counts as `usual`. */
+export function useChoice<T extends string>(name: string, choices: readonly T[], usual: T) {
+  const [given, set] = useParameter(name);
+  return [choices.find((choice) => choice === given) ?? usual, set] as const;
+}
+
 export function Link({ to, onClick, ...rest }: { to: string } & ComponentProps<"a">) {
   const follow = (event: MouseEvent<HTMLAnchorElement>) => {
     onClick?.(event);

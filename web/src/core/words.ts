@@ -20,3 +20,7 @@ export function defineWords<T>(words: { en: T; zh: NoInfer<T> }): Words<T> {
 export function useWords<T>(words: Words<T>): T {
   return words[useStore(language)];
 }
+
+/** The word for a name that the server gives. */
+export const wordFor = (known: Record<string, string>, name: string, otherwise = name) =>
+  (Object.hasOwn(known, name) && known[name]) || otherwise;

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight, CircleCheck, Newspaper } from "lucide-react";
-import { Link, locale, query, url, useData, useParameter, useWords, type Page } from "../core";
+import { Link, query, timeFormat, url, useData, useParameter, useWords, type Page } from "../core";
+import { shortName } from "../task/links";
 import { Badge, Button, Empty, Frame, IconButton, Input, Loaded } from "../ui";
 import { words } from "./words";
 import "./digest.css";
@@ -23,13 +24,14 @@ interface Digest {
   runs: Run[];
 }
 
+const formatHour = timeFormat({ timeStyle: "short" });
+const formatDay = timeFormat({ dateStyle: "full", timeZone: "UTC" });
+
 function Entry({ run }: { run: Run }) {
   const w = useWords(words);
   return (
     <li className="digest-run">
-      <time className="small faint number">
-        {new Date(run.finished * 1000).toLocaleTimeString(locale(), { timeStyle: "short" })}
-      </time>
+      <time className="small faint number">{formatHour(run.finished)}</time>
       <Link className="card" to={url`/tasks/${run.task}`}>
         <span className="row">
           <CircleCheck />
@@ -37,9 +39,7 @@ function Entry({ run }: { run: Run }) {
           {run.recovered && <Badge tone="warning">{w.recovered}</Badge>}
         </span>
         {run.result && <span className="muted plain-text">{run.result}</span>}
-        <span className="small faint truncate">
-          {[run.task, ...run.files.map((file) => file.replace("outbox/", ""))].join(" · ")}
-        </span>
+        <span className="small faint truncate">{[run.task, ...run.files.map(shortName)].join(" · ")}</span>
       </Link>
     </li>
   );
@@ -60,9 +60,7 @@ function Day({ digest: { date, count, runs, earlier }, go }: { digest: Digest; g
   return (
     <>
       <header>
-        <h2 className="digest-date">
-          {new Date(date).toLocaleDateString(locale(), { dateStyle: "full", timeZone: "UTC" })}
-        </h2>
+        <h2 className="digest-date">{formatDay(date)}</h2>
         <p className="muted">{w.finished(count)}</p>
       </header>
       <ol className="digest-runs stack">

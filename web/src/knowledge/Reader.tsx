@@ -1,6 +1,6 @@
 // A document as the roles read it, opened at a line.
 import { query, url, useData, useWords } from "../core";
-import { Dialog, Loaded } from "../ui";
+import { Dialog, Lines, Loaded } from "../ui";
 import { words } from "./words";
 
 export interface Place {
@@ -22,8 +22,6 @@ export function Marked({ text, wanted }: { text: string; wanted: string }) {
   return parts.map((part, at) => (at % 2 ? <mark key={at}>{part}</mark> : part));
 }
 
-const centre = (element: HTMLElement | null) => element?.scrollIntoView({ block: "center" });
-
 export function Reader({
   place: { name, line },
   wanted,
@@ -41,20 +39,16 @@ export function Reader({
     <Dialog wide title={name} onClose={onClose}>
       <Loaded from={excerpt}>
         {({ text, first_line: first, lines }) => {
-          const shown = text.split("\n");
+          const count = text.split("\n").length;
           return (
-            <div className="knowledge-text" tabIndex={0}>
-              {shown.map((each, at) => (
-                <p key={at} ref={first + at === line ? centre : undefined} aria-current={first + at === line}>
-                  <span className="small faint number">{first + at}</span>
-                  <span className="plain-text">
-                    <Marked text={each} wanted={wanted} />
-                  </span>
-                </p>
-              ))}
-              {shown.length < lines && (
-                <span className="small faint">{w.linesOf(first, first + shown.length - 1, lines)}</span>
-              )}
+            <div className="knowledge-text stack">
+              <Lines
+                text={text}
+                first={first}
+                from={line}
+                decorate={(each) => <Marked text={each} wanted={wanted} />}
+              />
+              {count < lines && <p className="small faint">{w.linesOf(first, first + count - 1, lines)}</p>}
             </div>
           );
         }}

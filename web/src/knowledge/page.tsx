@@ -14,10 +14,11 @@ import {
 import {
   Ago,
   commonWords,
-  Dialog,
+  Confirm,
   DropArea,
   Empty,
   FileDrop,
+  Form,
   Frame,
   IconButton,
   Loaded,
@@ -90,7 +91,7 @@ function Hits({ wanted, open }: { wanted: string; open: (place: Place) => void }
 function Actions({ name, canEdit }: { name: string; canEdit: boolean }) {
   const w = useWords(words);
   const common = useWords(commonWords);
-  const [isAsking, setAsking] = useState(false);
+
   return (
     <span className="row knowledge-actions">
       <a
@@ -103,16 +104,13 @@ function Actions({ name, canEdit }: { name: string; canEdit: boolean }) {
         <Download />
       </a>
       {canEdit && (
-        <IconButton icon={Trash2} label={`${common.delete} ${name}`} onClick={() => setAsking(true)} />
-      )}
-      {isAsking && (
-        <Dialog
+        <Confirm
           title={w.deleteTitle}
-          onClose={() => setAsking(false)}
           submit={{ label: common.delete, danger: true, run: () => api.delete(documentPath(name)) }}
+          button={(ask) => <IconButton icon={Trash2} label={`${common.delete} ${name}`} onClick={ask} />}
         >
           {w.deleteHint(name)}
-        </Dialog>
+        </Confirm>
       )}
     </span>
   );
@@ -173,19 +171,12 @@ function Knowledge() {
   const content = wanted ? <Hits wanted={wanted} open={open} /> : <Documents canEdit={canEdit} open={open} />;
   return (
     <Frame title={w.title} width="narrow">
-      <form
-        role="search"
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          setWanted(typed.trim());
-        }}
-      >
+      <Form role="search" className="row" onSend={() => setWanted(typed.trim())}>
         <SearchBox className="grow" label={w.search} value={typed} onChange={type} />
         <button type="submit" className="button">
           {useWords(commonWords).search}
         </button>
-      </form>
+      </Form>
       {canEdit && !wanted && <FileDrop onFiles={uploads.add}>{w.drop}</FileDrop>}
       <Uploads uploads={uploads} />
       {canEdit ? (

@@ -1,11 +1,9 @@
 import { Scale } from "lucide-react";
 import { useState } from "react";
-import { api, url, useAccount, useWords } from "../core";
+import { api, textOf, url, useAccount, useWords } from "../core";
 import { Avatar, Button, Dialog, Empty, Field, Input, Table, TextArea } from "../ui";
 import type { Conflict, Fact, Project } from "./types";
 import { nameIn, words } from "./words";
-
-const textOf = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
 function Ruling({
   task,

@@ -62,7 +62,7 @@ export function Filters({ task }: { task?: string }) {
   const exported = `/api/messages/export${query({ ...useFilter(task), format: "xlsx" })}`;
   return (
     <div className="mail-filters row wrap" role="search" data-open={isOpen}>
-      <SearchBox className="grow" label={w.search} maxLength={200} value={search} onChange={setSearch} />
+      <SearchBox className="grow" label={w.search} value={search} onChange={setSearch} />
       <IconButton
         className="phone-only"
         icon={ListFilter}

@@ -2,7 +2,7 @@
 import { CheckCheck, MessagesSquare, SearchX } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { query, useAccount, useData, useWords } from "../core";
-import { Button, Dialog, Empty, Loaded } from "../ui";
+import { Button, Confirm, Empty, Loaded } from "../ui";
 import { useFilter, type Filter } from "./Filters";
 import { markMessages, MessageView } from "./MessageView";
 import { mailEvents, type Message } from "./types";
@@ -23,23 +23,20 @@ interface StretchProps extends FlowProps {
 
 function MarkAll({ messages }: { messages: Message[] }) {
   const w = useWords(words);
-  const [isAsking, setAsking] = useState(false);
+
   if (useAccount().kind === "viewer") return null;
   return (
-    <>
-      <Button icon={CheckCheck} onClick={() => setAsking(true)}>
-        {w.markAll}
-      </Button>
-      {isAsking && (
-        <Dialog
-          title={w.markAll}
-          onClose={() => setAsking(false)}
-          submit={{ label: w.markRead, run: () => markMessages(messages, true) }}
-        >
-          <p>{w.markAllHint}</p>
-        </Dialog>
+    <Confirm
+      title={w.markAll}
+      submit={{ label: w.markRead, run: () => markMessages(messages, true) }}
+      button={(ask) => (
+        <Button icon={CheckCheck} onClick={ask}>
+          {w.markAll}
+        </Button>
       )}
-    </>
+    >
+      {w.markAllHint}
+    </Confirm>
   );
 }
 

@@ -1,7 +1,7 @@
 import { NotebookPen } from "lucide-react";
 import { useState } from "react";
 import { query, url, useData, useParameter, useWords } from "../core";
-import { Ago, Avatar, Button, commonWords, Empty, Loaded, Select } from "../ui";
+import { Ago, Avatar, Empty, Loaded, Select, ShowMore } from "../ui";
 import type { Project } from "./types";
 import { words } from "./words";
 
@@ -34,7 +34,7 @@ function Lines({ text }: { text: string }) {
 
 function Page({ task, member, before }: { task: string; member: string; before?: number }) {
   const w = useWords(words);
-  const common = useWords(commonWords);
+
   const [next, setNext] = useState<Log[]>();
   const source = useData<{ logs: Log[]; more: boolean }>(
     url`/api/projects/${task}/logs` + query({ member, before }),
@@ -58,7 +58,7 @@ function Page({ task, member, before }: { task: string; member: string; before?:
             </article>
           ))}
           {next && <Page task={task} member={member} before={next.at(-1)?.place} />}
-          {more && !next && <Button onClick={() => setNext(logs)}>{common.more}</Button>}
+          {more && !next && <ShowMore onClick={() => setNext(logs)} />}
           {logs.length === 0 && (
             <Empty icon={NotebookPen} title={w.noLogs}>
               {w.noLogsHint}

@@ -1,8 +1,7 @@
 import { ArrowRight, Mail, MailOpen, Reply } from "lucide-react";
-import { useState } from "react";
 import { Files } from "../chat/Files";
 import { api, Link, url, useAccount, useWords } from "../core";
-import { Ago, Avatar, Badge, IconButton, Markdown, useAction, type Tone } from "../ui";
+import { Ago, Avatar, Badge, Folded, IconButton, useAction, type Tone } from "../ui";
 import type { Kind, Message } from "./types";
 import { nameIn, words } from "./words";
 
@@ -14,31 +13,9 @@ const tones: Partial<Record<Kind, Tone>> = {
   conflict: "warning",
   ruling: "warning",
 };
-const LONG = 700;
 
 export const markMessages = (messages: Message[], read: boolean) =>
   api.post("/api/messages/mark", { msg_ids: messages.map((message) => message.msg_id), read });
-
-function Content({ text }: { text: string }) {
-  const w = useWords(words);
-  const [isOpen, setOpen] = useState(false);
-  if (text.length < LONG) return <Markdown text={text} />;
-  return (
-    <>
-      <div className={isOpen ? undefined : "mail-clipped"}>
-        <Markdown text={text} />
-      </div>
-      <button
-        type="button"
-        className="mail-more small"
-        aria-expanded={isOpen}
-        onClick={() => setOpen(!isOpen)}
-      >
-        {isOpen ? w.showLess : w.showAll}
-      </button>
-    </>
-  );
-}
 
 /** Without `onReply` it stands among those of other projects, and names its own. */
 export function MessageView({
@@ -70,7 +47,7 @@ export function MessageView({
           )}
           <Ago time={message.time} />
         </header>
-        <Content text={message.content} />
+        <Folded text={message.content} />
         <Files task={message.task} paths={message.files} />
       </div>
       {canAct && (

@@ -1,18 +1,28 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { Attached } from "../chat/Composer";
-import { api, navigate, url, useAccount, useData, useWords } from "../core";
+import { api, navigate, upload, url, useAccount, useData, useWords } from "../core";
 import type { Teams } from "../team/types";
-import { Button, Checkbox, Dialog, Field, FileDrop, IconButton, Select, TextArea } from "../ui";
+import {
+  Attachments,
+  Button,
+  Checkbox,
+  Dialog,
+  Field,
+  FileDrop,
+  IconButton,
+  Select,
+  TextArea,
+  useAttachments,
+} from "../ui";
 import { words } from "./words";
 
-function Form({ onClose }: { onClose: () => void }) {
+function ProjectDialog({ onClose }: { onClose: () => void }) {
   const w = useWords(words);
   const { data } = useData<Teams>("/api/teams");
   const [goal, setGoal] = useState("");
   const [chosen, choose] = useState<string>();
   const [isPrivate, setPrivate] = useState(false);
-  const [files, setFiles] = useState<File[]>([]);
+  const attached = useAttachments();
   const teams = [
     ...(data?.has_own ? [{ value: "", label: w.ownTeam }] : []),
     ...(data?.teams ?? []).flatMap(({ name, title }) =>
@@ -21,7 +31,7 @@ function Form({ onClose }: { onClose: () => void }) {
   ];
   const team = chosen ?? teams[0]?.value ?? "";
   const run = async () => {
-    const uploads = await Promise.all(files.map(api.upload));
+    const uploads = await upload(attached.files);
     const { task } = await api.post<{ task: string }>("/api/projects", {
       goal,
       team: team || undefined,
@@ -42,8 +52,8 @@ function Form({ onClose }: { onClose: () => void }) {
       <Field label={w.team}>
         <Select value={team} options={teams} onChange={choose} />
       </Field>
-      <FileDrop onFiles={(more) => setFiles([...files, ...more])} />
-      <Attached files={files} onChange={setFiles} />
+      <FileDrop onFiles={attached.add} />
+      <Attachments {...attached} />
       <Checkbox label={w.private} checked={isPrivate} onChange={setPrivate} />
     </Dialog>
   );
@@ -63,7 +73,7 @@ export function NewProject({ isSmall = false }) {
           {w.newProject}
         </Button>
       )}
-      {isOpen && <Form onClose={() => setOpen(false)} />}
+      {isOpen && <ProjectDialog onClose={() => setOpen(false)} />}
     </>
   );
 }

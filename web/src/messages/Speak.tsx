@@ -1,8 +1,7 @@
 // Writing as any member to any other.
 import { ArrowRight } from "lucide-react";
-import { Composer } from "../chat/Composer";
 import { api, useWords } from "../core";
-import { Select } from "../ui";
+import { Composer, Select } from "../ui";
 import { choosableKinds, type Project } from "./types";
 import { nameIn, words } from "./words";
 

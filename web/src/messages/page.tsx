@@ -1,8 +1,7 @@
 import { MessagesSquare, Pause, Scale } from "lucide-react";
 import { useState } from "react";
-import { ListButton, Split } from "../chat/Split";
-import { formatCount, Link, query, url, useData, useWords, type Page } from "../core";
-import { Ago, Badge, Button, commonWords, Frame, SearchBox } from "../ui";
+import { formatCount, Link, query, url, useData, useLimit, useWords, type Page } from "../core";
+import { Ago, Badge, Frame, ListButton, ShowMore, Split, SplitList } from "../ui";
 import { Filters } from "./Filters";
 import { Flow } from "./Flow";
 import { NewProject } from "./NewProject";
@@ -10,8 +9,6 @@ import { ProjectView } from "./ProjectView";
 import { mailEvents, type ListedProject } from "./types";
 import { words } from "./words";
 import "./messages.css";
-
-const MOST = 1000;
 
 function ProjectEntry({ project, isCurrent }: { project: ListedProject; isCurrent: boolean }) {
   const w = useWords(words);
@@ -37,41 +34,29 @@ function ProjectEntry({ project, isCurrent }: { project: ListedProject; isCurren
 
 function Projects({ current }: { current?: string }) {
   const w = useWords(words);
-  const common = useWords(commonWords);
+
   const [search, setSearch] = useState("");
-  const [limit, setLimit] = useState(50);
-  const { data } = useData<{ projects: ListedProject[]; more: boolean }>(
+  const [limit, showMore] = useLimit(50);
+  const { data, error } = useData<{ projects: ListedProject[]; more: boolean }>(
     `/api/projects${query({ search, limit })}`,
     { on: [...mailEvents, "held"], keep: true },
   );
   return (
-    <>
-      <div className="split-head row">
-        <SearchBox
-          className="grow"
-          label={w.searchProjects}
-          maxLength={200}
-          value={search}
-          onChange={setSearch}
-        />
-        <NewProject isSmall />
-      </div>
-      <div className="split-items">
-        <Link className="entry" to="/messages" aria-current={current ? undefined : "page"}>
-          <MessagesSquare />
-          {w.all}
-        </Link>
-        {Boolean(data?.projects.length) && <h2 className="faint">{w.projects}</h2>}
-        {data?.projects.map((project) => (
-          <ProjectEntry key={project.task} project={project} isCurrent={project.task === current} />
-        ))}
-        {data?.more && limit < MOST && (
-          <Button variant="ghost" onClick={() => setLimit(Math.min(2 * limit, MOST))}>
-            {common.more}
-          </Button>
-        )}
-      </div>
-    </>
+    <SplitList
+      search={{ label: w.searchProjects, value: search, onChange: setSearch }}
+      action={<NewProject isSmall />}
+      error={error}
+    >
+      <Link className="entry" to="/messages" aria-current={current ? undefined : "page"}>
+        <MessagesSquare />
+        {w.all}
+      </Link>
+      {Boolean(data?.projects.length) && <h2 className="faint">{w.projects}</h2>}
+      {data?.projects.map((project) => (
+        <ProjectEntry key={project.task} project={project} isCurrent={project.task === current} />
+      ))}
+      {data?.more && <ShowMore onClick={showMore} />}
+    </SplitList>
   );
 }
 

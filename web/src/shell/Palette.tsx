@@ -1,5 +1,5 @@
 // Ctrl+K: go to any page or task by typing.
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { StatusIcon } from "../board/Status";
 import type { TaskList } from "../board/types";
 import {
@@ -15,7 +15,7 @@ import {
   useWords,
   type Page,
 } from "../core";
-import { Modal } from "../ui";
+import { Form, Modal } from "../ui";
 import { words } from "./words";
 
 export const palette = createStore(false);
@@ -40,25 +40,20 @@ function Choices({ pages }: { pages: Page[] }) {
   const w = useWords(words);
   const chosen = useStore(language);
   const [text, setText] = useState("");
+  const choices = useRef<HTMLDivElement>(null);
   const wanted = text.trim().toLowerCase();
   const found = pages.filter((page) =>
     Object.values(page.title).some((title) => title.toLowerCase().includes(wanted)),
   );
   return (
-    <form
-      onKeyDown={arrowKeys("input, a")}
-      onSubmit={(event) => {
-        event.preventDefault();
-        event.currentTarget.querySelector("a")?.click();
-      }}
-    >
+    <Form onKeyDown={arrowKeys("input, a")} onSend={() => choices.current?.querySelector("a")?.click()}>
       <input
         aria-label={w.goToHint}
         placeholder={w.goToHint}
         value={text}
         onChange={(event) => setText(event.target.value)}
       />
-      <div className="choices" data-empty={w.nothingFound} onClick={close}>
+      <div ref={choices} className="choices" data-empty={w.nothingFound} onClick={close}>
         {found.map((page) => (
           <Link key={page.path} className="entry" to={page.path}>
             <page.icon />
@@ -67,7 +62,7 @@ function Choices({ pages }: { pages: Page[] }) {
         ))}
         {wanted && pages.some((page) => page.path === "/tasks") && <Tasks q={wanted.slice(0, 200)} />}
       </div>
-    </form>
+    </Form>
   );
 }
 

@@ -1,4 +1,5 @@
 import { LogOut, Search } from "lucide-react";
+import { words as accountWords } from "../accounts/words";
 import { api, arrowKeys, language, Link, useAccount, useStore, useWords, type Page } from "../core";
 import { Avatar, IconButton, useAction } from "../ui";
 import { palette } from "./Palette";
@@ -26,7 +27,7 @@ function Foot() {
       <Avatar name={name} size={26} />
       <div className="grow">
         <div className="truncate">{name}</div>
-        <div className="small faint truncate">{w.kinds[kind]}</div>
+        <div className="small faint truncate">{useWords(accountWords).kinds[kind]}</div>
       </div>
       <Preferences />
       <IconButton icon={LogOut} label={w.signOut} onClick={() => signOut.run()} />

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { api, useWords } from "../core";
-import { Button, Field, Input, Notice, useAction } from "../ui";
+import { Button, Field, Form, Input, Notice, useAction } from "../ui";
 import { Preferences } from "./Preferences";
 import { words } from "./words";
 
@@ -15,13 +15,7 @@ export function SignIn({ onDone }: { onDone: () => void }) {
     <main className="sign-in">
       <img src="/assets/icon.svg" alt="" width={44} height={44} />
       <h1>{w.signInTitle}</h1>
-      <form
-        className="card stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void signIn.run();
-        }}
-      >
+      <Form className="card stack" onSend={signIn.run}>
         <Field label={w.name}>
           <Input
             value={name}
@@ -45,7 +39,7 @@ export function SignIn({ onDone }: { onDone: () => void }) {
         <Button type="submit" variant="primary" busy={signIn.busy}>
           {w.signIn}
         </Button>
-      </form>
+      </Form>
       <p className="small faint">{w.ownerHint}</p>
       <div className="row">
         <Preferences />

@@ -7,12 +7,13 @@ import {
   Link,
   navigate,
   url,
+  useChoice,
   useData,
-  useParameter,
   useStore,
   useWords,
   type Page,
 } from "../core";
+import { type Teams } from "../team/types";
 import { Loaded, Notice } from "../ui";
 import { useSetup, type Setup } from "./api";
 import { ModelStep } from "./ModelStep";
@@ -35,7 +36,7 @@ function LanguageStep({ next }: StepProps) {
 
 function TeamStep({ setup, back, next }: StepProps & { setup: Setup }) {
   const w = useWords(words);
-  const list = useData<{ teams: { name: string; title: string | null; members: number }[] }>("/api/teams");
+  const list = useData<Teams>("/api/teams");
   const [chosen, choose] = useState("");
   const hints: Record<string, string> = w.teamHints;
   const submit = async () => {
@@ -122,8 +123,7 @@ const views = { language: LanguageStep, model: ModelStep, team: TeamStep, exampl
 function Start() {
   const w = useWords(words);
   const setup = useSetup();
-  const [given, go] = useParameter("step");
-  const step = steps.find((each) => each === given) ?? "language";
+  const [step, go] = useChoice("step", steps, "language");
   const at = steps.indexOf(step);
   const View = views[step];
   useEffect(() => {

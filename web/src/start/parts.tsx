@@ -1,7 +1,7 @@
 // What the steps of the first start share.
 import type { ReactNode } from "react";
 import { useWords } from "../core";
-import { Button, Notice, useAction } from "../ui";
+import { Button, Form, Notice, useAction } from "../ui";
 import { words } from "./words";
 
 export interface StepProps {
@@ -46,13 +46,7 @@ export function StepForm({ title, hint, back, submit, label, disabled, children 
   const w = useWords(words);
   const action = useAction(async () => await submit(), { quiet: true });
   return (
-    <form
-      className="stack start-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void action.run();
-      }}
-    >
+    <Form className="stack start-form" onSend={action.run}>
       <header>
         <h1 ref={takeFocus} tabIndex={-1}>
           {title}
@@ -72,6 +66,6 @@ export function StepForm({ title, hint, back, submit, label, disabled, children 
           {label ?? w.next}
         </Button>
       </footer>
-    </form>
+    </Form>
   );
 }

@@ -3,7 +3,7 @@ import { Ban, MessageSquarePlus, Play, RotateCcw } from "lucide-react";
 import { useState } from "react";
 import type { Task } from "../board/types";
 import { api, url, useWords } from "../core";
-import { Button, Checkbox, Dialog, Field, TextArea, useAction } from "../ui";
+import { Button, Checkbox, Confirm, Dialog, Field, TextArea, useAction } from "../ui";
 import { words } from "./words";
 
 const steer = (task: Task, action: string, body?: object) =>
@@ -29,20 +29,28 @@ function Revision({ task, onClose }: { task: Task; onClose: () => void }) {
 
 export function Actions({ task }: { task: Task }) {
   const w = useWords(words);
-  const [dialog, setDialog] = useState<"revise" | "cancel">();
+  const [isRevising, setRevising] = useState(false);
   const go = useAction((action: string) => steer(task, action, {}));
   const is = (...statuses: Task["status"][]) => statuses.includes(task.status);
-  const close = () => setDialog(undefined);
+
   if (!task.may_change || task.way === "conversation") return null;
   return (
     <>
       {is("running", "waiting", "paused", "idle") && (
-        <Button icon={Ban} aria-label={w.cancelTask} onClick={() => setDialog("cancel")}>
-          <span className="wide-only">{w.cancelTask}</span>
-        </Button>
+        <Confirm
+          title={w.cancelQuestion(task.task)}
+          submit={{ label: w.stop, danger: true, run: () => steer(task, "cancel") }}
+          button={(ask) => (
+            <Button icon={Ban} aria-label={w.cancelTask} onClick={ask}>
+              <span className="wide-only">{w.cancelTask}</span>
+            </Button>
+          )}
+        >
+          {w.cancelHint}
+        </Confirm>
       )}
       {!task.way && !is("new") && (
-        <Button icon={MessageSquarePlus} onClick={() => setDialog("revise")}>
+        <Button icon={MessageSquarePlus} onClick={() => setRevising(true)}>
           {w.revise}
         </Button>
       )}
@@ -56,16 +64,7 @@ export function Actions({ task }: { task: Task }) {
           {w.retry}
         </Button>
       )}
-      {dialog === "revise" && <Revision task={task} onClose={close} />}
-      {dialog === "cancel" && (
-        <Dialog
-          title={w.cancelQuestion(task.task)}
-          onClose={close}
-          submit={{ label: w.stop, danger: true, run: () => steer(task, "cancel") }}
-        >
-          <p>{w.cancelHint}</p>
-        </Dialog>
-      )}
+      {isRevising && <Revision task={task} onClose={() => setRevising(false)} />}
     </>
   );
 }

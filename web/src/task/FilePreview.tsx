@@ -2,8 +2,7 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { formatNumber, query, useAccount, useData, useEvents, useWords, type ServerEvent } from "../core";
-import { Badge, commonWords, Loaded, Table, Tabs } from "../ui";
-import { Lines } from "./Lines";
+import { Badge, commonWords, Lines, Loaded, Table, Tabs } from "../ui";
 import { fileAddress, shortName } from "./links";
 import { Prose } from "./Prose";
 import type { Text } from "./Sources";

@@ -1,6 +1,7 @@
 import { FileCode, FileImage, FileText, Sheet } from "lucide-react";
 import type { Task, TaskFile } from "../board/types";
-import { arrowKeys, formatBytes, Link, useParameter, useWords } from "../core";
+import { arrowKeys, formatBytes, Link, useLimit, useParameter, useWords } from "../core";
+import { ShowMore } from "../ui";
 import { FilePreview, formOf } from "./FilePreview";
 import { shortName, taskLink } from "./links";
 import { words } from "./words";
@@ -36,6 +37,7 @@ function Entry({ task, file, isCurrent }: { task: string; file: TaskFile; isCurr
 
 export function Files({ task, files }: { task: Task; files: TaskFile[] }) {
   const w = useWords(words);
+  const [limit, showMore] = useLimit(100, Infinity);
   const [wanted] = useParameter("file");
   const line = Number(useParameter("line")[0]) || undefined;
   const file =
@@ -46,9 +48,10 @@ export function Files({ task, files }: { task: Task; files: TaskFile[] }) {
   return (
     <div className="files">
       <nav aria-label={w.files} onKeyDown={arrowKeys("a")}>
-        {files.map((each) => (
+        {files.slice(0, limit).map((each) => (
           <Entry key={each.path} task={task.task} file={each} isCurrent={each === file} />
         ))}
+        {files.length > limit && <ShowMore onClick={showMore} />}
       </nav>
       <FilePreview
         key={`${file.path}:${line}`}

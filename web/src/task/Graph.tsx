@@ -1,13 +1,12 @@
 // The steps from left to right. It is a picture that scrolls with the page, so it neither pans nor zooms.
-import { graphlib, layout } from "@dagrejs/dagre";
 import { Handle, Position, ReactFlow, type Edge, type Node, type NodeProps } from "@xyflow/react";
 import { useEffect, useMemo, useRef, useState } from "react";
 import { looks, StatusIcon } from "../board/Status";
 import type { Task } from "../board/types";
 import { Link, useWords } from "../core";
-import { Avatar } from "../ui";
+import { layOut, Role } from "../ui";
 import { taskLink } from "./links";
-import { nameOf, stateOf, type Whole } from "./steps";
+import { stateOf, useStepName, type Whole } from "./steps";
 import { words } from "./words";
 
 const NODE = { width: 136, height: 56 };
@@ -18,7 +17,7 @@ const SMALLEST_ZOOM = 0.82;
 type StepNode = Node<{ task: Task; step: Whole; isCurrent: boolean }>;
 
 function StepBox({ data: { task, step, isCurrent } }: NodeProps<StepNode>) {
-  const w = useWords(words);
+  const nameOf = useStepName();
   const state = stateOf(task, step, step.parts);
   const done = step.parts.filter((part) => part.state === "done").length;
   return (
@@ -33,7 +32,7 @@ function StepBox({ data: { task, step, isCurrent } }: NodeProps<StepNode>) {
       <Handle type="target" position={Position.Left} />
       <span className="row">
         <StatusIcon status={state} />
-        <span className="grow truncate">{nameOf(w, step)}</span>
+        <span className="grow truncate">{nameOf(step)}</span>
         {step.parts.length > 0 && (
           <span className="small faint number">
             {done}/{step.parts.length}
@@ -41,9 +40,8 @@ function StepBox({ data: { task, step, isCurrent } }: NodeProps<StepNode>) {
         )}
       </span>
       {step.role && (
-        <span className="row small muted">
-          <Avatar name={step.role} size={15} />
-          <span className="truncate">{step.role}</span>
+        <span className="small">
+          <Role name={step.role} size={15} />
         </span>
       )}
       <Handle type="source" position={Position.Right} />
@@ -85,22 +83,14 @@ function edgesOf(after: Map<string, string[]>): Edge[] {
 function arrange(order: string) {
   const after = new Map(JSON.parse(order) as [string, string[]][]);
   const edges = edgesOf(after);
-  const graph = new graphlib.Graph().setGraph({
-    rankdir: "LR",
-    ranksep: 26,
-    nodesep: 14,
-    marginx: MARGIN,
-    marginy: MARGIN,
+  const links = edges.map(({ source, target }) => ({ from: source, to: target }));
+  const laid = layOut([...after.keys()], links, {
+    box: NODE,
+    betweenRows: 26,
+    withinRow: 14,
+    isSideways: true,
   });
-  const boxes = new Map([...after.keys()].map((id) => [id, { ...NODE, x: 0, y: 0 }]));
-  boxes.forEach((box, id) => graph.setNode(`#${id}`, box));
-  edges.forEach(({ source, target }) => graph.setEdge(`#${source}`, `#${target}`, {}));
-  layout(graph);
-  const places = new Map(
-    [...boxes].map(([id, { x, y }]) => [id, { x: x - NODE.width / 2, y: y - NODE.height / 2 }]),
-  );
-  const reach = (axis: "x" | "y") => Math.max(...[...places.values()].map((place) => place[axis])) + MARGIN;
-  return { edges, places, width: reach("x") + NODE.width, height: reach("y") + NODE.height };
+  return { edges, places: laid.places, width: laid.width + 2 * MARGIN, height: laid.height + 2 * MARGIN };
 }
 
 export function Graph({ task, steps, current }: { task: Task; steps: Whole[]; current: string }) {
@@ -134,7 +124,7 @@ export function Graph({ task, steps, current }: { task: Task; steps: Whole[]; cu
           nodes={nodes}
           edges={edges}
           nodeTypes={nodeTypes}
-          viewport={{ x: 0, y: 0, zoom }}
+          viewport={{ x: MARGIN * zoom, y: MARGIN * zoom, zoom }}
           {...still}
         />
       </div>

@@ -1,8 +1,7 @@
 // Where a figure, a quotation or a cited place leads.
 import { Calculator, FileText } from "lucide-react";
 import { Link, query, url, useData, useWords } from "../core";
-import { Dialog, Loaded, Notice } from "../ui";
-import { Lines } from "./Lines";
+import { Dialog, Lines, Loaded, Notice } from "../ui";
 import { fileAddress, shortName, taskLink } from "./links";
 import { argumentsText } from "./Transcript";
 import { words } from "./words";

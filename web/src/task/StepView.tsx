@@ -3,10 +3,10 @@ import { ArrowLeft, RotateCcw } from "lucide-react";
 import { useState } from "react";
 import { StatusBadge } from "../board/Status";
 import type { Task } from "../board/types";
-import { api, formatDuration, formatNumber, Link, query, url, useData, useWords } from "../core";
-import { Avatar, Button, Dialog, Loaded, Markdown, Notice, Tabs } from "../ui";
+import { api, formatDuration, formatNumber, query, url, useData, useWords } from "../core";
+import { Button, Confirm, IconLink, Loaded, Markdown, Notice, Role, Tabs } from "../ui";
 import { taskLink } from "./links";
-import { nameOf, stateOf, withParts, type Whole } from "./steps";
+import { stateOf, useStepName, withParts, type Whole } from "./steps";
 import { StepTable } from "./StepTable";
 import { Transcript, type StepEvent } from "./Transcript";
 import { words } from "./words";
@@ -83,46 +83,40 @@ function ReportView({ step }: { step: Whole }) {
 
 function Redo({ task, step }: StepProps) {
   const w = useWords(words);
-  const [isAsking, setAsking] = useState(false);
+
   if (!task.may_change || step.kind !== "work" || !step.attempts || task.status === "running") return null;
   const run = () => api.post(url`/api/tasks/${task.task}/retry`, { step: step.id });
   return (
-    <>
-      <Button icon={RotateCcw} onClick={() => setAsking(true)}>
-        {w.redo}
-      </Button>
-      {isAsking && (
-        <Dialog title={w.redo} onClose={() => setAsking(false)} submit={{ label: w.redoNow, run }}>
-          <p>{w.redoHint}</p>
-        </Dialog>
+    <Confirm
+      title={w.redo}
+      submit={{ label: w.redoNow, run }}
+      button={(ask) => (
+        <Button icon={RotateCcw} onClick={ask}>
+          {w.redo}
+        </Button>
       )}
-    </>
+    >
+      {w.redoHint}
+    </Confirm>
   );
 }
 
 function Heading({ task, step }: StepProps) {
   const w = useWords(words);
+  const nameOf = useStepName();
   const facts = step.started
     ? [step.worker, formatDuration(step.ms), step.tokens ? w.tokens(formatNumber(step.tokens)) : w.noModel]
     : [];
   return (
     <header className="row wrap">
-      <Link
-        className="button ghost square"
-        aria-label={w.allSteps}
-        title={w.allSteps}
+      <IconLink
+        icon={ArrowLeft}
+        label={w.allSteps}
         to={taskLink(task.task, step.part_of ? { step: step.part_of } : { tab: "steps" })}
-      >
-        <ArrowLeft />
-      </Link>
-      <h2>{nameOf(w, step)}</h2>
+      />
+      <h2>{nameOf(step)}</h2>
       <StatusBadge status={stateOf(task, step, step.parts)} />
-      {step.role && (
-        <span className="row muted">
-          <Avatar name={step.role} size={18} />
-          {step.role}
-        </span>
-      )}
+      {step.role && <Role name={step.role} />}
       <span className="step-facts small faint">{facts.filter(Boolean).join(" · ")}</span>
       <Redo task={task} step={step} />
     </header>

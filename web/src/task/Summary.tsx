@@ -4,36 +4,26 @@ import { useEffect, useState } from "react";
 import { StatusBadge } from "../board/Status";
 import { tokensOf, type Step, type Task } from "../board/types";
 import { formatCount, formatDuration, Link, url, useWords } from "../core";
-import { Ago, Avatar, Badge, Button, commonWords, Markdown, Notice } from "../ui";
+import { Ago, Avatar, Badge, Folded, Notice, useRoles } from "../ui";
 import { taskLink } from "./links";
-import { nameOf } from "./steps";
+import { useStepName } from "./steps";
 import { words } from "./words";
 
 const MOST_AT_WORK = 4;
 const LONGEST_TITLE = 160;
-const LONGEST_UNFOLDED = 500;
 
 function Request({ task }: { task: Task }) {
-  const common = useWords(commonWords);
-  const [isUnfolded, setUnfolded] = useState(false);
   const request = task.request?.trim() || task.workflow || task.task;
   const [first = "", ...rest] = request.split("\n");
   const hasTitle = first.length <= LONGEST_TITLE;
   const body = hasTitle ? rest.join("\n").trim() : request;
-  const isFolded = !isUnfolded && (body.length > LONGEST_UNFOLDED || rest.length > 8);
+
   return (
     <div className="task-request stack">
       {hasTitle && <h2>{first.replace(/^#+ /, "")}</h2>}
       {body && (
-        <div className="muted" data-folded={isFolded}>
-          <Markdown text={body} />
-        </div>
-      )}
-      {isFolded && (
-        <div>
-          <Button variant="ghost" onClick={() => setUnfolded(true)}>
-            {common.more}
-          </Button>
+        <div className="muted">
+          <Folded text={body} />
         </div>
       )}
     </div>
@@ -85,6 +75,8 @@ function Facts({ task }: { task: Task }) {
 /** A slow model can be silent for minutes, so the clock shows that the step is still under way. */
 function AtWork({ task }: { task: Task }) {
   const w = useWords(words);
+  const { titleOf } = useRoles();
+  const nameOf = useStepName();
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 1000);
@@ -95,8 +87,8 @@ function AtWork({ task }: { task: Task }) {
     Math.max(Math.round((ms + now - Date.parse(heard)) / 1000) || 0, 1);
   return steps.map((step) => (
     <Link key={step.id} className="task-at-work row" to={taskLink(task.task, { step: step.id })}>
-      <Avatar name={step.role ?? "Cadre"} />
-      <span className="truncate">{w.atWork(step.role ?? "Cadre", nameOf(w, step))}</span>
+      <Avatar name={titleOf(step.role ?? "Cadre")} />
+      <span className="truncate">{w.atWork(titleOf(step.role ?? "Cadre"), nameOf(step))}</span>
       <span className="small faint number">{formatDuration(1000 * seconds(step))}</span>
     </Link>
   ));

@@ -2,9 +2,9 @@
 import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Report, Usage } from "../board/types";
-import { formatDuration, formatNumber, formatTime, useWords } from "../core";
+import { formatDuration, formatNumber, formatTime, useWords, wordFor } from "../core";
 import type { Tone } from "../ui";
-import { wordFor, words } from "./words";
+import { words } from "./words";
 
 interface Call {
   name: string;

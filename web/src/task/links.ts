@@ -12,15 +12,16 @@ export const fileAddress = (task: string, path: string, route: "files" | "text" 
 /** Without its inbox/, outbox/ or draft/. */
 export const shortName = (path: string) => path.replace(/^(inbox|outbox|draft)\//, "");
 
-/** What a document at `path` means by `relative`. Models often start from the task's own folder. */
+/**
+ * What a document at `path` means by `relative`. Models often start from the task's own folder. No ".." is left
+ * for the browser to follow out of the task's files.
+ */
 export function resolve(path: string, relative: string) {
-  const folder = path.split("/").slice(0, -1);
-  if (relative.startsWith("inbox/")) return relative;
-  if (relative.startsWith("outbox/"))
-    return `${folder[0] === "draft" ? "draft" : "outbox"}/${shortName(relative)}`;
-  for (const part of relative.split("/")) {
-    if (part === "..") folder.pop();
-    else if (part !== ".") folder.push(part);
-  }
-  return folder.join("/");
+  const start = /^(in|out)box\//.test(relative) ? [] : path.split("/").slice(0, -1);
+  const parts = relative.split("/").filter((part) => part && part !== ".");
+  const [root, ...rest] = parts.reduce(
+    (kept, part) => (part === ".." ? kept.slice(0, -1) : [...kept, part]),
+    start,
+  );
+  return [root === "outbox" && path.startsWith("draft/") ? "draft" : root, ...rest].join("/");
 }

@@ -1,6 +1,7 @@
 // Steps as the task page shows them: each with its parts, and with their time and tokens in its own.
 import { tokensOf, type Step, type StepState, type Task } from "../board/types";
-import { wordFor, words } from "./words";
+import { useWords, wordFor } from "../core";
+import { words } from "./words";
 
 export interface Whole extends Step {
   parts: Step[];
@@ -29,5 +30,8 @@ export function wholesOf(steps: Step[]): Whole[] {
   return steps.filter((step) => !step.part_of).map((step) => withParts(step, parts.get(step.id)));
 }
 
-export const nameOf = (w: typeof words.en, step: Step) =>
-  step.id === step.kind ? wordFor(w.kinds, step.id) : step.id;
+/** The steps that every plan has are named in the panel's language. */
+export function useStepName() {
+  const { kinds } = useWords(words);
+  return (step: Step) => (step.id === step.kind ? wordFor(kinds, step.id) : step.id);
+}

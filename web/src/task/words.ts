@@ -108,7 +108,7 @@ export const words = defineWords({
     reviseHint: "任务会重新规划，不受影响的步骤将直接复用。",
     showPlan: "先让我确认计划",
     revision: "修改意见",
-    atWork: (role: string, step: string) => `${role} 正在处理“${step}”`,
+    atWork: (role: string, step: string) => `${role}正在处理“${step}”`,
     private: "私密",
     partOf: "发起自",
     waitsFor: "正在等待",
@@ -187,7 +187,3 @@ export const words = defineWords({
     openFile: "打开文件",
   },
 });
-
-/** The word for a name that the server gives, or else the name. */
-export const wordFor = (known: Record<string, string>, name: string) =>
-  Object.hasOwn(known, name) ? (known[name] ?? name) : name;

@@ -1,13 +1,12 @@
 // The organisation chart. A member may have two superiors, so it is a graph; a phone gets it as a nested list.
-import dagre from "@dagrejs/dagre";
+
 import { useMemo } from "react";
 import { useWords } from "../core";
-import { Avatar } from "../ui";
+import { Avatar, layOut, type Point } from "../ui";
 import type { Member } from "./types";
 import { words } from "./words";
 
-const WIDTH = 216;
-const HEIGHT = 56;
+const BOX = { width: 216, height: 56 };
 const GAP = 44;
 /** No member's id can be this. */
 const YOU = "@";
@@ -25,14 +24,12 @@ function withUser(members: Member[], name: string): Member[] {
   return [you, ...members.map((member) => (isAdrift(member) ? { ...member, superiors: [YOU] } : member))];
 }
 
-interface Point {
-  x: number;
-  y: number;
-}
-
 /** The line keeps to the lane that the layout left for it in each row, and turns only between rows. */
 function lineThrough(stops: Point[]) {
-  return stops.map(({ x, y }, at) => (at ? `V${y - (HEIGHT + GAP) / 2}H${x}V${y}` : `M${x} ${y}`)).join("");
+  const middles = stops.map(({ x, y }) => ({ x: x + BOX.width / 2, y: y + BOX.height / 2 }));
+  return middles
+    .map(({ x, y }, at) => (at ? `V${y - (BOX.height + GAP) / 2}H${x}V${y}` : `M${x} ${y}`))
+    .join("");
 }
 
 /** Someone with a row to themselves stands over the middle of those below. */
@@ -47,28 +44,18 @@ function centre(members: Member[], places: Map<string, Point>, lanes: Point[]) {
   }
 }
 
-function layOut(members: Member[]) {
-  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: 14, ranksep: GAP, marginx: 2, marginy: 2 });
-  const places = new Map(members.map(({ id }) => [id, { width: WIDTH, height: HEIGHT, x: 0, y: 0 }]));
-  const keyOf = (id: string) => `#${id}`;
-  const links = members.flatMap(({ id, superiors }) =>
-    superiors.map((above, rank) => ({ id, above, isSecond: rank > 0, edge: { points: [] as Point[] } })),
-  );
-  places.forEach((place, id) => graph.setNode(keyOf(id), place));
-  [...links].reverse().forEach(({ id, above, edge }) => graph.setEdge(keyOf(above), keyOf(id), edge));
-  dagre.layout(graph);
-  const lanesOf = (points: Point[]) => points.slice(2, -2).filter((_, at) => at % 2 === 0);
-  centre(
-    members,
-    places,
-    links.flatMap(({ edge }) => lanesOf(edge.points)),
-  );
-  const lines = links.map(({ id, above, isSecond, edge }) => ({
+function arrange(members: Member[]) {
+  const links = members
+    .flatMap(({ id, superiors }) => superiors.map((from, rank) => ({ from, to: id, isSecond: rank > 0 })))
+    .reverse();
+  const ids = members.map(({ id }) => id);
+  const { places, lanes, ...size } = layOut(ids, links, { box: BOX, betweenRows: GAP, withinRow: 14 });
+  centre(members, places, lanes.flat());
+  const lines = links.map(({ from, to, isSecond }, at) => ({
     isSecond,
-    path: lineThrough([places.get(above) ?? [], lanesOf(edge.points), places.get(id) ?? []].flat()),
+    path: lineThrough([places.get(from), lanes[at], places.get(to)].flatMap((stops) => stops ?? [])),
   }));
-  const reach = (side: keyof Point) => Math.max(...[...places.values()].map((place) => place[side])) + 2;
-  return { places, lines, width: reach("x") + WIDTH / 2, height: reach("y") + HEIGHT / 2 };
+  return { places, lines, ...size };
 }
 
 function Card({ member, note, onChoose }: { member: Member; note?: string } & Pick<ChartProps, "onChoose">) {
@@ -118,7 +105,7 @@ function Branch({ members, above, onChoose }: ChartProps & { above?: string }) {
 export function Chart({ members, onChoose }: ChartProps) {
   const w = useWords(words);
   const all = useMemo(() => withUser(members, w.you), [members, w.you]);
-  const { places, lines, width, height } = useMemo(() => layOut(all), [all]);
+  const { places, lines, width, height } = useMemo(() => arrange(all), [all]);
   return (
     <section aria-label={w.tabs[""]}>
       <div className="team-chart wide-only">
@@ -131,7 +118,7 @@ export function Chart({ members, onChoose }: ChartProps) {
           {all.map((member) => {
             const { x = 0, y = 0 } = places.get(member.id) ?? {};
             return (
-              <div key={member.id} style={{ left: x - WIDTH / 2, top: y - HEIGHT / 2, width: WIDTH }}>
+              <div key={member.id} style={{ left: x, top: y, width: BOX.width }}>
                 <Card member={member} onChoose={onChoose} />
               </div>
             );

@@ -1,12 +1,10 @@
 // A team file as text, checked as it is typed.
-import { useEffect, useState } from "react";
-import { api, messageOf, useAccount, useData, useParameter, useShortcut, useWords } from "../core";
-import { Button, commonWords, Editor, Loaded, Notice, Select, toast, useAction } from "../ui";
+import { useState } from "react";
+import { api, messageOf, useAccount, useCheck, useData, useParameter, useShortcut, useWords } from "../core";
+import { Button, commonWords, Editor, Form, Loaded, Notice, Select, toast, useAction } from "../ui";
 import { addressOf, OWN_FILE, templatePath, useTeamFile } from "./file";
 import type { Remark, TeamFile, Teams } from "./types";
 import { words } from "./words";
-
-const CHECK_AFTER_MS = 300;
 
 /** What was typed and not saved, which outlasts a visit to another page. */
 const drafts = new Map<string, { text: string; version: string }>();
@@ -29,26 +27,12 @@ export function Remarks({ file }: { file: Pick<TeamFile, "mistakes" | "warnings"
   );
 }
 
-function useCheck(file: TeamFile, text?: string) {
-  const [checked, setChecked] = useState<Pick<TeamFile, "mistakes" | "warnings">>();
-  useEffect(() => {
-    if (text === undefined) return undefined;
-    let isCurrent = true;
-    const check = () =>
-      api
-        .post<TeamFile>("/api/team/check", { path: file.path, text })
-        .catch((error) => ({ mistakes: [{ line: 0, text: messageOf(error) }], warnings: [] }))
-        .then((answer) => isCurrent && setChecked(answer));
-    const timer = setTimeout(check, CHECK_AFTER_MS);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
-  }, [file.path, text]);
-  return (text !== undefined && checked) || file;
-}
+const check = (path: string, text?: string) =>
+  api
+    .post<TeamFile>("/api/team/check", { path, text })
+    .catch((error) => ({ mistakes: [{ line: 0, text: messageOf(error) }], warnings: [] }));
 
-function Form({ file }: { file: TeamFile }) {
+function TextForm({ file }: { file: TeamFile }) {
   const w = useWords(words);
   const common = useWords(commonWords);
   const isAdmin = useAccount().kind === "admin";
@@ -58,7 +42,7 @@ function Form({ file }: { file: TeamFile }) {
     else drafts.delete(file.path);
     setDraft(next);
   };
-  const checked = useCheck(file, draft?.text);
+  const checked = useCheck(draft?.text, () => check(file.path, draft?.text)) ?? file;
   const save = useAction(async () => {
     if (!draft) return;
     const saved = await api.put<TeamFile>(addressOf(file.path), draft);
@@ -68,13 +52,7 @@ function Form({ file }: { file: TeamFile }) {
   });
   useShortcut("mod+s", () => void save.run());
   return (
-    <form
-      className="team-editor"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void save.run();
-      }}
-    >
+    <Form className="team-editor" onSend={save.run}>
       <Editor
         label={file.path}
         value={draft?.text ?? file.text}
@@ -96,7 +74,7 @@ function Form({ file }: { file: TeamFile }) {
         {checked.mistakes.length === 0 && <Notice tone="success">{w.sound}</Notice>}
         <Remarks file={checked} />
       </div>
-    </form>
+    </Form>
   );
 }
 
@@ -118,7 +96,7 @@ export function FileEditor() {
       <div className="row">
         <Select aria-label={w.file} value={path} options={[...new Set(paths)]} onChange={setPath} />
       </div>
-      <Loaded from={source}>{(file) => <Form key={file.path} file={file} />}</Loaded>
+      <Loaded from={source}>{(file) => <TextForm key={file.path} file={file} />}</Loaded>
     </>
   );
 }

@@ -1,7 +1,18 @@
 // Adds, changes or removes one member of a team file. The rest of the file stays as it was written.
 import { useState } from "react";
 import { useWords } from "../core";
-import { Button, Checkbox, commonWords, Dialog, Field, Input, Notice, TextArea, useAction } from "../ui";
+import {
+  Button,
+  Checkbox,
+  Checklist,
+  commonWords,
+  Dialog,
+  Field,
+  Input,
+  Notice,
+  TextArea,
+  useAction,
+} from "../ui";
 import { changeFile } from "./file";
 import { fieldNames, proseFields, rightsFields, type FieldName, type Fields, type TeamFile } from "./types";
 import { words } from "./words";
@@ -24,38 +35,6 @@ function Text({
     <Field label={w.fields[name]} hint={w.hints[name]}>
       <Control value={fields[name] ?? ""} onChange={(value: string) => set(name, value)} />
     </Field>
-  );
-}
-
-function Superiors({
-  others,
-  chosen,
-  onChange,
-}: {
-  others: string[];
-  chosen: string[];
-  onChange: (chosen: string[]) => void;
-}) {
-  const w = useWords(words);
-  if (others.length === 0) return null;
-  return (
-    <div className="field" role="group" aria-label={w.fields.superiors}>
-      <span className="field-label">{w.fields.superiors}</span>
-      <div className="team-choices row wrap">
-        {others.map((name) => (
-          <Checkbox
-            key={name}
-            label={name}
-            checked={chosen.includes(name)}
-            disabled={chosen.length > 1 && !chosen.includes(name)}
-            onChange={(checked) =>
-              onChange(checked ? [...chosen, name] : chosen.filter((other) => other !== name))
-            }
-          />
-        ))}
-      </div>
-      <span className="small faint">{w.hints.superiors}</span>
-    </div>
   );
 }
 
@@ -112,6 +91,7 @@ export function MemberForm({ file, name, onClose }: { file: TeamFile; name?: str
   const [opened] = useState(file);
   const members = opened.outline?.members ?? [];
   const old = members.find((member) => member.name === name);
+  const others = members.filter((member) => member !== old).map((member) => member.name);
   const [fields, setFields] = useState<Fields>(old ?? { name: "" });
   const [superiors, setSuperiors] = useState(() => superiorsOf(opened, old));
   const part = { fields, set: (key: FieldName, value: string) => setFields({ ...fields, [key]: value }) };
@@ -136,11 +116,16 @@ export function MemberForm({ file, name, onClose }: { file: TeamFile; name?: str
           <Text key={key} name={key} {...part} />
         ))}
       </div>
-      <Superiors
-        others={members.filter((member) => member !== old).map((member) => member.name)}
-        chosen={superiors}
-        onChange={setSuperiors}
-      />
+      {others.length > 0 && (
+        <Checklist
+          label={w.fields.superiors}
+          hint={w.hints.superiors}
+          options={others}
+          chosen={superiors}
+          most={2}
+          onChange={setSuperiors}
+        />
+      )}
       <Checkbox
         label={w.fields.human}
         checked={isYes(fields.human)}

@@ -1,9 +1,8 @@
 // Every role with what it may do, the team's own members first.
 import { MessageCircle, Pencil } from "lucide-react";
 import { useState } from "react";
-import { useTitle, words as chatWords } from "../chat/words";
-import { Link, query, useAccount, useWords } from "../core";
-import { Avatar, Badge, commonWords, IconButton } from "../ui";
+import { query, useAccount, useWords } from "../core";
+import { Avatar, Badge, commonWords, IconButton, IconLink, useRoles } from "../ui";
 import { OWN_FILE, useTeamFile } from "./file";
 import { MemberForm } from "./MemberForm";
 import { SkillSwitch, useSkills } from "./Skills";
@@ -12,7 +11,7 @@ import { words } from "./words";
 
 function Rights({ role, skills }: { role: Role; skills?: Skills }) {
   const w = useWords(words);
-  const workers = Object.keys(role.workers).map(useTitle()).join(", ");
+  const workers = Object.keys(role.workers).map(useRoles().titleOf).join(", ");
   return (
     <dl className="team-facts">
       <dt>{w.fields.model}</dt>
@@ -67,10 +66,10 @@ interface CardProps {
 function Card({ member, role, duties, skills, onEdit }: CardProps) {
   const w = useWords(words);
   const common = useWords(commonWords);
-  const about = useWords(chatWords).roles;
+
   const isAdmin = useAccount().kind === "admin";
-  const title = useTitle();
-  const name = member?.name ?? title(role?.name ?? "");
+  const { titleOf, aboutOf } = useRoles();
+  const name = member?.name ?? titleOf(role?.name ?? "");
   return (
     <article className="card stack" aria-label={name}>
       <header className="row">
@@ -81,17 +80,10 @@ function Card({ member, role, duties, skills, onEdit }: CardProps) {
             {member?.lead && <Badge tone="accent">{w.lead}</Badge>}
             {member?.human && <Badge>{w.human}</Badge>}
           </h3>
-          <div className="small faint truncate">{member?.post ?? about[role?.name ?? ""]}</div>
+          <div className="small faint truncate">{member?.post ?? aboutOf(role?.name ?? "")}</div>
         </div>
         {isAdmin && role && (
-          <Link
-            className="button ghost square"
-            to={`/chat${query({ role: role.name })}`}
-            aria-label={w.chat}
-            title={w.chat}
-          >
-            <MessageCircle />
-          </Link>
+          <IconLink icon={MessageCircle} label={w.chat} to={`/chat${query({ role: role.name })}`} />
         )}
         {isAdmin && onEdit && <IconButton icon={Pencil} label={common.edit} onClick={onEdit} />}
       </header>

@@ -1,8 +1,7 @@
 import { Pencil, UserPlus } from "lucide-react";
 import { useState } from "react";
-import { useTitle, words as chatWords } from "../chat/words";
 import { Link, useAccount, useWords } from "../core";
-import { Button, commonWords, Dialog, IconButton, Loaded, Markdown, Notice, TextArea } from "../ui";
+import { Button, commonWords, Dialog, IconButton, Loaded, Markdown, Notice, TextArea, useRoles } from "../ui";
 import { Chart } from "./Chart";
 import { Remarks } from "./FileEditor";
 import { changeFile, OWN_FILE, useTeamFile } from "./file";
@@ -75,16 +74,16 @@ function Own({ team, file }: { team: Team; file: TeamFile }) {
 /** The default role plans each task, and gives its steps to the others. */
 function BuiltIn({ team }: { team: Team }) {
   const w = useWords(words);
-  const { roles } = useWords(chatWords);
-  const title = useTitle();
+
+  const { titleOf, aboutOf } = useRoles();
   const members = team.roles
     .filter(({ name }) => name !== "lead")
     .map(({ name }) => {
       const lead = name === team.default_role;
       return {
         id: name,
-        name: title(name),
-        post: roles[name] ?? "",
+        name: titleOf(name),
+        post: aboutOf(name),
         level: 0,
         human: false,
         lead,

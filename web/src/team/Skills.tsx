@@ -1,6 +1,5 @@
 import { Check, Plus, Puzzle } from "lucide-react";
 import { useState } from "react";
-import { useTitle } from "../chat/words";
 import { api, url, useAccount, useData, useWords } from "../core";
 import {
   Button,
@@ -14,6 +13,7 @@ import {
   Tabs,
   TextArea,
   useAction,
+  useRoles,
 } from "../ui";
 import type { Skill, Skills, Team } from "./types";
 import { words } from "./words";
@@ -115,12 +115,12 @@ function AddSkill({ roles, onClose }: { roles: { value: string; label: string }[
 
 export function SkillList({ team }: { team: Team }) {
   const w = useWords(words);
-  const title = useTitle();
+  const { titleOf } = useRoles();
   const source = useSkills();
   const [isAdding, setAdding] = useState(false);
   const roles = (source.data?.roles ?? []).map((value) => ({
     value,
-    label: team.members.find(({ id }) => id === value)?.name ?? title(value),
+    label: team.members.find(({ id }) => id === value)?.name ?? titleOf(value),
   }));
   const add = useAccount().kind === "admin" && (
     <Button icon={Plus} onClick={() => setAdding(true)}>

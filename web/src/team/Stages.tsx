@@ -2,7 +2,7 @@
 import { UserPlus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link, query, useWords } from "../core";
-import { Button, Field, Input, Notice, TextArea, useAction } from "../ui";
+import { Button, Field, Form, Input, Notice, TextArea, useAction } from "../ui";
 import { Chart } from "./Chart";
 import { Remarks } from "./FileEditor";
 import { templateOf } from "./file";
@@ -25,7 +25,7 @@ const listOf = (text: string) =>
     .map((line) => `- ${line.trim().replace(/^[-*] /, "")}`)
     .join("\n");
 
-function Form({
+function StageForm({
   onDone,
   back,
   change,
@@ -35,13 +35,7 @@ function Form({
   const w = useWords(words);
   const next = useAction(() => onDone(change), { quiet: true });
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (isReady) void next.run();
-      }}
-    >
+    <Form className="stack" onSend={() => isReady && next.run()}>
       {children}
       {next.error && <Notice tone="danger">{next.error}</Notice>}
       <div className="team-onward row">
@@ -50,7 +44,7 @@ function Form({
           {w.next}
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }
 
@@ -58,11 +52,11 @@ function Name(props: StageProps) {
   const w = useWords(words);
   const [name, setName] = useState(props.file?.outline?.name ?? "");
   return (
-    <Form {...props} change={{ name: name.trim() }} isReady={name.trim() !== ""}>
+    <StageForm {...props} change={{ name: name.trim() }} isReady={name.trim() !== ""}>
       <Field label={w.askName} hint={w.askNameHint}>
         <Input autoFocus maxLength={60} value={name} onChange={setName} />
       </Field>
-    </Form>
+    </StageForm>
   );
 }
 
@@ -74,7 +68,7 @@ function Structure(props: StageProps) {
   const [steps, setSteps] = useState("");
   const charter = [goal.trim(), listOf(files), listOf(steps)].filter(Boolean).join("\n\n");
   return (
-    <Form {...props} change={{ charter }} isReady={charter !== ""}>
+    <StageForm {...props} change={{ charter }} isReady={charter !== ""}>
       <Field label={written ? w.charter : w.askGoal}>
         <TextArea autoFocus rows={written ? 12 : 3} value={goal} onChange={setGoal} />
       </Field>
@@ -88,7 +82,7 @@ function Structure(props: StageProps) {
           <TextArea value={steps} onChange={setSteps} />
         </Field>
       )}
-    </Form>
+    </StageForm>
   );
 }
 
@@ -99,7 +93,7 @@ function Members(props: StageProps) {
   const written = file?.outline?.members ?? [];
   return (
     <>
-      <Form {...props} isReady={written.length > 0}>
+      <StageForm {...props} isReady={written.length > 0}>
         <p className="muted">{w.askMembers}</p>
         {file?.members && <Chart members={file.members} onChoose={edit} />}
         <div className="row wrap">
@@ -114,7 +108,7 @@ function Members(props: StageProps) {
           </Button>
         </div>
         {file && written.length > 0 && <Remarks file={file} />}
-      </Form>
+      </StageForm>
       {editing && file && <MemberForm file={file} name={editing.name} onClose={() => edit(undefined)} />}
     </>
   );
@@ -125,11 +119,11 @@ function Rules(props: StageProps) {
   const [written] = useState(props.file?.outline?.rules);
   const [rules, setRules] = useState(written ?? "");
   return (
-    <Form {...props} change={{ rules: written ? rules : listOf(rules) }}>
+    <StageForm {...props} change={{ rules: written ? rules : listOf(rules) }}>
       <Field label={w.askRules} hint={w.oneToALine}>
         <TextArea autoFocus rows={9} value={rules} onChange={setRules} />
       </Field>
-    </Form>
+    </StageForm>
   );
 }
 

@@ -1,30 +1,30 @@
 // The teams in teams/ and the shipped ones.
-import { useState } from "react";
 import { api, Link, navigate, query, url, useAccount, useData, useWords } from "../core";
-import { Avatar, Badge, Button, Dialog, Loaded, toast } from "../ui";
+import { Avatar, Badge, Button, Confirm, Loaded, toast } from "../ui";
 import { templatePath } from "./file";
 import type { Teams } from "./types";
 import { words } from "./words";
 
 export function UseTeam({ name, variant }: { name: string; variant?: "primary" }) {
   const w = useWords(words);
-  const [isAsking, setAsking] = useState(false);
+
   const run = async () => {
     await api.post(url`/api/teams/${name}/use`);
     toast(w.used);
     navigate("/team");
   };
   return (
-    <>
-      <Button variant={variant} onClick={() => setAsking(true)}>
-        {w.use}
-      </Button>
-      {isAsking && (
-        <Dialog title={w.use} onClose={() => setAsking(false)} submit={{ label: w.use, run }}>
-          <p>{w.useHint}</p>
-        </Dialog>
+    <Confirm
+      title={w.use}
+      submit={{ label: w.use, run }}
+      button={(ask) => (
+        <Button variant={variant} onClick={ask}>
+          {w.use}
+        </Button>
       )}
-    </>
+    >
+      {w.useHint}
+    </Confirm>
   );
 }
 

@@ -1,8 +1,9 @@
 // The browser's own modal dialog, which holds the focus, closes on Escape and gives the focus back.
 import { X } from "lucide-react";
-import { useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from "react";
+import { useId, useLayoutEffect, useRef, useState, type ComponentProps, type ReactNode } from "react";
 import { useWords } from "../core";
 import { Button, IconButton } from "./Button";
+import { Form } from "./Field";
 import { Notice } from "./States";
 import { useAction } from "./Toasts";
 import { commonWords } from "./words";
@@ -47,13 +48,7 @@ export function Dialog({ title, onClose, wide, submit, footer, children }: Dialo
   );
   return (
     <Modal className={wide ? "dialog wide" : "dialog"} aria-labelledby={heading} onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          event.stopPropagation();
-          if (submit && !submit.disabled) void action.run();
-        }}
-      >
+      <Form onSend={() => submit && !submit.disabled && action.run()}>
         <header className="dialog-head row">
           <h2 id={heading} className="grow truncate">
             {title}
@@ -79,7 +74,22 @@ export function Dialog({ title, onClose, wide, submit, footer, children }: Dialo
             )}
           </footer>
         )}
-      </form>
+      </Form>
     </Modal>
+  );
+}
+
+interface ConfirmProps extends Pick<DialogProps, "title" | "submit" | "children"> {
+  button: (ask: () => void) => ReactNode;
+}
+
+/** A button whose action is asked about first. `children` say what would happen. */
+export function Confirm({ button, ...question }: ConfirmProps) {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      {button(() => setAsking(true))}
+      {isAsking && <Dialog {...question} onClose={() => setAsking(false)} />}
+    </>
   );
 }

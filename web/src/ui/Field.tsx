@@ -1,6 +1,16 @@
 import { Search } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps, ReactNode, SyntheticEvent } from "react";
 import { submitOnModEnter } from "../core";
+
+/** A form that the page sends itself. One inside a dialog sends no form around that. */
+export function Form({ onSend, ...rest }: ComponentProps<"form"> & { onSend: () => unknown }) {
+  const send = (event: SyntheticEvent) => {
+    event.preventDefault();
+    event.stopPropagation();
+    onSend();
+  };
+  return <form onSubmit={send} {...rest} />;
+}
 
 /** A label, a hint and an error around one control. */
 export function Field(props: { label: string; hint?: ReactNode; error?: string; children: ReactNode }) {
@@ -69,7 +79,7 @@ export function SearchBox({ label, className = "", ...rest }: Control<"input"> &
   return (
     <div className={`search ${className}`}>
       <Search />
-      <Input type="search" aria-label={label} placeholder={label} {...rest} />
+      <Input type="search" maxLength={200} aria-label={label} placeholder={label} {...rest} />
     </div>
   );
 }
@@ -86,5 +96,37 @@ export function Checkbox(props: {
       <input type="checkbox" onChange={(event) => onChange(event.target.checked)} {...rest} />
       {label}
     </label>
+  );
+}
+
+interface ChecklistProps {
+  label: string;
+  hint?: string;
+  options: readonly string[];
+  /** One that is not among the options is listed too, so that it is seen and kept. */
+  chosen: string[];
+  most?: number;
+  onChange: (chosen: string[]) => void;
+}
+
+export function Checklist({ label, hint, options, chosen, most = Infinity, onChange }: ChecklistProps) {
+  return (
+    <div className="field" role="group" aria-label={label}>
+      <span className="field-label">{label}</span>
+      <div className="checklist">
+        {[...new Set([...options, ...chosen])].map((option) => (
+          <Checkbox
+            key={option}
+            label={option}
+            checked={chosen.includes(option)}
+            disabled={chosen.length >= most && !chosen.includes(option)}
+            onChange={(isOn) =>
+              onChange(isOn ? [...chosen, option] : chosen.filter((each) => each !== option))
+            }
+          />
+        ))}
+      </div>
+      {hint && <span className="small faint">{hint}</span>}
+    </div>
   );
 }

@@ -60,26 +60,41 @@ export function DropArea({ onFiles, className = "", children }: DropProps) {
   );
 }
 
-/** A box to drop files on, which opens the file chooser when pressed. `children` replace its words. */
-export function FileDrop({ onFiles, children }: DropProps) {
-  const w = useWords(commonWords);
+/** `button` opens the browser's file chooser. */
+export function FileChooser(props: {
+  onFiles: (files: File[]) => void;
+  button: (open: () => void) => ReactNode;
+}) {
   const input = useRef<HTMLInputElement>(null);
   return (
-    <DropArea onFiles={onFiles}>
-      <button type="button" className="drop-zone" onClick={() => input.current?.click()}>
-        <Upload />
-        {children ?? w.dropFiles}
-      </button>
+    <>
+      {props.button(() => input.current?.click())}
       <input
         ref={input}
         type="file"
         multiple
         hidden
         onChange={({ target }) => {
-          onFiles([...(target.files ?? [])]);
+          props.onFiles([...(target.files ?? [])]);
           target.value = "";
         }}
       />
+    </>
+  );
+}
+
+/** A box to drop files on, which opens the file chooser when pressed. `children` replace its words. */
+export function FileDrop({ onFiles, children }: DropProps) {
+  const w = useWords(commonWords);
+  const zone = (open: () => void) => (
+    <button type="button" className="drop-zone" onClick={open}>
+      <Upload />
+      {children ?? w.dropFiles}
+    </button>
+  );
+  return (
+    <DropArea onFiles={onFiles}>
+      <FileChooser onFiles={onFiles} button={zone} />
     </DropArea>
   );
 }

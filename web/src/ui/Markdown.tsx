@@ -1,7 +1,7 @@
 // Markdown from people and models. Its tokens become React elements one by one, so none of it is ever parsed as
 // HTML, and no picture is fetched unless the caller gives it an address.
 import markdownIt, { type Token } from "markdown-it";
-import { createElement, Fragment, useMemo, type ReactNode } from "react";
+import { Children, createElement, useMemo, type ReactNode } from "react";
 import { language, Link } from "../core";
 import { commonWords } from "./words";
 
@@ -18,15 +18,18 @@ const parser = markdownIt({ html: false, breaks: true });
 const isRelative = (address: string) => !/^([a-z][\w+.-]*:|[/\\#])/i.test(address);
 const attribute = (token: Token, name: string) => String(token.attrGet(name) ?? "");
 
-function link(token: Token, children: ReactNode[], options: MarkdownOptions) {
+/** Each gets a key by its place. There can be too many to pass as arguments. */
+const listed = (nodes: ReactNode[]) => Children.toArray(nodes);
+
+function link(token: Token, children: ReactNode, options: MarkdownOptions) {
   const address = attribute(token, "href");
   const inner = isRelative(address) && options.link?.(parser.normalizeLinkText(address));
-  if (inner) return createElement(Link, { to: inner }, ...children);
-  if (!/^(https?|mailto):/i.test(address)) return createElement(Fragment, null, ...children);
-  return createElement(
-    "a",
-    { href: address, title: address, target: "_blank", rel: "noreferrer" },
-    ...children,
+  if (inner) return <Link to={inner}>{children}</Link>;
+  if (!/^(https?|mailto):/i.test(address)) return children;
+  return (
+    <a href={address} title={address} target="_blank" rel="noreferrer">
+      {children}
+    </a>
   );
 }
 
@@ -44,7 +47,7 @@ function image(token: Token, options: MarkdownOptions) {
 function leaf(token: Token, options: MarkdownOptions): ReactNode {
   switch (token.type) {
     case "inline":
-      return createElement(Fragment, null, ...build(token.children ?? [], options));
+      return build(token.children ?? [], options);
     case "code_inline":
       return <code>{options.decorate?.(token.content) ?? token.content}</code>;
     case "fence":
@@ -61,11 +64,11 @@ function leaf(token: Token, options: MarkdownOptions): ReactNode {
   }
 }
 
-function container(token: Token, children: ReactNode[], options: MarkdownOptions): ReactNode {
+function container(token: Token, children: ReactNode, options: MarkdownOptions): ReactNode {
   if (token.tag === "a") return link(token, children, options);
-  if (token.hidden) return createElement(Fragment, null, ...children);
+  if (token.hidden) return children;
   const className = attribute(token, "style").endsWith("right") ? "number" : undefined;
-  const element = createElement(token.tag, { className, start: token.attrGet("start") }, ...children);
+  const element = createElement(token.tag, { className, start: token.attrGet("start") }, children);
   return token.tag === "table" ? <div className="table">{element}</div> : element;
 }
 
@@ -75,17 +78,17 @@ function build(tokens: Token[], options: MarkdownOptions): ReactNode[] {
   for (const token of tokens) {
     const closed = token.nesting < 0 ? open.pop() : undefined;
     if (closed) {
-      closed.siblings.push(container(closed.token, nodes, options));
+      closed.siblings.push(container(closed.token, listed(nodes), options));
       nodes = closed.siblings;
     } else if (token.nesting > 0) {
       open.push({ token, siblings: nodes });
       nodes = [];
     } else nodes.push(leaf(token, options));
   }
-  return nodes;
+  return listed(nodes);
 }
 
 export function Markdown({ text, ...options }: { text: string } & MarkdownOptions) {
   const tokens = useMemo(() => parser.parse(text, {}), [text]);
-  return createElement("div", { className: "markdown" }, ...build(tokens, options));
+  return <div className="markdown">{build(tokens, options)}</div>;
 }

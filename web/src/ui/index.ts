@@ -1,21 +1,29 @@
 // The design system. Pages import from here, and take icons from lucide-react.
 import "@xyflow/react/dist/base.css";
-import "uplot/dist/uPlot.min.css";
+
 import "./tokens.css";
 import "./base.css";
 import "./controls.css";
 import "./display.css";
 import "./markdown.css";
+import "./split.css";
 
+export * from "./Attachments";
 export * from "./Badge";
 export * from "./Button";
-export * from "./Chart";
+
+export * from "./Composer";
 export * from "./Dialog";
 export * from "./Editor";
 export * from "./Field";
 export * from "./FileDrop";
+export * from "./Folded";
 export * from "./Frame";
+export * from "./layout";
+export * from "./Lines";
 export * from "./Markdown";
+export * from "./Role";
+export * from "./Split";
 export * from "./States";
 export * from "./Table";
 export * from "./Tabs";

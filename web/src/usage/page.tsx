@@ -1,19 +1,20 @@
 import { ChartColumn } from "lucide-react";
-import { useMemo } from "react";
 import {
   formatCount,
   formatDuration,
   formatNumber,
   Link,
-  locale,
+  numberFormat,
   query,
+  timeFormat,
   url,
+  useChoice,
   useData,
-  useParameter,
   useWords,
   type Page,
 } from "../core";
-import { Chart, Empty, Frame, Loaded, Select, Tabs } from "../ui";
+import { Empty, Frame, Loaded, Select, Tabs, useRoles } from "../ui";
+import { Chart } from "./Chart";
 import { daysBetween, measures, seriesOf, type Measure, type Report, type Row } from "./report";
 import { words } from "./words";
 import "./usage.css";
@@ -21,10 +22,12 @@ import "./usage.css";
 const spans = ["7", "30", "90", "365"] as const;
 const splits = ["role", "model"] as const;
 const measureNames = Object.keys(measures) as Measure[];
+const formatDay = timeFormat({ month: "short", day: "numeric", timeZone: "UTC" });
+const formatShare = numberFormat({ style: "percent" });
 
 function Totals({ total }: Pick<Report, "total">) {
   const w = useWords(words);
-  const cached = (total.cached / (total.prompt || 1)).toLocaleString(locale(), { style: "percent" });
+  const cached = formatShare(total.cached / (total.prompt || 1));
   const figures = [
     [
       w.measures.tokens,
@@ -60,12 +63,12 @@ function Days({
   setSplit: (split: string) => void;
 }) {
   const w = useWords(words);
-  const chart = useMemo(() => {
-    const days = daysBetween(report.from, report.to);
-    const shown = (day: string) =>
-      new Date(day).toLocaleDateString(locale(), { month: "short", day: "numeric", timeZone: "UTC" });
-    return { places: days.map(shown), series: seriesOf(report.days, days, measure, w) };
-  }, [report, measure, w]);
+  const { titleOf } = useRoles();
+  const days = daysBetween(report.from, report.to);
+  const series = seriesOf(report.days, days, measure, w).map((each) => ({
+    ...each,
+    label: split === "role" ? titleOf(each.label) : each.label,
+  }));
   return (
     <section className="card stack">
       <div className="row">
@@ -77,7 +80,12 @@ function Days({
           tabs={splits.map((id) => ({ id, label: w.splits[id] }))}
         />
       </div>
-      <Chart label={`${w.measures[measure]} · ${w.byDay}`} {...chart} format={measures[measure].format} />
+      <Chart
+        label={`${w.measures[measure]} · ${w.byDay}`}
+        places={days.map(formatDay)}
+        series={series}
+        format={measures[measure].format}
+      />
     </section>
   );
 }
@@ -127,13 +135,9 @@ function Ranking({
   );
 }
 
-function useChoice<T extends string>(name: string, choices: readonly T[], usual: T) {
-  const [given, set] = useParameter(name);
-  return [choices.find((choice) => choice === given) ?? usual, set] as const;
-}
-
 function Usage() {
   const w = useWords(words);
+  const { titleOf } = useRoles();
   const [days, setDays] = useChoice("days", spans, "30");
   const [measure, setMeasure] = useChoice("measure", measureNames, "tokens");
   const [split, setSplit] = useChoice("split", splits, "role");
@@ -171,7 +175,11 @@ function Usage() {
               <Totals total={data.total} />
               <Days report={data} measure={measure} split={split} setSplit={setSplit} />
               <div className="usage-pair">
-                <Ranking title={w.splits.role} rows={data.roles} measure={measure} />
+                <Ranking
+                  title={w.splits.role}
+                  rows={data.roles.map((row) => ({ ...row, name: titleOf(row.name) }))}
+                  measure={measure}
+                />
                 <Ranking title={w.splits.model} rows={data.models} measure={measure} />
               </div>
               <Ranking title={w.byTask} rows={data.tasks} measure={measure} areTasks />

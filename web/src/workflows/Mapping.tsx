@@ -1,10 +1,11 @@
 // The sheet that gives each company's own names for the standard fields.
 import { ArrowLeftRight, Plus, X } from "lucide-react";
 import { useState } from "react";
-import { api, useData, useWords } from "../core";
+import { api, textOf, useData, useWords } from "../core";
 import {
   Badge,
   Button,
+  commonWords,
   Dialog,
   Empty,
   Field,
@@ -17,7 +18,7 @@ import {
   useAction,
 } from "../ui";
 import { pathOf, type Sheet } from "./api";
-import { fieldsOf, textOf } from "./template";
+import { fieldsOf } from "./template";
 import type { Draft } from "./useDraft";
 import { words } from "./words";
 
@@ -29,6 +30,7 @@ interface CellsProps {
 
 function Cells({ sheet: { columns, rows, standard }, inUse, setRows }: CellsProps) {
   const w = useWords(words);
+  const common = useWords(commonWords);
   return (
     <div className="table flow-sheet">
       <table aria-label={w.tabs.mapping}>
@@ -61,7 +63,7 @@ function Cells({ sheet: { columns, rows, standard }, inUse, setRows }: CellsProp
                 <td>
                   <IconButton
                     icon={X}
-                    label={w.remove(row[standard] ?? "")}
+                    label={common.remove(row[standard] ?? "")}
                     onClick={() => setRows(rows.toSpliced(index, 1))}
                   />
                 </td>

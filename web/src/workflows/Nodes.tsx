@@ -2,10 +2,10 @@
 import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
 import { CircleAlert, GitBranch, Repeat, type LucideIcon } from "lucide-react";
 import type { CSSProperties } from "react";
-import { useWords } from "../core";
+import { textOf, useWords } from "../core";
 import { Badge } from "../ui";
 import { looks, triggerLook, triggerTypeOf } from "./icons";
-import { gistOf, kindOf, nameOf, textOf, type Fields } from "./template";
+import { gistOf, kindOf, nameOf, type Fields } from "./template";
 import { words } from "./words";
 
 export type CardNode = Node<{ fields: Fields; mistake?: string; count?: number; isTarget: boolean }>;

@@ -1,11 +1,22 @@
 // Starts an instance: by a form where the trigger's schema is flat, and otherwise by its JSON.
-import { X } from "lucide-react";
 import { useState } from "react";
-import { api, useWords } from "../core";
-import { Checkbox, Dialog, Editor, Field, FileDrop, IconButton, Input, Select, Tabs, toast } from "../ui";
+import { api, textOf, upload, useWords } from "../core";
+import {
+  Attachments,
+  Checkbox,
+  Dialog,
+  Editor,
+  Field,
+  FileDrop,
+  Input,
+  Select,
+  Tabs,
+  toast,
+  useAttachments,
+} from "../ui";
 import { pathOf } from "./api";
 import { valueOf } from "./controls";
-import { fieldsOf, isFields, listOf, textOf, type Fields } from "./template";
+import { fieldsOf, isFields, listOf, type Fields } from "./template";
 import { words } from "./words";
 
 interface FormProps {
@@ -43,31 +54,6 @@ function InputForm({ schema, typed, setTyped }: FormProps) {
   );
 }
 
-function Files({
-  files,
-  setFiles,
-  expected,
-}: {
-  files: File[];
-  setFiles: (files: File[]) => void;
-  expected: string[];
-}) {
-  const w = useWords(words);
-  return (
-    <>
-      <FileDrop onFiles={(more) => setFiles([...files, ...more])}>
-        {expected.length ? w.expectedFiles(expected.join(", ")) : undefined}
-      </FileDrop>
-      {files.map((file, at) => (
-        <div key={at} className="row">
-          <span className="grow truncate">{file.name}</span>
-          <IconButton icon={X} label={w.remove(file.name)} onClick={() => setFiles(files.toSpliced(at, 1))} />
-        </div>
-      ))}
-    </>
-  );
-}
-
 function inputOf(typed: Record<string, string>, properties: Fields) {
   const given = Object.entries(typed).filter(([, text]) => text !== "");
   return Object.fromEntries(
@@ -88,12 +74,13 @@ export function RunDialog(props: {
   const [way, setWay] = useState(hasForm ? "form" : "json");
   const [typed, setTyped] = useState<Record<string, string>>({});
   const [json, setJson] = useState("{}");
-  const [files, setFiles] = useState<File[]>([]);
+  const attached = useAttachments();
+  const expected = listOf(props.trigger.files).join(", ");
   const [fresh, setFresh] = useState(false);
   const run = async () => {
     const input = way === "form" ? JSON.stringify(inputOf(typed, properties)) : json.trim() || "{}";
     if (!isFields(valueOf(input))) throw new Error(w.notAnObject);
-    const uploads = await Promise.all(files.map(api.upload));
+    const uploads = await upload(attached.files);
     // The input goes as text, because a browser would round a long number.
     const body = { input, uploads, fresh };
     const started = await api.post<{ task: string; is_new: boolean }>(pathOf(props.id, "/instances"), body);
@@ -125,7 +112,8 @@ export function RunDialog(props: {
       ) : (
         <Editor label={w.input} value={json} onChange={setJson} minLines={5} />
       )}
-      <Files files={files} setFiles={setFiles} expected={listOf(props.trigger.files)} />
+      <FileDrop onFiles={attached.add}>{expected ? w.expectedFiles(expected) : undefined}</FileDrop>
+      <Attachments {...attached} />
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 // The keys of a step that most templates use. The others stay as they are, and are edited as YAML.
-import { useWords } from "../core";
+import { textOf, useWords } from "../core";
 import { Field, Select } from "../ui";
 import {
   ChoiceField,
@@ -15,7 +15,7 @@ import {
 } from "./controls";
 import type { Editing } from "./Design";
 import { followersOf, renameStep, requirements } from "./graph";
-import { fieldsOf, kindOf, kinds, listOf, nameOf, put, textOf, type Step } from "./template";
+import { fieldsOf, kindOf, kinds, listOf, nameOf, put, type Step } from "./template";
 import { words } from "./words";
 
 interface FormProps {

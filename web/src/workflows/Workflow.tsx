@@ -1,7 +1,7 @@
 // One workflow: its graph, its YAML, its instances and its field mapping.
 import { Braces, CircleCheck, Play, Redo2, Undo2 } from "lucide-react";
 import { Activity, useState } from "react";
-import { api, ApiError, useAccount, useData, useParameter, useShortcut, useWords } from "../core";
+import { api, ApiError, useAccount, useChoice, useData, useShortcut, useWords } from "../core";
 import {
   Badge,
   Button,
@@ -179,11 +179,10 @@ export function Workflow({ saved }: { saved: Saved }) {
   const { id, workflow } = saved;
   const { kind } = useAccount();
   const canEdit = kind === "admin";
-  const [given, setTab] = useParameter("tab");
-  const tab = tabs.find((each) => each === given) ?? "design";
+  const [tab, setTab] = useChoice("tab", tabs, "design");
   const [selected, select] = useState<number>();
   const draft = useDraft(saved);
-  const review = useReview(id, canEdit ? draft : null);
+  const review = useReview(id, draft, canEdit);
   const instances = useData<{ stages: Stage[] }>(pathOf(id, "/instances"), {
     on: ({ scope }) => scope === `workflow:${workflow}`,
   });

@@ -1,9 +1,19 @@
 // Form controls that are bound to one key of a step, of the trigger or of the template.
 import { Plus, X } from "lucide-react";
 import { useState, type ComponentProps, type ReactNode } from "react";
-import { useWords } from "../core";
-import { Button, Checkbox, Field, IconButton, Input, Select, TextArea, type Option } from "../ui";
-import { fieldsOf, listOf, textOf, type Fields } from "./template";
+import { textOf, useWords } from "../core";
+import {
+  Button,
+  Checklist,
+  commonWords,
+  Field,
+  IconButton,
+  Input,
+  Select,
+  TextArea,
+  type Option,
+} from "../ui";
+import { fieldsOf, listOf, type Fields } from "./template";
 import { words } from "./words";
 
 export interface Binding {
@@ -98,24 +108,8 @@ export function ChoiceField({ label, hint, value, set, options }: Binding & { op
   );
 }
 
-export function SetField({ label, hint, value, set, options }: Binding & { options: string[] }) {
-  const chosen = listOf(value);
-  return (
-    <fieldset className="field">
-      <legend className="field-label">{label}</legend>
-      <div className="flow-set">
-        {[...new Set([...options, ...chosen])].map((option) => (
-          <Checkbox
-            key={option}
-            label={option}
-            checked={chosen.includes(option)}
-            onChange={(isOn) => set(isOn ? [...chosen, option] : chosen.filter((each) => each !== option))}
-          />
-        ))}
-      </div>
-      {hint && <span className="small faint">{hint}</span>}
-    </fieldset>
-  );
+export function SetField({ value, set, ...rest }: Binding & { options: string[] }) {
+  return <Checklist chosen={listOf(value)} onChange={set} {...rest} />;
 }
 
 /** What was typed as the value that it spells: 3, true, a list, or else text. */
@@ -137,6 +131,7 @@ interface PairsProps extends Binding {
 /** Names that the user makes up, each with a value. */
 export function PairsField({ label, hint, value, set, initial, Value }: PairsProps) {
   const w = useWords(words);
+  const common = useWords(commonWords);
   const fields = fieldsOf(value);
   const pairs = Object.entries(fields);
   const replace = (at: number, ...others: [string, unknown][]) =>
@@ -153,7 +148,7 @@ export function PairsField({ label, hint, value, set, initial, Value }: PairsPro
             onChange={(next) => next in fields || replace(at, [next, each])}
           />
           <Value name={name} value={each} set={(next) => replace(at, [name, next])} />
-          <IconButton icon={X} label={w.remove(name)} onClick={() => replace(at)} />
+          <IconButton icon={X} label={common.remove(name)} onClick={() => replace(at)} />
         </div>
       ))}
       <Button icon={Plus} onClick={() => set({ ...fields, [unusedKey(fields)]: initial })}>

@@ -14,7 +14,8 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { isFields, textOf, type Fields, type Template } from "./template";
+import { textOf } from "../core/values";
+import { isFields, type Fields, type Template } from "./template";
 
 /** As for Cadre, only what JSON would read as a number is one: 007 and no are text. */
 const literal: ScalarTag = {

@@ -1,6 +1,7 @@
 // Where the cards stand. A template holds no positions, so they are worked out from its order.
-import dagre from "@dagrejs/dagre";
+
 import type { XYPosition } from "@xyflow/react";
+import { layOut } from "../ui";
 import { TRIGGER, type Link, type Place } from "./graph";
 
 export const CARD = { width: 248, height: 54 };
@@ -9,15 +10,8 @@ const GAP = 38;
 export type Positions = Map<number, XYPosition>;
 
 export function arrange(count: number, links: Link[]): Positions {
-  const graph = new dagre.graphlib.Graph().setGraph({ ranksep: GAP, nodesep: 28 });
   const indexes = Array.from({ length: count + 1 }, (_, at) => TRIGGER + at);
-  const boxes = indexes.map((index) => ({ index, box: { ...CARD, x: 0, y: 0 } }));
-  for (const { index, box } of boxes) graph.setNode(`n${index}`, box);
-  for (const { from, to } of links) graph.setEdge(`n${from}`, `n${to}`, {});
-  dagre.layout(graph);
-  return new Map(
-    boxes.map(({ index, box }) => [index, { x: box.x - CARD.width / 2, y: box.y - CARD.height / 2 }]),
-  );
+  return layOut(indexes, links, { box: CARD, betweenRows: GAP, withinRow: 28 }).places;
 }
 
 /** What a drop at `point` means: into the link that it is on, or else a new branch from the nearest card. */

@@ -82,7 +82,7 @@ function List() {
               ))}
             </div>
           ) : (
-            <Empty icon={WorkflowIcon} title={w.none}>
+            <Empty icon={WorkflowIcon} title={w.none} action={create}>
               {w.noneHint}
             </Empty>
           )

@@ -1,4 +1,6 @@
 // A template as plain values. It may be unsound while it is being edited, so no member's type is trusted.
+import { textOf } from "../core/values";
+
 export type Fields = Record<string, unknown>;
 export type Step = Fields;
 export interface Template extends Fields {
@@ -9,10 +11,6 @@ export const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
-
-/** Text as it is, nothing as "", and anything else as JSON. */
-export const textOf = (value: unknown) =>
-  typeof value === "string" ? value : value === undefined || value === null ? "" : JSON.stringify(value);
 
 /** One item stands for a list of one, as it does for the checker. */
 export const listOf = (value: unknown) => [value ?? []].flat().map(textOf);

@@ -1,12 +1,9 @@
 // What the server's checker says of a draft, shortly after that stops changing.
-import { useEffect, useEffectEvent, useState } from "react";
-import { api, useWords } from "../core";
+import { api, language, useCheck, useStore, useWords } from "../core";
 import { pathOf, type Mistake, type Review } from "./api";
 import { isEmpty } from "./template";
 import type { Draft } from "./useDraft";
 import { words } from "./words";
-
-const CHECK_AFTER_MS = 250;
 
 /** A step that was only just added is named by its empty field, and not in the schema's terms. */
 function inPlainWords(mistake: Mistake, draft: Draft, w: (typeof words)["en"]): Mistake {
@@ -16,23 +13,14 @@ function inPlainWords(mistake: Mistake, draft: Draft, w: (typeof words)["en"]): 
   return label ? { ...mistake, text: w.fillIn(label) } : mistake;
 }
 
-/** Null checks nothing. */
-export function useReview(id: string, draft: Draft | null): Review | undefined {
+export function useReview(id: string, draft: Draft, mayCheck: boolean): Review | undefined {
   const w = useWords(words);
-  const [answer, setAnswer] = useState<{ review: Review; of: Draft }>();
-  const check = useEffectEvent(
-    async () =>
-      draft && { review: await api.post<Review>(pathOf(id, "/check"), { text: draft.text }), of: draft },
-  );
-  useEffect(() => {
-    let isCurrent = true;
-    const take = (next: typeof answer | null) => isCurrent && setAnswer(next ?? undefined);
-    const timer = setTimeout(() => void check().then(take, () => take(null)), CHECK_AFTER_MS);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
-  }, [draft?.text, w]);
+  // The server words its answer in the panel's language, so another language is another subject.
+  const subject = useStore(language) + draft.text;
+  const answer = useCheck(mayCheck ? subject : undefined, async () => ({
+    review: await api.post<Review>(pathOf(id, "/check"), { text: draft.text }),
+    of: draft,
+  }));
   return (
     answer && {
       ...answer.review,

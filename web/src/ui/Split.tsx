@@ -2,8 +2,9 @@
 import { PanelLeft } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
 import { arrowKeys, createStore, useStore } from "../core";
-import { IconButton, Modal } from "../ui";
-import "./split.css";
+import { IconButton } from "./Button";
+import { Modal } from "./Dialog";
+import { SearchBox } from "./Field";
 
 const isDrawn = createStore(false);
 
@@ -39,5 +40,28 @@ export function Split({ label, list, children }: { label: string; list: ReactNod
       )}
       {children}
     </div>
+  );
+}
+
+interface ListProps {
+  search: { label: string; value: string; onChange: (text: string) => void };
+  /** Makes a new one. */
+  action: ReactNode;
+  error?: Error;
+  children: ReactNode;
+}
+
+export function SplitList({ search, action, error, children }: ListProps) {
+  return (
+    <>
+      <div className="split-head row">
+        <SearchBox className="grow" {...search} />
+        {action}
+      </div>
+      <div className="split-items">
+        {children}
+        {error && <p className="field-error">{error.message}</p>}
+      </div>
+    </>
   );
 }

@@ -1,9 +1,14 @@
 // Where a message is typed. Nothing typed or attached is dropped until the server has taken it.
-import { ArrowUp, Paperclip, Square, X } from "lucide-react";
+import { ArrowUp, Paperclip, Square } from "lucide-react";
 import { useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { useWords } from "../core";
-import { Button, DropArea, IconButton, Notice, useAction } from "../ui";
-import { words } from "./words";
+import { Attachments, useAttachments } from "./Attachments";
+import { Button, IconButton } from "./Button";
+import { Form } from "./Field";
+import { DropArea, FileChooser } from "./FileDrop";
+import { Notice } from "./States";
+import { useAction } from "./Toasts";
+import { commonWords } from "./words";
 
 interface ComposerProps {
   /** Its unsent text is kept under this name for as long as the tab is open. */
@@ -44,7 +49,7 @@ function GrowingText(props: {
     <textarea
       ref={field}
       rows={1}
-      aria-label={useWords(words).message}
+      aria-label={useWords(commonWords).message}
       placeholder={props.placeholder}
       autoFocus={hasKeyboard()}
       value={props.text}
@@ -54,46 +59,6 @@ function GrowingText(props: {
         clipboardData.getData("text") || props.onFiles?.([...clipboardData.files])
       }
     />
-  );
-}
-
-export function Attach({ onFiles }: { onFiles: (files: File[]) => void }) {
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <IconButton icon={Paperclip} label={useWords(words).attach} onClick={() => input.current?.click()} />
-      <input
-        ref={input}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          onFiles([...(target.files ?? [])]);
-          target.value = "";
-        }}
-      />
-    </>
-  );
-}
-
-export function Attached({ files, onChange }: { files: File[]; onChange: (files: File[]) => void }) {
-  const w = useWords(words);
-  if (files.length === 0) return null;
-  return (
-    <div className="composer-files row wrap">
-      {files.map((file, at) => (
-        <button
-          key={at}
-          type="button"
-          className="file-chip"
-          aria-label={w.remove(file.name)}
-          onClick={() => onChange(files.filter((other) => other !== file))}
-        >
-          <span className="truncate">{file.name}</span>
-          <X />
-        </button>
-      ))}
-    </div>
   );
 }
 
@@ -109,33 +74,32 @@ function useDraft(name: string): [string, (text: string) => void] {
 }
 
 export function Composer({ draft, placeholder, onSend, onStop, takesFiles, children }: ComposerProps) {
-  const w = useWords(words);
+  const w = useWords(commonWords);
   const [text, setText] = useDraft(draft);
-  const [files, setFiles] = useState<File[]>([]);
-  const add = takesFiles ? (more: File[]) => setFiles((some) => [...some, ...more]) : undefined;
+  const attached = useAttachments();
+  const add = takesFiles ? attached.add : undefined;
   const send = useAction(
     async () => {
-      await onSend(text, files);
+      await onSend(text, attached.files);
       const typed = drafts.get(draft) ?? "";
       setText(typed.startsWith(text) ? typed.slice(text.length) : typed);
-      setFiles((now) => now.filter((file) => !files.includes(file)));
+      attached.remove(attached.files);
     },
     { quiet: true },
   );
   const isEmpty = !text.trim();
   const form = (
-    <form
-      className="composer"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!isEmpty) void send.run();
-      }}
-    >
+    <Form className="composer" onSend={() => !isEmpty && send.run()}>
       {send.error && <Notice tone="danger">{send.error}</Notice>}
-      <Attached files={files} onChange={setFiles} />
+      <Attachments {...attached} />
       <GrowingText text={text} placeholder={placeholder} onText={setText} onFiles={add} />
       <div className="row">
-        {add && <Attach onFiles={add} />}
+        {add && (
+          <FileChooser
+            onFiles={add}
+            button={(open) => <IconButton icon={Paperclip} label={w.attach} onClick={open} />}
+          />
+        )}
         <div className="grow row wrap">{children}</div>
         {onStop && isEmpty ? (
           <Button
@@ -159,7 +123,7 @@ export function Composer({ draft, placeholder, onSend, onStop, takesFiles, child
           />
         )}
       </div>
-    </form>
+    </Form>
   );
   return <div className="composer-column">{add ? <DropArea onFiles={add}>{form}</DropArea> : form}</div>;
 }
