@@ -73,7 +73,7 @@ class Panel(ExitStack):
             for name, reach in paths.items():
                 reach(page) if callable(reach) else page.goto(reach)
                 page.locator(".shell").wait_for()
-                self.expect(page.locator(".loading")).to_have_count(0)
+                self.expect(page.locator(".loading:visible")).to_have_count(0)
                 page.wait_for_timeout(400)
                 page.screenshot(path=Path(folder) / f"{name}-{size}-{language}-{theme}.png")
             page.close()

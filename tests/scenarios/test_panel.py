@@ -45,7 +45,7 @@ def test_a_task_goes_from_a_dropped_file_to_a_traced_deliverable(workspace, pane
     button(page, "Save").click()
     panel.expect(page.locator(".plan")).to_contain_text("Write the memo.")
     button(page, "Run this plan").click()
-    panel.expect(page.get_by_text("executor is working on")).to_be_visible()
+    panel.expect(page.get_by_text("Executor is working on")).to_be_visible()
     panel.expect(page.get_by_role("article")).to_contain_text("Draft")
     hold.release()
     panel.expect(status(page)).to_have_text("Done")
@@ -137,6 +137,10 @@ def test_what_people_and_models_wrote_runs_nowhere_but_in_its_own_frame(workspac
     page.get_by_role("tab", name="Material").click()
     panel.expect(page.get_by_role("cell", name="<script>1</script>")).to_be_visible()
     assert not panel.faults
+    write(task.path / "inbox/far.md", "![up](inbox/../../../../events) ![on](../outbox/./c.png)")
+    page.goto(f"/tasks/{task.name}?file=inbox/far.md")
+    for name, path in {"up": "events", "on": "outbox/c.png"}.items():
+        panel.expect(page.locator(f"[alt={name}]")).to_have_attribute("src", f"/api/tasks/{task.name}/files/{path}")
     page.goto(f"/tasks/{task.name}?file=outbox/a.html")
     panel.expect(page.frame_locator("iframe").locator("body")).to_contain_text("kept apart, offline")
     assert page.title() == f"{task.name} · Cadre" and not outside.requests
@@ -144,12 +148,14 @@ def test_what_people_and_models_wrote_runs_nowhere_but_in_its_own_frame(workspac
 
 
 def test_the_shell_works_by_keyboard_remembers_choices_and_outlasts_a_restart(workspace, panel):
-    workspace.model()
-    workspace.task("Count the walruses.")
+    workspace.model([say("Three.")])
+    workspace.task("Count the walruses.").run("--role", "writer")
     workspace.task("统计各地区的销售额。")
     api = serve(workspace)
     page = panel.open(api)
     panel.expect(page.locator(".board-card")).to_have_count(2)
+    page.get_by_role("link", name="销售").press("ArrowRight")
+    panel.expect(page.get_by_role("link", name="walruses")).to_be_focused()
     page.keyboard.press("/")
     page.keyboard.type("walr")
     panel.expect(page.locator(".board-card")).to_have_text([re.compile("walruses")])

@@ -37,7 +37,7 @@ def test_usage_and_the_digest_follow_the_work(workspace, panel):
     write_journal(workspace, spent(2, "old", "executor", "cloud", 12_000, 300, 4000, cost=1.5))
     api = serve(workspace)
     page = panel.open(api, "/usage")
-    panel.expect(page.get_by_role("region", name="By role")).to_contain_text("executor12.3K")
+    panel.expect(page.get_by_role("region", name="By role")).to_contain_text("Executor12.3K")
     panel.expect(page.get_by_role("img", name="Tokens · By day").locator("canvas")).to_be_visible()
     task = api.post("/api/workflows/flow/instances", {})["task"]
     panel.expect(page.get_by_role("link", name=task)).to_be_visible()
@@ -57,4 +57,4 @@ def test_a_document_is_uploaded_found_and_read(workspace, panel):
     page.get_by_role("searchbox").fill("hotel")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="line 3").click()
-    panel.expect(page.get_by_role("dialog").locator("[aria-current=true]")).to_contain_text("cost <b>140</b>")
+    panel.expect(page.get_by_role("dialog").locator("[data-marked=true]")).to_contain_text("cost <b>140</b>")

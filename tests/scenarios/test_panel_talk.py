@@ -63,6 +63,27 @@ def test_messages_are_followed_sent_filtered_and_marked(workspace, panel):
     expect(page.locator(".mail-log").filter(has_text="Write the note.").first).to_be_visible()
 
 
+def test_a_project_starts_from_files_of_one_name_and_a_person_rules_on_its_conflict(workspace, panel):
+    hold = Hold()
+    project = Project(workspace)
+    asks = leads(together(send("Bob", "Choose a size."), send("Cy", "Choose the grid.")))
+    workspace.model(play(Ann=lambda round: [{**finish(), "hold": hold}] if round.of("conflict") else asks(round),
+                         Bob=[call("fact", name="size", value=30), finish()],
+                         Cy=[call("fact", name="size", value=20), finish()]))
+    page, expect = panel.open(serve(workspace), "/messages", size="phone"), panel.expect
+    page.get_by_role("button", name="New project").click()
+    page.get_by_label("What should the team do?").fill("Design it.")
+    names = ["old/plan.txt", "new/plan.txt", "new/sizes.txt"]
+    page.locator("[type=file]").set_input_files([{"name": name, "mimeType": "", "buffer": b"1"} for name in names])
+    page.get_by_role("button", name="Start").click()
+    page.get_by_role("tab", name="Conflicts 1").click()
+    page.locator(".mail-claims > div", has_text="Cy").get_by_role("button").click()
+    page.get_by_role("button", name="Rule", exact=True).click()
+    expect(page.get_by_role("table", name="Agreed facts")).to_contain_text("size20You")
+    hold.release()
+    assert {"old-plan.txt", "new-plan.txt", "sizes.txt"} < {path.name for path in project.path.glob("inbox/*")}
+
+
 def test_a_team_is_made_used_edited_and_given_a_skill(workspace, panel):
     workspace.model()
     api = serve(workspace)

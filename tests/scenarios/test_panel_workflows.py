@@ -99,7 +99,7 @@ def test_an_operator_runs_a_workflow_and_watches_it_move(workspace, panel):
 
 def test_a_new_workflow_gets_a_field_mapping(workspace, panel):
     page = panel.open(serve(workspace), "/workflows")
-    page.get_by_role("button", name="New workflow").click()
+    page.get_by_role("button", name="New workflow").first.click()
     page.get_by_label("Name").fill("order intake")
     page.keyboard.press("Enter")
     page.get_by_role("tab", name="Field mapping").click()

@@ -14,6 +14,7 @@ function Standing({ task }: { task: TaskEntry }) {
   return (
     <span className="row small muted">
       {step.role && <Role name={step.role} />}
+      {step.role && "·"}
       <span className="truncate faint">{nameOf(step)}</span>
     </span>
   );

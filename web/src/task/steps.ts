@@ -33,5 +33,5 @@ export function wholesOf(steps: Step[]): Whole[] {
 /** The steps that every plan has are named in the panel's language. */
 export function useStepName() {
   const { kinds } = useWords(words);
-  return (step: Step) => (step.id === step.kind ? wordFor(kinds, step.id) : step.id);
+  return (step: Step) => (step.id === (step.kind ?? step.id) ? wordFor(kinds, step.id) : step.id);
 }

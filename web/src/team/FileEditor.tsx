@@ -15,7 +15,7 @@ export function Remarks({ file }: { file: Pick<TeamFile, "mistakes" | "warnings"
   const draw = (remarks: Remark[], tone: "danger" | "warning") =>
     remarks.map(({ line, text }, at) => (
       <Notice key={at} tone={tone}>
-        {line > 0 && <b>{w.line(line)} </b>}
+        {line > 0 && <b>{w.line(line)} · </b>}
         {text}
       </Notice>
     ));

@@ -22,10 +22,10 @@ export function Badge({
   );
 }
 
-/** A name's first letter, in a colour that the name always has. */
+/** A name's first letter, in a colour that the name always has. The factor gives the built-in roles one each. */
 export function Avatar({ name, size = 20 }: { name: string; size?: number }) {
   const letters = [...name];
-  const series = (letters.reduce((sum, letter) => (sum * 7 + letter.charCodeAt(0)) % 9973, 0) % 6) + 1;
+  const series = (letters.reduce((sum, letter) => (sum * 578 + letter.charCodeAt(0)) % 9973, 0) % 6) + 1;
   const style = { width: size, height: size, fontSize: size / 2, "--hue": `var(--series-${series})` };
   return (
     <span className="avatar" style={style} title={name} aria-hidden>
