@@ -56,9 +56,10 @@ void following_narrow(GPtrArray *shown, const json_t *events)
         last = json_text_is(event, "type", "result") ? event : last;
     }
     guint place;
-    if (kept && !last && g_ptr_array_find(shown, &skill_tool, NULL)) {
+    const Tool *loader = gate_offered(&(Gate){.tools = shown}, skill_tool.name);
+    if (kept && !last && loader) {
         g_ptr_array_set_size(shown, 0);
-        g_ptr_array_add(shown, (gpointer)&skill_tool);
+        g_ptr_array_add(shown, (gpointer)loader);
     }
     if (kept && has_failed_without_arguments(last) && g_ptr_array_find(shown, &skill_script_tool, &place))
         shown->pdata[place] = (gpointer)&skill_script_with_arguments;

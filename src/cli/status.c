@@ -20,12 +20,19 @@ static const char *step_subject(const json_t *step)
     return json_text(step, "part_of") ? (file ? file : "") : json_text_or_empty(step, "brief");
 }
 
+static void print_step(const Cli *cli, const json_t *step)
+{
+    const char *worker = json_text(step, "worker");
+    g_autofree char *placed = worker ? g_strdup_printf("[%s] %s", worker, step_subject(step)) : NULL;
+    print_row(cli, json_text(step, "id"), json_text(step, "state"), json_text(step, "role"),
+              placed ?: step_subject(step));
+}
+
 static void print_task(const Cli *cli, const json_t *view)
 {
     json_each (step, json_object_get(view, "steps"))
         if (!json_text_is(step, "kind", KIND_TOOL))
-            print_row(cli, json_text(step, "id"), json_text(step, "state"), json_text(step, "role"),
-                      step_subject(step));
+            print_step(cli, step);
     if (json_array_size(json_object_get(view, "steps")))
         cli_print(cli, "\n");
     if (json_text(view, "reason"))

@@ -57,6 +57,19 @@ def test_a_small_model_is_asked_the_same_on_a_worker_as_here(workspace, tmp_path
     assert worker.chats == here.chats and [bool(chat.get("tools")) for chat in worker.chats] == [True, False]
 
 
+def test_a_small_model_is_led_through_a_skill_on_a_worker(workspace, cluster):
+    write(workspace.path / "skills/shout/SKILL.md",
+          "---\nname: shout\ndescription: Puts words into capital letters.\n---\nRun up.py.\n")
+    write(workspace.path / "skills/shout/up.py", "print('hi'.upper())")
+    worker = cluster.worker("a", [call("skill", name="shout"), call("skill_script", path="up.py"), "HI"],
+                            llama=True, n_params=SMALL)
+    task = workspace.task("Put hi into capital letters.")
+    assert task.run("--role", "executor").stdout == "HI\n"
+    assert [tool["function"]["name"] for tool in worker.chats[0]["tools"]] == ["skill"]
+    assert task.events("result", tool="skill_script", status="done")[0]["on"] == "a"
+    assert "[a] Put hi" in workspace.cadre("status", task.name).stdout
+
+
 def test_files_beyond_a_message_are_sent_once_and_the_broker_reads_nothing(workspace):
     cluster = Cluster(workspace, settings="max_payload: 65536")
     big, long = os.urandom(500_000).hex().encode(), "tangerine " * 9000

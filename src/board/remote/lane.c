@@ -74,9 +74,8 @@ static natsStatus add_stream(Broker *broker)
     return code == JSStreamNameExistErr ? NATS_OK : status;
 }
 
-gboolean lane_open(Broker *broker, const json_t *lane, GError **error)
+static gboolean add_lane(Broker *broker, const json_t *lane, const char *name, GError **error)
 {
-    g_autofree char *name = lane_name(lane);
     g_autofree char *text = json_to_text(lane);
     /* libnats puts it into JSON without escaping it. */
     g_autofree char *description = g_uri_escape_string(text, "{}[]:,", FALSE);
@@ -95,6 +94,17 @@ gboolean lane_open(Broker *broker, const json_t *lane, GError **error)
            broker_ok(broker, libnats.js_AddConsumer(NULL, broker->stream, STREAM, &consumer, NULL, NULL),
                      error) &&
            broker_ok(broker, libnats.natsConnection_Publish(broker->connection, SUBJECT_LANES, "", 0), error);
+}
+
+/* Adding one that is there would make the server write to its disk, and every worker look. */
+gboolean lane_open(Broker *broker, const json_t *lane, GError **error)
+{
+    g_autofree char *name = lane_name(lane);
+    g_autoptr(jsConsumerInfo) found = NULL;
+    jsErrCode code = 0;
+    natsStatus status = libnats.js_GetConsumerInfo(&found, broker->stream, STREAM, name, NULL, &code);
+    return status == NATS_NOT_FOUND || code == JSStreamNotFoundErr ? add_lane(broker, lane, name, error)
+                                                                   : broker_ok(broker, status, error);
 }
 
 json_t *lanes_list(Broker *broker, GError **error)

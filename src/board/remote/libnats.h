@@ -22,9 +22,9 @@
     X(natsMsg_GetSequence) X(natsMsg_Ack) X(natsMsg_NakWithDelay) X(natsMsg_InProgress) X(natsMsg_Destroy)   \
     X(jsCtx_Destroy) X(jsStreamConfig_Init) X(jsConsumerConfig_Init) X(jsSubOptions_Init)                    \
     X(js_AddStream) X(js_AddConsumer) X(js_Consumers) X(js_PullSubscribe) X(js_Publish) X(js_GetLastMsg)     \
-    X(js_DeleteMsg) X(jsMsgMetaData_Destroy) X(jsConsumerInfoList_Destroy)               \
-    X(js_CreateKeyValue) X(kvStore_Put) X(kvStore_Delete) X(kvStore_WatchAll) X(kvStore_Destroy)             \
-    X(kvWatcher_Next) X(kvWatcher_Destroy)                                                                   \
+    X(js_DeleteMsg) X(js_GetConsumerInfo) X(jsMsgMetaData_Destroy) X(jsConsumerInfoList_Destroy)             \
+    X(jsConsumerInfo_Destroy) X(js_CreateKeyValue) X(kvStore_Put) X(kvStore_Delete) X(kvStore_WatchAll)      \
+    X(kvStore_Destroy) X(kvWatcher_Next) X(kvWatcher_Destroy)                                                \
     X(kvEntry_Key) X(kvEntry_Value) X(kvEntry_ValueLen) X(kvEntry_Destroy)
 // clang-format on
 
@@ -45,6 +45,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(natsSubscription, libnats.natsSubscription_Destroy
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(natsMsg, libnats.natsMsg_Destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(jsMsgMetaData, libnats.jsMsgMetaData_Destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(jsConsumerInfoList, libnats.jsConsumerInfoList_Destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(jsConsumerInfo, libnats.jsConsumerInfo_Destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(kvStore, libnats.kvStore_Destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(kvWatcher, libnats.kvWatcher_Destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(kvEntry, libnats.kvEntry_Destroy)

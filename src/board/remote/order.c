@@ -107,7 +107,7 @@ gboolean order_note_obstacle(Order *order, const char *why, GError **error)
     board_size_pools(board);
     g_free(order->unplaced);
     order->unplaced = g_strdup(why);
-    return placement_note_obstacle(order->job, why, error);
+    return placement_note_obstacle(order->job, json_text(order->hold.claim, "name"), why, error);
 }
 
 /* Only a mistake in the settings is an error. Anything else may pass, so the step says why it waits. */

@@ -42,10 +42,15 @@ gboolean placement_note_worker(Job *job, const char *name, GError **error)
     return note(job, "placed", "on", name, error);
 }
 
-gboolean placement_note_obstacle(Job *job, const char *why, GError **error)
+static char *obstacle_text(const Job *job, const char *holder, const char *why)
 {
-    g_autofree char *text =
-        why ? g_strdup_printf(_("No worker can take step %s. %s"), job->step->id, why) : NULL;
+    return holder ? g_strdup_printf(_("Step %s was last on the worker %s. %s"), job->step->id, holder, why)
+                  : g_strdup_printf(_("No worker can take step %s. %s"), job->step->id, why);
+}
+
+gboolean placement_note_obstacle(Job *job, const char *holder, const char *why, GError **error)
+{
+    g_autofree char *text = why ? obstacle_text(job, holder, why) : NULL;
     if (text)
         placement_say(job, text);
     return note(job, "unplaced", "text", text, error);

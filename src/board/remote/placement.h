@@ -20,5 +20,7 @@ gboolean placement_is_away(const Job *job, const Tool *tool);
 void placement_say(Job *job, const char *text);
 
 gboolean placement_note_worker(Job *job, const char *name, GError **error);
-gboolean placement_note_obstacle(Job *job, const char *why, GError **error);
 gboolean placement_note_late(Job *job, const char *name, GError **error);
+
+/* `holder` names the worker that has taken the step, if one has. */
+gboolean placement_note_obstacle(Job *job, const char *holder, const char *why, GError **error);
