@@ -100,8 +100,10 @@ static gboolean ever_fires(const Cron *cron)
 
 gboolean cron_parse(Cron *cron, const char *text, GError **error)
 {
-    g_autofree char *stripped = g_strstrip(g_strdup(text));
-    g_auto(GStrv) words = g_regex_split_simple("\\s+", stripped, 0, 0);
+    /* Space of any script parts the fields. An empty field would allow no time, and so never be reached. */
+    g_autoptr(GRegex) edges = g_regex_new("^\\s+|\\s+$", 0, 0, NULL);
+    g_autofree char *stripped = g_regex_replace_literal(edges, text, -1, 0, "", 0, NULL);
+    g_auto(GStrv) words = g_regex_split_simple("\\s+", stripped ?: "", 0, 0);
     if (g_strv_length(words) != FIELDS)
         return fail(error, CADRE_ERROR_INPUT,
                     _("A schedule has five fields: minute, hour, day, month and day of the week."));

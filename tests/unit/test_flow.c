@@ -44,8 +44,8 @@ static char *random_text(GRand *random, const char *const *pieces, int count, in
 static void test_cron_mistakes(void)
 {
     static const char *const bad[] = {
-        "",           "* * * *",    "60 * * * *", "* * 0 * *", "*/0 * * * *", "5-1 * * * *", "1,,2 * * * *",
-        "0 0 30 2 *", "-1 * * * *", "* * * * fry"};
+        "",           "* * * *",    "60 * * * *", "* * 0 * *",  "*/0 * * * *", "5-1 * * * *", "1,,2 * * * *",
+        "0 0 30 2 *", "\v0 15 1 *", "-1 * * * *", "* * * * fry"};
     static const char *const pieces[] = {"*", "1", "7",   "59", "-",
                                          "/", ",", "sun", "月", "99999999999999999999"};
     Cron cron;
