@@ -15,6 +15,7 @@ sources += files(
   'roles.c',
   'schemas.c',
   'settings.c',
+  'slips.c',
   'toml.cpp',
   'yaml.c',
   'yaml_dump.c',

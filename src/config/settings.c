@@ -5,6 +5,7 @@
 #include "base/schema.h"
 #include "config/roles.h"
 #include "config/schemas.h"
+#include "config/slips.h"
 #include "config/toml.h"
 
 json_t *settings_schema(json_t *tools, json_t *roles, json_t *models)
@@ -40,30 +41,6 @@ json_t *settings_role_schema(const Config *config, json_t *table)
     return json_incref(schema);
 }
 
-/* The first that matches a bad line, with its strings emptied and its comment gone, says what is wrong. */
-static const struct {
-    const char *pattern, *advice;
-} slips[] = {
-    {"[“”‘’＂＇「」]", N_("This line has curly or full-width quotes. Use plain ones: \"like this\".")},
-    {"^\\s*[\\w.-]+(\\s*[:：]|\\s+[^=＝\\s]|\\s*$)", N_("This line has no \"=\". Write it as: key = value")},
-    {"=\\s*\\[?\\s*(?!true\\b|false\\b)[\\pL/~.]", N_("Text must be in quotes: key = \"like this\"")},
-    {"[＝，［］【】＃。　\u00a0]", N_("This line has a full-width sign or space. Use plain ones: = , [ ] #")},
-    {"^\\s*\\[.*[^[:ascii:]]", N_("A name that is not in ASCII must be in quotes: [role.\"名称\"]")},
-};
-
-static const char *advice_for(const char *text, int number)
-{
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    if (number < 1 || (guint)number > g_strv_length(lines))
-        return NULL;
-    g_autoptr(GRegex) strings = g_regex_new("([\"'])(?:(?!\\1).)*\\1|#.*", 0, 0, NULL);
-    g_autofree char *bare = g_regex_replace(strings, lines[number - 1], -1, 0, "\\1\\1", 0, NULL);
-    for (gsize i = 0; bare && i < G_N_ELEMENTS(slips); i++)
-        if (g_regex_match_simple(slips[i].pattern, bare, 0, 0))
-            return _(slips[i].advice);
-    return NULL;
-}
-
 /* toml++ bounds nested brackets but not dotted keys, and some thousands of those overflow its stack. */
 static gboolean is_shallow(const char *text, const char *path, GError **error)
 {
@@ -87,7 +64,7 @@ static json_t *parse(const Origin *origin, const char *text, GError **error)
     json_t *document = toml_parse(text, origin->lines, &line, &problem);
     if (document)
         return document;
-    const char *advice = advice_for(text, line);
+    const char *advice = slip_in_toml(text, line);
     fail_at(error, origin->path, line, advice ? "%s" : _("This is not valid TOML. %s"),
             advice ? advice : problem);
     return NULL;

@@ -5,6 +5,7 @@
 #include "base/schema.h"
 #include "config/line_notes.h"
 #include "config/origin.h"
+#include "config/slips.h"
 
 #include <yaml.h>
 
@@ -16,6 +17,7 @@ enum {
 typedef struct {
     yaml_parser_t parser;
     yaml_event_t event; /* the current one */
+    const char *text;
     Origin origin;
     int first_line;
     GString *pointer;
@@ -34,13 +36,25 @@ static gboolean refuse(const Loader *loader, const char *sentence)
     return fail_at(loader->error, loader->origin.path, current_line(loader), "%s", sentence);
 }
 
+/* A key that lacks its colon is often noticed only on the next line. */
+static gboolean refuse_syntax(const Loader *loader)
+{
+    int noticed = (int)loader->parser.problem_mark.line;
+    for (int line = noticed; line >= noticed - 1; line--) {
+        const char *advice = slip_in_yaml(loader->text, line + 1);
+        if (advice)
+            return fail_at(loader->error, loader->origin.path, loader->first_line + line,
+                           _("This is not valid YAML. %s"), advice);
+    }
+    return fail_at(loader->error, loader->origin.path, loader->first_line + noticed,
+                   _("This is not valid YAML: %s."), loader->parser.problem);
+}
+
 static gboolean advance(Loader *loader)
 {
     yaml_event_delete(&loader->event);
     if (!yaml_parser_parse(&loader->parser, &loader->event))
-        return fail_at(loader->error, loader->origin.path,
-                       loader->first_line + (int)loader->parser.problem_mark.line,
-                       _("This is not valid YAML: %s."), loader->parser.problem);
+        return refuse_syntax(loader);
     if (loader->event.type == YAML_SCALAR_EVENT &&
         memchr(loader->event.data.scalar.value, '\0', loader->event.data.scalar.length))
         return refuse(loader,
@@ -128,7 +142,8 @@ json_t *yaml_load_from(const char *text, const json_t *schema, const Origin *ori
         return NULL;
     json_object_set_new(origin->lines, "", json_integer(first_line));
     g_autoptr(GString) pointer = g_string_new(NULL);
-    Loader loader = {.origin = *origin, .first_line = first_line, .pointer = pointer, .error = error};
+    Loader loader = {
+        .text = text, .origin = *origin, .first_line = first_line, .pointer = pointer, .error = error};
     yaml_parser_initialize(&loader.parser);
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text, strlen(text));
     g_autoptr(json_t) value = load_stream(&loader);

@@ -233,7 +233,8 @@ gboolean json_sheets(const Source *source, GPtrArray *sheets, GError **error)
 static gboolean take_line(const char *text, gsize size, gint64 number, gpointer data, GError **error)
 {
     Finder *finder = data;
-    if (!cell_trim((Cell){.text = text, .size = size}).size)
+    Cell line = cell_trim((Cell){.text = text, .size = size});
+    if (!line.size || (line.size > 1 && memcmp(line.text, "//", 2) == 0))
         return TRUE;
     g_autoptr(json_t) item = json_line_parse(finder->source, text, size, number, error);
     Records *records = item ? records_at(finder, "", error) : NULL;

@@ -191,10 +191,24 @@ static void test_request_mistakes(void)
         g_assert_null(request_parse(cases[i][0], "request.md", &error));
         assert_has(error->message, cases[i][1]);
     }
-    g_autofree char *deep = g_strnfill(100000, '[');
-    g_autoptr(GError) error = NULL;
-    g_assert_null(yaml_load(deep, json_true(), "deep.yaml", 1, &error));
-    assert_has(error->message, "nested too deeply");
+}
+
+static void test_yaml_slips(void)
+{
+    static const char *const cases[][2] = {
+        {"```yaml\na: 1\n```\n", "a.yaml:1: This is not valid YAML. This line is a Markdown fence"},
+        {"a:\n\tb: 1\n", ":2: This is not valid YAML. This line is indented with a tab"},
+        {"a:\u00a01\nb: 2\n", ":1: This is not valid YAML. This line has a full-width colon"},
+        {"a: 1\nb：2\nc: 3\n", ":2: This is not valid YAML. This line has a full-width colon"},
+        {"a:1\nb: 2\n", ":1: This is not valid YAML. This line needs a space"},
+        {"a: 1\nb: Ask: why?\n", ":2: This is not valid YAML. Text with a colon"},
+        {"a: \"C:\\0\"\n", ":1: Text cannot hold the character U+0000"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+        g_assert_null(yaml_load(cases[i][0], json_true(), "a.yaml", 1, &error));
+        assert_has(error->message, cases[i][1]);
+    }
 }
 
 static void add_keys(GHashTable *keys, const char *prefix, const json_t *schema)
@@ -258,6 +272,7 @@ int main(int argc, char **argv)
     BENCH_TEST("/config/mistakes", test_mistakes);
     BENCH_TEST("/config/keys", test_keys);
     g_test_add_func("/config/docs", test_docs_list_every_key);
+    g_test_add_func("/yaml/slips", test_yaml_slips);
     g_test_add_func("/request/parsed", test_requests);
     g_test_add_func("/request/mistakes", test_request_mistakes);
     BENCH_TEST("/config/deep-and-odd", test_deep_and_odd_files);

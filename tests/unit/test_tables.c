@@ -1,6 +1,8 @@
 /* Files as tables: their layouts, the cache, queries and saving. */
 #include "documents_fixture.h"
 
+#include "tools/declared/mapping.h"
+
 #define CLEAN "['item','qty','price'][['tea',2,1.5],['rice',3,20.25]]"
 
 TEST(layouts_give_the_same_table)
@@ -21,8 +23,9 @@ TEST(layouts_give_the_same_table)
          "{\"price\": \"20.25\", \"item\": \" rice\", \"qty\": 3},]}}"},
         {"t.json", "{\"columns\": [\"item\", \"qty\", \"price\"], \"data\": [[\"tea\", 2, 1.5], [\"rice\", "
                    "3, 20.25]]}"},
-        {"t.jsonl",
-         "{\"item\":\"tea\",\"qty\":2,\"price\":1.5}\n\n{\"item\":\"rice\",\"qty\":3,\"price\":20.25}"},
+        {"t.jsonl", "// "
+                    "Stock\n{\"item\":\"tea\",\"qty\":2,\"price\":1.5}\n\n{\"item\":\"rice\",\"qty\":3,"
+                    "\"price\":20.25}"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         reset(f, NULL);
@@ -280,6 +283,21 @@ TEST(a_result_names_the_unreadable_cells_it_read)
     g_assert_cmpint(add(f, "out.csv", NULL)->rows, ==, 3);
 }
 
+static const char *mapped(Fixture *f, const char *sheet)
+{
+    g_assert_true(files_write(path_of(f, "fields.csv"), sheet, -1, NULL));
+    g_autoptr(json_t) mapping = mapping_read(&f->reading, path_of(f, "fields.csv"), NULL, &f->error);
+    return mapping ? shown(f, mapping) : NULL;
+}
+
+TEST(mappings)
+{
+    g_assert_cmpstr(mapped(f, "Acme,Field,Object\nbill_no,id,order\n"), ==, "{'order':{'id':'bill_no'}}");
+    g_assert_cmpstr(mapped(f, "ours,Acme\nid,bill_no\n"), ==, "{'':{'id':'bill_no'}}");
+    g_assert_null(mapped(f, "object,field,Acme\norder,id,bill_no\nＯrder.,count,qty\n"));
+    assert_refused(f, "“order” and “Ｏrder.” look like one object");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -300,5 +318,6 @@ int main(int argc, char **argv)
     ADD_TEST(profile);
     ADD_TEST(results_become_sheets);
     ADD_TEST(a_result_names_the_unreadable_cells_it_read);
+    ADD_TEST(mappings);
     return g_test_run();
 }

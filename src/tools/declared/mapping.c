@@ -7,6 +7,31 @@ enum {
     MOST_ROWS = 10000
 };
 
+#define OBJECT_HEADING "^(standard )?object$|对象$"
+#define FIELD_HEADING "^(standard )?field$|^(标准)?字段$"
+
+static gboolean is_headed(const char *heading, const char *pattern)
+{
+    return g_regex_match_simple(pattern, heading, G_REGEX_CASELESS, 0);
+}
+
+/* The objects and the standard fields come first, wherever their headings are in the sheet. */
+static char *query_for(const Table *table)
+{
+    g_autoptr(GString) first = g_string_new(NULL), second = g_string_new(NULL), rest = g_string_new(NULL);
+    for (guint i = 0; i < table->columns->len; i++) {
+        const char *heading = ((const Column *)table->columns->pdata[i])->name;
+        g_autofree char *name = sql_identifier(heading);
+        g_string_append_printf(!first->len && is_headed(heading, OBJECT_HEADING)   ? first
+                               : !second->len && is_headed(heading, FIELD_HEADING) ? second
+                                                                                   : rest,
+                               ",%s", name);
+    }
+    g_autofree char *columns = g_strconcat(first->str, second->str, rest->str, NULL);
+    g_autofree char *name = sql_identifier(table->name);
+    return g_strdup_printf("SELECT %s FROM %s", columns + 1, name);
+}
+
 static json_t *read_rows(const Reading *reading, const char *path, GError **error)
 {
     g_autoptr(Tables) tables = tables_new(reading);
@@ -16,15 +41,8 @@ static json_t *read_rows(const Reading *reading, const char *path, GError **erro
         fail(error, CADRE_ERROR_INPUT, _("%s must hold one sheet of at most %d rows."), path, MOST_ROWS);
         return NULL;
     }
-    g_autofree char *table = sql_identifier(((const Table *)tables_list(tables)->pdata[0])->name);
-    g_autofree char *sql = g_strconcat("SELECT * FROM ", table, NULL);
+    g_autofree char *sql = query_for(tables_list(tables)->pdata[0]);
     return tables_query(tables, &(Query){.sql = sql}, MOST_ROWS, error);
-}
-
-static gboolean names_objects(const json_t *heading)
-{
-    return g_regex_match_simple("^(standard )?object$|对象$", json_string_value(heading), G_REGEX_CASELESS,
-                                0);
 }
 
 json_t *mapping_sheet(const Reading *reading, const char *path, GError **error)
@@ -42,7 +60,7 @@ json_t *mapping_sheet(const Reading *reading, const char *path, GError **error)
     }
     json_t *headings = json_object_get(result, "columns");
     return json_pack("{sO so si}", "columns", headings, "rows", rows, "standard",
-                     names_objects(json_array_get(headings, 0)));
+                     is_headed(json_string_value(json_array_get(headings, 0)), OBJECT_HEADING));
 }
 
 /* 0 where there is none. */
@@ -53,6 +71,32 @@ static gsize company_column(const json_t *headings, gsize standard, const char *
             (!company || g_ascii_strcasecmp(json_string_value(heading), company) == 0))
             return heading_index;
     return 0;
+}
+
+/* Whatever its case, width and form of accents, and without a closing full stop. */
+static char *plain_spelling(const char *name)
+{
+    g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+    char *plain = g_utf8_casefold(normal, -1);
+    if (g_str_has_suffix(plain, ".") || g_str_has_suffix(plain, "。"))
+        *g_utf8_prev_char(strchr(plain, '\0')) = '\0';
+    return plain;
+}
+
+/* The rows under a second spelling would silently not apply to the object. */
+static gboolean objects_are_distinct(json_t *mapping, GError **error)
+{
+    g_autoptr(json_t) spellings = json_object();
+    const char *object;
+    json_t *fields;
+    json_object_foreach (mapping, object, fields) {
+        g_autofree char *plain = plain_spelling(object);
+        if (json_text(spellings, plain))
+            return fail(error, CADRE_ERROR_INPUT, _("“%s” and “%s” look like one object. Spell it one way."),
+                        json_text(spellings, plain), object);
+        json_set_text(spellings, plain, object);
+    }
+    return TRUE;
 }
 
 static gboolean add_row(json_t *mapping, const json_t *row, gsize standard, gsize column, GError **error)
@@ -90,13 +134,13 @@ json_t *mapping_read(const Reading *reading, const char *path, const char *compa
         return NULL;
     }
     g_autoptr(json_t) mapping = json_object();
-    json_each (row, json_object_get(sheet, "rows")) {
-        if (!add_row(mapping, row, standard, column, error)) {
-            g_prefix_error(error, "%s: ", path);
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&mapping);
+    gboolean is_sound = TRUE;
+    json_each (row, json_object_get(sheet, "rows"))
+        is_sound = is_sound && add_row(mapping, row, standard, column, error);
+    if (is_sound && objects_are_distinct(mapping, error))
+        return g_steal_pointer(&mapping);
+    g_prefix_error(error, "%s: ", path);
+    return NULL;
 }
 
 json_t *mapping_names(const json_t *mapping, const json_t *objects)
