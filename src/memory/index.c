@@ -22,6 +22,7 @@ static const char schema_sql[] =
     "CREATE INDEX IF NOT EXISTS by_hash ON passages (hash);"
     "CREATE TABLE IF NOT EXISTS vectors (hash INTEGER PRIMARY KEY, vector BLOB);"
     "CREATE TABLE IF NOT EXISTS embedder (identity TEXT, is_complete INTEGER);"
+    "CREATE TABLE IF NOT EXISTS walked (id INTEGER PRIMARY KEY, time INTEGER);"
     "CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(grams, content = '', columnsize = 0,"
     " tokenize = \"porter unicode61 remove_diacritics 2 categories 'L* N* M*'\")";
 
@@ -186,14 +187,28 @@ static void finalize(gpointer statement)
     sqlite3_finalize(statement);
 }
 
+static Index *index_new(const Shelf *shelf)
+{
+    Index index = {*shelf, path_for(shelf), .statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
+                   .told = g_get_monotonic_time()};
+    return g_memdup2(&index, sizeof index);
+}
+
 Index *index_open(const Shelf *shelf, GError **error)
 {
-    g_autoptr(Index) index = g_new(Index, 1);
-    *index = (Index){*shelf, path_for(shelf), .statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
-                     .told = g_get_monotonic_time()};
-    return not_cancelled(shelf->cancel, error) && set_up(index, error) && index_refresh(index, error)
+    g_autoptr(Index) index = index_new(shelf);
+    return not_cancelled(shelf->cancel, error) && set_up(index, error) &&
+                   (!index_needs_refresh(index) || index_refresh(index, error))
                ? g_steal_pointer(&index)
                : NULL;
+}
+
+/* An index that is yet to be made will find the file by itself. */
+void index_report(const Shelf *shelf, const char *path)
+{
+    g_autoptr(Index) index = index_new(shelf);
+    if (g_file_test(index->path, G_FILE_TEST_EXISTS) && set_up(index, NULL))
+        index_refresh_file(index, path, NULL);
 }
 
 void index_close(Index *index)

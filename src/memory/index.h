@@ -20,6 +20,10 @@ typedef struct {
     GCancellable *cancel;
     IndexProgress *progress; /* may be NULL */
     gpointer progress_data;
+    const char *left_out; /* the name of a folder in it; may be NULL */
+    /* Its files come through index_report. Once there are many, index_open looks at them all only every ten
+     * minutes, so check the hits with index_is_true_to. */
+    gboolean is_reported;
 } Shelf;
 
 typedef struct Index Index;
@@ -28,6 +32,15 @@ typedef struct Index Index;
 Index *index_open(const Shelf *shelf, GError **error);
 void index_close(Index *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_close)
+
+/* Reads the files that have changed, whatever the shelf says. */
+gboolean index_refresh(Index *index, GError **error);
+
+/* Takes in one file that was just written. `path` is relative to the folder. A failure only delays that. */
+void index_report(const Shelf *shelf, const char *path);
+
+/* Whether the files that `hits` came from are still as they were read. */
+gboolean index_is_true_to(Index *index, const json_t *hits);
 
 /* Each of these returns an array that the caller owns. A hit is {"id", "path", "first_line", "title", "text",
  * "score"?}. */

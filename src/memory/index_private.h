@@ -50,7 +50,10 @@ json_t *index_hits(Index *index, const char *sql, const GArray *best, GError **e
 
 /* `format` takes the shelf's name and then the two counts. */
 void index_tell(Index *index, const char *format, gsize done, gsize total);
-gboolean index_refresh(Index *index, GError **error);
+
+/* index_refresh.c */
+gboolean index_needs_refresh(Index *index);
+gboolean index_refresh_file(Index *index, const char *path, GError **error);
 
 /* Defines the SQL function behind index_keywords, and returns SQLite's status. */
 int index_define_ranking(sqlite3 *db);

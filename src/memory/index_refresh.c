@@ -16,12 +16,19 @@ enum {
     BATCH_MICROSECONDS = 2 * G_USEC_PER_SEC,
 };
 
+/* A reported shelf with this many files is trusted for that long after a walk. */
+enum {
+    MANY_FILES = 100,
+    TRUSTED_SECONDS = 600,
+};
+
 /* Owns all its members. With neither text nor problem, the file is gone. */
 typedef struct {
     char *path, *stamp, *text;
     GError *problem;
 } Change;
 
+/* Owns all but the index. */
 typedef struct {
     Index *index;
     GHashTable *known;  /* a path, to its stamp; what is left after the walk is gone */
@@ -29,6 +36,7 @@ typedef struct {
     char *settings;     /* a hash of [reading], which is part of each stamp */
     char *programs;     /* changes when one is installed, which may be what a file needed */
     gint64 serial;
+    gsize files; /* that were seen */
 } Refresh;
 
 static void change_free(gpointer data)
@@ -41,9 +49,31 @@ static void change_free(gpointer data)
     g_free(change);
 }
 
-static gboolean load_known(Refresh *refresh, GError **error)
+static Refresh refresh_new(Index *index)
 {
-    sqlite3_stmt *rows = index_statement(refresh->index, "SELECT path, stamp FROM files", error);
+    g_autofree char *reading = json_to_text(index->shelf.config->reading);
+    return (Refresh){index, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                     g_ptr_array_new_with_free_func(change_free), hash_text(reading),
+                     .programs = files_identity("/usr/bin")};
+}
+
+static void refresh_clear(Refresh *refresh)
+{
+    g_hash_table_unref(refresh->known);
+    g_ptr_array_unref(refresh->changes);
+    g_free(refresh->settings);
+    g_free(refresh->programs);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Refresh, refresh_clear)
+
+/* Every file's stamp where `path` is NULL. */
+static gboolean load_known(Refresh *refresh, const char *path, GError **error)
+{
+    sqlite3_stmt *rows = index_statement(
+        refresh->index,
+        path ? "SELECT path, stamp FROM files WHERE path = ?" : "SELECT path, stamp FROM files", error);
+    if (rows && path)
+        sqlite3_bind_text(rows, 1, path, -1, SQLITE_STATIC);
     while (rows && sqlite3_step(rows) == SQLITE_ROW)
         g_hash_table_insert(refresh->known, g_strdup((const char *)sqlite3_column_text(rows, 0)),
                             g_strdup((const char *)sqlite3_column_text(rows, 1)));
@@ -68,6 +98,7 @@ static void notice(Refresh *refresh, const char *path, const GStatBuf *status)
     if (!failed_with || (*failed_with && !g_str_equal(failed_with, refresh->programs)))
         add_change(refresh, path, stamp);
     g_hash_table_remove(refresh->known, path);
+    refresh->files++;
 }
 
 static void walk(Refresh *refresh, const char *relative)
@@ -80,11 +111,22 @@ static void walk(Refresh *refresh, const char *relative)
         GStatBuf status;
         if (*name == '.' || g_str_has_prefix(name, "~$") || g_lstat(full, &status))
             continue;
-        if (S_ISDIR(status.st_mode))
-            walk(refresh, path);
-        else
+        if (!S_ISDIR(status.st_mode))
             notice(refresh, path, &status);
+        else if (g_strcmp0(path, refresh->index->shelf.left_out) != 0)
+            walk(refresh, path);
     }
+}
+
+static gboolean look_at(Refresh *refresh, const char *path, GError **error)
+{
+    g_autofree char *full = g_build_filename(refresh->index->shelf.folder, path, NULL);
+    GStatBuf status;
+    if (!load_known(refresh, path, error))
+        return FALSE;
+    if (g_lstat(full, &status) == 0)
+        notice(refresh, path, &status);
+    return TRUE;
 }
 
 static void read_change(const Shelf *shelf, Change *change)
@@ -215,31 +257,52 @@ static int by_path(gconstpointer a, gconstpointer b)
     return strcmp((*(Change *const *)a)->path, (*(Change *const *)b)->path);
 }
 
-static void find_changes(Refresh *refresh)
+static gboolean store_changes(Refresh *refresh, GError **error)
 {
-    walk(refresh, "");
     g_autofree gpointer *gone = g_hash_table_get_keys_as_array(refresh->known, NULL);
     for (gpointer *path = gone; *path; path++)
         add_change(refresh, *path, NULL);
     g_ptr_array_sort(refresh->changes, by_path);
+    for (guint start = 0, end; start < refresh->changes->len; start = end) {
+        index_tell(refresh->index, _("Indexing %s: %zu of %zu files"), start, refresh->changes->len);
+        end = read_batch(refresh, start);
+        if (!store_batch(refresh, start, end, error) || !not_cancelled(refresh->index->shelf.cancel, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean index_needs_refresh(Index *index)
+{
+    g_autoptr(json_t) recent = index->shelf.is_reported
+                                   ? index_rows(index, NULL, "SELECT 1 FROM walked WHERE abs(time - ?) < ?",
+                                                "ii", (gint64)time(NULL), (gint64)TRUSTED_SECONDS)
+                                   : NULL;
+    return json_array_size(recent) == 0;
 }
 
 gboolean index_refresh(Index *index, GError **error)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(change_free);
-    g_autofree char *reading = json_to_text(index->shelf.config->reading);
-    g_autofree char *settings = hash_text(reading);
-    g_autofree char *programs = files_identity("/usr/bin");
-    Refresh refresh = {index, known, changes, settings, .programs = programs};
-    if (!load_known(&refresh, error))
+    g_auto(Refresh) refresh = refresh_new(index);
+    if (!load_known(&refresh, NULL, error))
         return FALSE;
-    find_changes(&refresh);
-    for (guint start = 0, end; start < changes->len; start = end) {
-        index_tell(index, _("Indexing %s: %zu of %zu files"), start, changes->len);
-        end = read_batch(&refresh, start);
-        if (!store_batch(&refresh, start, end, error) || !not_cancelled(index->shelf.cancel, error))
+    walk(&refresh, "");
+    return store_changes(&refresh, error) &&
+           (!index->shelf.is_reported || refresh.files < MANY_FILES ||
+            index_run(index, error, "REPLACE INTO walked VALUES (1, ?)", "i", (gint64)time(NULL)));
+}
+
+gboolean index_refresh_file(Index *index, const char *path, GError **error)
+{
+    g_auto(Refresh) refresh = refresh_new(index);
+    return look_at(&refresh, path, error) && store_changes(&refresh, error);
+}
+
+gboolean index_is_true_to(Index *index, const json_t *hits)
+{
+    g_auto(Refresh) refresh = refresh_new(index);
+    json_each (hit, hits)
+        if (!look_at(&refresh, json_text(hit, "path") + strlen(index->shelf.name) + strlen("/"), NULL))
             return FALSE;
-    }
-    return TRUE;
+    return refresh.changes->len == 0 && g_hash_table_size(refresh.known) == 0;
 }

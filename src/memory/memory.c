@@ -35,7 +35,22 @@ char *memory_folder(const Memory *memory, gboolean is_private)
 static char *task_folder(const Memory *memory, gboolean is_private)
 {
     g_autofree char *folder = memory_folder(memory, is_private);
-    return g_build_filename(folder, "work", memory->task, NULL);
+    return g_build_filename(folder, MEMORY_WORK, memory->task, NULL);
+}
+
+Shelf memory_work_shelf(const Memory *memory, gboolean is_private, char **folder)
+{
+    g_autofree char *own = memory_folder(memory, is_private);
+    *folder = g_build_filename(own, MEMORY_WORK, NULL);
+    return (Shelf){memory->config, "memory/" MEMORY_WORK, *folder,
+                   CUT_NOTES,      memory->cancel,        .is_reported = TRUE};
+}
+
+static void report_summary(const Memory *memory, const char *path)
+{
+    g_autofree char *folder = NULL;
+    Shelf shelf = memory_work_shelf(memory, memory->is_private, &folder);
+    index_report(&shelf, path + strlen(folder) + strlen("/"));
 }
 
 static gboolean make_private_folder(const Memory *memory, GError **error)
@@ -143,29 +158,25 @@ gboolean memory_log(const Memory *memory, const char *name, const char *step, co
                   fields[i].longest);
     g_autofree char *files = json_join(json_object_get(report, "files"), ", ");
     add_field(summary, memory->language, "files", files, LONGEST_FILE_LIST);
-    return make_private_folder(memory, error) && files_write(path, summary->str, -1, error);
+    if (!make_private_folder(memory, error) || !files_write(path, summary->str, -1, error))
+        return FALSE;
+    report_summary(memory, path);
+    return TRUE;
 }
 
 char *memory_last_log(const Memory *memory)
 {
     g_autofree char *folder = task_folder(memory, memory->is_private);
     g_autoptr(GPtrArray) names = files_list(folder);
-    g_autofree char *latest = NULL;
-    const char *latest_name = NULL;
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        g_autofree char *text = read_typed(memory, path, NULL);
-        if (text && (!latest || (strncmp(text, latest, strlen("2000-01-01 00:00:00"))
-                                     ?: strverscmp(names->pdata[i], latest_name)) > 0)) {
-            g_free(latest);
-            latest = g_steal_pointer(&text);
-            latest_name = names->pdata[i];
-        }
-    }
-    return g_steal_pointer(&latest);
+    const char *latest = NULL;
+    for (guint i = 0; i < names->len; i++)
+        if (!latest || strverscmp(names->pdata[i], latest) > 0)
+            latest = names->pdata[i];
+    g_autofree char *path = latest ? g_build_filename(folder, latest, NULL) : NULL;
+    return path ? read_typed(memory, path, NULL) : NULL;
 }
 
-static gboolean move_files(const char *from, const char *to, GError **error)
+static gboolean move_files(const Memory *memory, const char *from, const char *to, GError **error)
 {
     g_autoptr(GPtrArray) names = files_list(from);
     for (guint i = 0; i < names->len; i++) {
@@ -173,6 +184,7 @@ static gboolean move_files(const char *from, const char *to, GError **error)
         g_autofree char *new = g_build_filename(to, names->pdata[i], NULL);
         if (!files_copy(old, new, error))
             return FALSE;
+        report_summary(memory, new);
     }
     return files_remove(from, error);
 }
@@ -185,11 +197,12 @@ gboolean memory_make_private(const Memory *memory, GError **error)
     g_autoptr(GDir) roles = g_dir_open(root, 0, NULL);
     Memory other = *memory;
     other.account = NULL;
+    other.is_private = TRUE;
     while (roles && (other.role = g_dir_read_name(roles))) {
         g_autofree char *from = task_folder(&other, FALSE);
         g_autofree char *to = task_folder(&other, TRUE);
         if (g_file_test(from, G_FILE_TEST_IS_DIR) &&
-            !(make_private_folder(memory, error) && move_files(from, to, error)))
+            !(make_private_folder(memory, error) && move_files(&other, from, to, error)))
             return FALSE;
     }
     return TRUE;

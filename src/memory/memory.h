@@ -10,6 +10,8 @@
 #include "memory/index.h"
 #include "memory/topic.h"
 
+#define MEMORY_WORK "work"
+
 /* Whose memory, and in which task. All members are borrowed. */
 typedef struct {
     const Config *config;
@@ -33,7 +35,7 @@ gboolean memory_log(const Memory *memory, const char *name, const char *step, co
 /* That step's summary, owned by the caller; NULL if there is none. */
 char *memory_read_log(const Memory *memory, const char *step);
 
-/* The latest summary in this task, owned by the caller; NULL if there is none. */
+/* The summary of this task's step with the highest number, owned by the caller; NULL if there is none. */
 char *memory_last_log(const Memory *memory);
 
 /* Moves what every role noted of this task, before it was private, to where private things are kept. */
@@ -41,6 +43,9 @@ gboolean memory_make_private(const Memory *memory, GError **error);
 
 /* The role's folder, owned by the caller. */
 char *memory_folder(const Memory *memory, gboolean is_private);
+
+/* The role's summaries of work, as an index sees them. The caller owns *folder, which must outlive it. */
+Shelf memory_work_shelf(const Memory *memory, gboolean is_private, char **folder);
 
 /* The line that a summary of work on `brief` would have, owned by the caller. */
 char *memory_brief_line(const Memory *memory, const char *brief);

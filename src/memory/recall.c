@@ -65,21 +65,63 @@ static gboolean take(json_t *all, json_t *found)
     return found != NULL;
 }
 
-static gboolean gather(const Choice *choice, gboolean is_private, GError **error)
+static gboolean has_notes(const char *folder)
+{
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));)
+        if (!g_str_equal(name, MEMORY_WORK))
+            return TRUE;
+    return FALSE;
+}
+
+/* They have an index of their own, so that thousands of summaries cannot crowd a fact out of the hits. */
+static gboolean gather_notes(const Choice *choice, gboolean is_private, GError **error)
 {
     const Memory *memory = choice->memory;
     g_autofree char *folder = memory_folder(memory, is_private);
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+    if (!has_notes(folder))
         return TRUE;
-    g_autoptr(Index) index =
-        index_open(&(Shelf){memory->config, "memory", folder, CUT_NOTES, .cancel = memory->cancel}, error);
-    if (!index || !take(choice->matching, index_keywords(index, choice->recall->brief, CANDIDATES, error)) ||
-        !take(choice->preferences,
-              index_listed(index, "preferences.md", AFTER_ANY_TEXT, MOST_PREFERENCES, error)))
+    g_autoptr(Index) index = index_open(
+        &(Shelf){memory->config, "memory", folder, CUT_NOTES, memory->cancel, .left_out = MEMORY_WORK},
+        error);
+    return index && take(choice->matching, index_keywords(index, choice->recall->brief, CANDIDATES, error)) &&
+           take(choice->preferences,
+                index_listed(index, "preferences.md", AFTER_ANY_TEXT, MOST_PREFERENCES, error));
+}
+
+static gboolean find_work(const Choice *choice, Index *index, json_t *matching, json_t *recent,
+                          GError **error)
+{
+    json_array_clear(matching);
+    json_array_clear(recent);
+    return take(matching, index_keywords(index, choice->recall->brief, CANDIDATES, error)) &&
+           (!choice->recall->wants_past ||
+            (take(recent, index_listed(index, "%", choice->period.before, CANDIDATES, error)) &&
+             take(recent, index_listed(index, "%", AFTER_ANY_DATE, CANDIDATES, error))));
+}
+
+static gboolean gather_work(const Choice *choice, gboolean is_private, GError **error)
+{
+    g_autofree char *folder = NULL;
+    Shelf shelf = memory_work_shelf(choice->memory, is_private, &folder);
+    if (!choice->recall->wants_work || !g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return TRUE;
+    g_autoptr(Index) index = index_open(&shelf, error);
+    g_autoptr(json_t) matching = json_array();
+    g_autoptr(json_t) recent = json_array();
+    if (!index || !find_work(choice, index, matching, recent, error))
         return FALSE;
-    return !choice->recall->wants_past ||
-           (take(choice->recent, index_listed(index, "work/%", choice->period.before, CANDIDATES, error)) &&
-            take(choice->recent, index_listed(index, "work/%", AFTER_ANY_DATE, CANDIDATES, error)));
+    gboolean is_true = index_is_true_to(index, matching) && index_is_true_to(index, recent);
+    if (!is_true && !(index_refresh(index, error) && find_work(choice, index, matching, recent, error)))
+        return FALSE;
+    json_array_extend(choice->matching, matching);
+    json_array_extend(choice->recent, recent);
+    return TRUE;
+}
+
+static gboolean gather(const Choice *choice, gboolean is_private, GError **error)
+{
+    return gather_notes(choice, is_private, error) && gather_work(choice, is_private, error);
 }
 
 static gboolean is_summary(const json_t *hit)
@@ -110,10 +152,9 @@ static void choose(json_t *chosen, const json_t *hit, gsize most)
 }
 
 /* The result of the same brief is no help in doing it again, and would be copied. */
-static gboolean is_other_work(const Choice *choice, const json_t *hit)
+static gboolean is_other_work(const Choice *choice, const json_t *hit, const char *asked)
 {
     g_autofree char *own = g_strconcat("memory/work/", choice->memory->task, "/", NULL);
-    g_autofree char *asked = memory_brief_line(choice->memory, choice->recall->brief);
     return is_summary(hit) && !g_str_has_prefix(json_text(hit, "path"), own) &&
            !strstr(json_text(hit, "text"), asked);
 }
@@ -127,11 +168,12 @@ static gboolean is_within(const Period *period, const json_t *hit)
 /* The first of these that finds any: on the topic and in the period, on the topic, in the period, latest. */
 static json_t *choose_work(const Choice *choice)
 {
+    g_autofree char *asked = memory_brief_line(choice->memory, choice->recall->brief);
     json_t *chosen = json_array();
     for (int round = 0; round < 4 && !json_array_size(chosen); round++) {
         gboolean by_topic = round < 2, by_period = round % 2 == 0;
         json_each (hit, by_topic ? choice->matching : choice->recent)
-            if (is_other_work(choice, hit) && (!by_period || is_within(&choice->period, hit)) &&
+            if (is_other_work(choice, hit, asked) && (!by_period || is_within(&choice->period, hit)) &&
                 (!by_topic || bears(choice, hit, choice->recall->bearing)))
                 choose(chosen, hit, by_topic ? MOST_SUMMARIES : MOST_OF_A_PERIOD);
     }

@@ -82,9 +82,10 @@ static void blend(json_t *hits, const json_t *nearest)
 static gboolean search_folder(const Run *run, const Mount *mount, GError **error)
 {
     const Search *search = run->search;
-    g_autoptr(Index) index = index_open(&(Shelf){search->config, mount->name, mount->folder, CUT_DOCUMENT,
-                                                 search->cancel, search->progress, search->progress_data},
-                                        error);
+    g_autoptr(Index) index =
+        index_open(&(Shelf){search->config, mount->name, mount->folder, CUT_DOCUMENT, search->cancel,
+                            search->progress, .progress_data = search->progress_data},
+                   error);
     g_autoptr(json_t) unread = index ? index_unread(index, error) : NULL;
     g_autoptr(json_t) hits = unread ? index_keywords(index, run->query, run->candidates, error) : NULL;
     if (!hits)
