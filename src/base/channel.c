@@ -3,6 +3,7 @@
 #include "base/files.h"
 
 #include <gio/gunixsocketaddress.h>
+#include <poll.h>
 
 struct Channel {
     GSocketConnection *connection;
@@ -79,4 +80,9 @@ json_t *channel_receive(Channel *channel, GCancellable *cancel)
 {
     g_autofree char *line = g_data_input_stream_read_line(channel->lines, NULL, cancel, NULL);
     return line ? json_loads(line, 0, NULL) : NULL;
+}
+
+gboolean socket_peer_has_left(int socket)
+{
+    return poll(&(struct pollfd){socket, .events = POLLRDHUP}, 1, 0) > 0;
 }

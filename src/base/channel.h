@@ -24,3 +24,6 @@ gboolean channel_send(Channel *channel, json_t *value, GCancellable *cancel);
 
 /* The next value, owned by the caller; NULL in the same cases. */
 json_t *channel_receive(Channel *channel, GCancellable *cancel);
+
+/* Of any stream socket, even where its last words, such as TLS's farewell, are still unread. */
+gboolean socket_peer_has_left(int socket);

@@ -1,6 +1,7 @@
 #include "base/hardware.h"
 
 #include <glob.h>
+#include <malloc.h>
 #include <unistd.h>
 
 /* Less than this is an integrated chip's share of the main memory. */
@@ -58,4 +59,9 @@ guint64 hardware_gpu_memory(void)
 {
     guint64 nvidia = nvidia_memory();
     return nvidia ? nvidia : amd_memory();
+}
+
+void hardware_give_back_memory(void)
+{
+    malloc_trim(0);
 }

@@ -11,3 +11,6 @@ gboolean hardware_has_gpu(void);
 
 /* The memory of the largest such card; 0 if unknown. May run nvidia-smi. */
 guint64 hardware_gpu_memory(void);
+
+/* Hands the memory that this process has freed back to the system, which malloc would keep. */
+void hardware_give_back_memory(void);

@@ -86,10 +86,16 @@ static void publish_day(Board *board, const char *date, const json_t *metas)
 void digest_publish(Board *board)
 {
     g_autofree char *today = digest_today();
+    /* It reads every task's receipt, and a past day gains no more runs. */
+    g_autofree char *mark = g_build_filename(board->config->workspace, ".cadre", "digested", NULL);
+    g_autofree char *last = NULL;
+    if (g_file_get_contents(mark, &last, NULL, NULL) && g_str_equal(last, today))
+        return;
     g_autoptr(json_t) days = digest_days(board->config->workspace);
     const char *date;
     json_t *metas;
     json_object_foreach (days, date, metas)
         if (strcmp(date, today) < 0)
             publish_day(board, date, metas);
+    files_write(mark, today, -1, NULL);
 }

@@ -15,5 +15,6 @@ gboolean digest_check_date(const char *date, GError **error);
 /* Today's date, owned by the caller. */
 char *digest_today(void);
 
-/* Writes logs/digests/DATE.md for each past day that lacks it, and says so in the usual conversation. */
+/* Writes logs/digests/DATE.md for each past day that lacks it, and says so in the usual conversation. It
+ * looks once a day. */
 void digest_publish(Board *board);

@@ -49,6 +49,11 @@ Ledger *board_ledger(Board *board, const char *name, GError **error)
         return NULL;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&board->lock);
     Ledger *ledger = g_hash_table_lookup(board->ledgers, known);
+    /* The user removed the task, and a new one has its name. */
+    if (ledger && !ledger->users && !journal_is_in_place(ledger->journal)) {
+        g_hash_table_remove(board->ledgers, known);
+        ledger = NULL;
+    }
     return ledger || (ledger = open_ledger(board, known, error)) ? use(ledger) : NULL;
 }
 

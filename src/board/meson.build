@@ -2,6 +2,7 @@ sources += files(
   'accept.c',
   'agreement.c',
   'alarm.c',
+  'asked.c',
   'blackboard.c',
   'board.c',
   'budget.c',

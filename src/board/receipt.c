@@ -34,13 +34,14 @@ static void write_report(const Task *task, const json_t *view)
 static json_t *meta_of(const Task *task, const json_t *view, gint64 journal_size)
 {
     g_autofree char *request = text_clip(json_text_or_empty(view, "request"), REQUEST_TOKENS);
-    return json_pack("{ss ss ss? ss? ss? sb ss sb sO* sO* ss* sI}", "id", task->name, "kind",
+    return json_pack("{ss ss ss? ss? ss? sb ss sb sO* sO* ss* sI sI}", "id", task->name, "kind",
                      task->way == &plan_way ? "task" : json_text_or_empty(task->opened, "way"), "status",
                      json_text(view, "status"), "created", json_text(task->opened, "time"), "finished",
                      json_text(task->closed, "time"), "delivered",
                      task->closed && !json_object_size(task->posts), "request", request, "background",
                      json_flag(task->closed, "background"), "parent", json_object_get(view, "parent"),
                      "recovered", json_object_get(view, "recovered"), "error", post_failure(task),
+                     "approvals", (json_int_t)json_array_size(json_object_get(view, "approvals")),
                      "journal_size", (json_int_t)journal_size);
 }
 
@@ -58,7 +59,7 @@ void receipt_write(const Ledger *ledger)
     gint64 size = journal_size(task->folder);
     if (size < 0)
         return;
-    g_autoptr(json_t) view = task_view(task, ledger->running);
+    g_autoptr(json_t) view = task_summary(task, ledger->running);
     if (task->closed)
         write_report(task, view);
     g_autoptr(json_t) meta = meta_of(task, view, size);
@@ -70,6 +71,7 @@ json_t *receipt_read(const char *workspace, const char *name)
 {
     g_autofree char *folder = g_build_filename(workspace, "tasks", name, NULL);
     g_autofree char *path = g_build_filename(folder, "meta.json", NULL);
-    g_autoptr(json_t) meta = json_load_file(path, 0, NULL);
+    g_autofree char *text = NULL;
+    g_autoptr(json_t) meta = g_file_get_contents(path, &text, NULL, NULL) ? json_loads(text, 0, NULL) : NULL;
     return json_int(meta, "journal_size") == journal_size(folder) ? g_steal_pointer(&meta) : NULL;
 }

@@ -2,7 +2,7 @@
  * the sweep makes them again where a crash left them behind it.
  *
  * meta.json: {"id", "kind", "status", "created", "finished", "delivered", "request", "background", "parent"?,
- * "recovered"?, "error"?}. report.md comes once the run has ended. */
+ * "recovered"?, "error"?, "approvals": how many wait}. report.md comes once the run has ended. */
 #pragma once
 
 #include "board/ledger.h"

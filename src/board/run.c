@@ -138,10 +138,7 @@ static gboolean start(const Run *run, Want *want, GError **error)
     if (ledger->task->closed)
         return !json_text_is(ledger->task->closed, "status", STATUS_DONE) ||
                outbox_publish(ledger, NULL, error);
-    gboolean has_started = scheduler_start(ledger, json_flag(run->request, "plan"), error);
-    /* Nobody waits on a run from the panel, so the sweep looks after it and the digest lists it. */
-    ledger->is_unattended = json_flag(run->request, "background");
-    return has_started;
+    return scheduler_start(ledger, json_flag(run->request, "plan"), error);
 }
 
 /* Whether all that it comes after is done. Where one of those cannot be, this task is settled as blocked. */
@@ -177,6 +174,12 @@ static void advance(const Run *run, Want *want, Watch *watch)
     } else if (want->is_started && !ledger->running && ledger->task->is_stale &&
                !g_error_matches(ledger->halt, CADRE_ERROR, CADRE_ERROR_INPUT)) {
         start(run, want, &error);
+    }
+    /* The sweep looks after such a run and the digest lists it, so no thread need wait for it. */
+    if (want->is_started && ledger->running && json_flag(run->request, "background")) {
+        ledger->is_unattended = TRUE;
+        if (want->is_named)
+            want->view = task_summary(ledger->task, TRUE);
     }
     if (want->is_started && !ledger->running && (error || !post_is_under_way(ledger->task)))
         settle(want, error ? error : ledger->task->closed ? NULL : ledger->halt);

@@ -8,23 +8,6 @@ enum {
     MOST_PARENTS = 32
 };
 
-static json_t *first_opened(const char *folder)
-{
-    static const char mark[] = "\"type\":\"opened\"";
-    g_autofree char *path = g_build_filename(folder, TASK_JOURNAL, NULL);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-    const char *line = file ? g_mapped_file_get_contents(file) : NULL;
-    const char *last = line ? line + g_mapped_file_get_length(file) : NULL;
-    for (const char *end; line && (end = memchr(line, '\n', (gsize)(last - line))); line = end + 1) {
-        gsize size = (gsize)(end - line);
-        g_autoptr(json_t) event =
-            memmem(line, size, mark, strlen(mark)) ? json_loadb(line, size, 0, NULL) : NULL;
-        if (json_text_is(event, "type", "opened"))
-            return g_steal_pointer(&event);
-    }
-    return NULL;
-}
-
 /* The folder of a run or an instance is filled before its journal says whose it is. */
 static char *scope_before_opening(const char *folder, const char *name)
 {
@@ -37,7 +20,7 @@ static char *scope_before_opening(const char *folder, const char *name)
 static char *scope_within(const char *workspace, const char *name, int parents)
 {
     g_autofree char *folder = g_build_filename(workspace, "tasks", name, NULL);
-    g_autoptr(json_t) opened = first_opened(folder);
+    g_autoptr(json_t) opened = task_first_opened(folder);
     if (!opened)
         return scope_before_opening(folder, name);
     if (json_text(opened, "parent"))

@@ -1,6 +1,7 @@
 #include "board/sweep.h"
 
 #include "base/error.h"
+#include "base/hardware.h"
 #include "base/phrases.h"
 #include "board/chat/handoff.h"
 #include "board/digest.h"
@@ -187,6 +188,7 @@ static gboolean sweep_once(gpointer data)
     if (g_strcmp0(before, sweep->date) != 0)
         digest_publish(sweep->board);
     board_close_idle(sweep->board);
+    hardware_give_back_memory();
     return G_SOURCE_CONTINUE;
 }
 

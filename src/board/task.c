@@ -90,6 +90,23 @@ Task *task_load(const char *workspace, const char *name, json_t **events, GError
     return g_steal_pointer(&task);
 }
 
+json_t *task_first_opened(const char *folder)
+{
+    static const char mark[] = "\"type\":\"opened\"";
+    g_autofree char *path = g_build_filename(folder, TASK_JOURNAL, NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    const char *line = file ? g_mapped_file_get_contents(file) : NULL;
+    const char *last = line ? line + g_mapped_file_get_length(file) : NULL;
+    for (const char *end; line && (end = memchr(line, '\n', (gsize)(last - line))); line = end + 1) {
+        gsize size = (gsize)(end - line);
+        g_autoptr(json_t) event =
+            memmem(line, size, mark, strlen(mark)) ? json_loadb(line, size, 0, NULL) : NULL;
+        if (json_text_is(event, "type", "opened"))
+            return g_steal_pointer(&event);
+    }
+    return NULL;
+}
+
 void task_add_step(Task *task, json_t *spec)
 {
     const char *id = json_text(spec, "id");

@@ -82,6 +82,9 @@ char *task_path(const Task *task, const char *relative);
 /* Reads and folds the journal, which needs no host. `events` may be NULL, or receives them all. */
 Task *task_load(const char *workspace, const char *name, json_t **events, GError **error);
 
+/* The first "opened" event in the task's folder, owned by the caller, or NULL. It reads no further. */
+json_t *task_first_opened(const char *folder);
+
 void task_apply(Task *task, json_t *event);
 
 /* What the way's folds keep of this task. It is made on first use, and the task owns it. */

@@ -4,6 +4,10 @@
 #include "board/post.h"
 #include "board/way.h"
 
+enum {
+    MOST_CURRENT = 20
+};
+
 static const char *const state_names[] = {
     [STEP_PENDING] = "pending", [STEP_RUNNING] = "running", [STEP_WAITING] = "waiting",
     [STEP_DONE] = "done",       [STEP_FAILED] = "failed",   [STEP_SLEEPING] = "waiting",
@@ -45,7 +49,7 @@ static gboolean is_last_work(const Task *task, const Step *step)
             json_has_text(json_object_get(other->spec, "after"), step->id))
             return FALSE;
     }
-    return step_is(step, KIND_WORK);
+    return TRUE;
 }
 
 /* The workers' own words reach the user, with no retelling. */
@@ -57,7 +61,7 @@ static void add_results(json_t *view, const Task *task)
         const Step *step = task->steps->pdata[i];
         if (step->state != STEP_DONE || step_is(step, KIND_TOOL) || task_whole(task, step))
             continue;
-        if (is_last_work(task, step))
+        if (step_is(step, KIND_WORK) && is_last_work(task, step))
             json_append_text(results, json_text(step_report(step), "result"));
         if (!text_is_blank(json_text(step_report(step), "uncertainty")))
             json_append_text(notes, json_text(step_report(step), "uncertainty"));
@@ -93,7 +97,8 @@ static json_t *published_files(const Task *task)
     return files;
 }
 
-json_t *task_view(const Task *task, gboolean active)
+/* Takes over `steps`. */
+static json_t *view_with(const Task *task, gboolean active, json_t *steps)
 {
     json_t *view = json_pack("{ss ss}", "task", task->name, "status", task_status(task, active));
     json_set_text(view, "reason", json_text(task->closed ? task->closed : task->paused, "reason"));
@@ -101,9 +106,6 @@ json_t *task_view(const Task *task, gboolean active)
     json_set_text(view, "request", json_text(task->opened, "request"));
     add_results(view, task);
     json_object_set_new(view, "files", published_files(task));
-    json_t *steps = json_array();
-    for (guint i = 0; i < task->steps->len; i++)
-        json_array_append_new(steps, step_view(task->steps->pdata[i]));
     json_object_set_new(view, "steps", steps);
     json_object_set_new(view, "approvals", task_open_questions(task));
     json_object_set_new(view, "usage", json_deep_copy(task->usage));
@@ -112,6 +114,25 @@ json_t *task_view(const Task *task, gboolean active)
         if (way->view)
             way->view(task, view);
     return view;
+}
+
+json_t *task_view(const Task *task, gboolean active)
+{
+    json_t *steps = json_array();
+    for (guint i = 0; i < task->steps->len; i++)
+        json_array_append_new(steps, step_view(task->steps->pdata[i]));
+    return view_with(task, active, steps);
+}
+
+json_t *task_summary(const Task *task, gboolean active)
+{
+    json_t *steps = json_array();
+    for (guint i = 0; i < task->steps->len && json_array_size(steps) < MOST_CURRENT; i++) {
+        const Step *step = task->steps->pdata[i];
+        if (step->state != STEP_DONE && step->state != STEP_PENDING)
+            json_array_append_new(steps, step_view(step));
+    }
+    return view_with(task, active, steps);
 }
 
 json_t *usage_by(const json_t *events, const char *key)

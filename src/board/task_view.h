@@ -18,6 +18,10 @@
  *  "usage"}. `active` says whether a host is working on it now. */
 json_t *task_view(const Task *task, gboolean active);
 
+/* The same, but its "steps" are only the first 20 that run, wait or failed. A long past adds little to its
+ * cost. */
+json_t *task_summary(const Task *task, gboolean active);
+
 /* Its "approvals" alone. */
 json_t *task_open_questions(const Task *task);
 

@@ -5,6 +5,7 @@
 #include "base/phrases.h"
 #include "board/task.h"
 
+#include <dirent.h>
 #include <glib/gstdio.h>
 
 static gboolean has(const char *folder, const char *name, GFileTest test)
@@ -69,27 +70,40 @@ static int compare_names(gconstpointer a, gconstpointer b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-GStrv workspace_tasks(const char *workspace)
+/* Most file systems say what an entry is, which saves a call for each. */
+static gboolean is_task(const char *tasks, const struct dirent *entry)
+{
+    return *entry->d_name != '.' && g_utf8_validate(entry->d_name, -1, NULL) &&
+           (entry->d_type == DT_DIR || has(tasks, entry->d_name, G_FILE_TEST_IS_DIR));
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
+
+GStrv workspace_tasks_unsorted(const char *workspace, const char *prefix)
 {
     g_autofree char *tasks = g_build_filename(workspace, "tasks", NULL);
-    g_autoptr(GDir) dir = g_dir_open(tasks, 0, NULL);
-    GPtrArray *names = g_ptr_array_new();
-    for (const char *name; dir && (name = g_dir_read_name(dir));)
-        if (*name != '.' && g_utf8_validate(name, -1, NULL) && has(tasks, name, G_FILE_TEST_IS_DIR))
-            g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, compare_names);
-    g_ptr_array_add(names, NULL);
-    return (GStrv)g_ptr_array_free(names, FALSE);
+    g_autoptr(DIR) dir = opendir(tasks);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (const struct dirent *entry; dir && (entry = readdir(dir));)
+        if (g_str_has_prefix(entry->d_name, prefix) && is_task(tasks, entry))
+            g_strv_builder_add(names, entry->d_name);
+    return g_strv_builder_end(names);
+}
+
+GStrv workspace_tasks(const char *workspace)
+{
+    GStrv names = workspace_tasks_unsorted(workspace, "");
+    qsort((void *)names, g_strv_length(names), sizeof *names, compare_names);
+    return names;
 }
 
 gint64 workspace_last_number(const char *workspace, const char *prefix)
 {
-    g_auto(GStrv) names = workspace_tasks(workspace);
-    gsize length = strlen(prefix);
+    g_autofree char *start = g_strconcat(prefix, "-", NULL);
+    g_auto(GStrv) names = workspace_tasks_unsorted(workspace, start);
     gint64 last = 0;
     for (char **name = names; *name; name++)
-        if (g_str_has_prefix(*name, prefix) && (*name)[length] == '-')
-            last = MAX(last, MIN(g_ascii_strtoll(*name + length + 1, NULL, 10), G_MAXINT32));
+        last = MAX(last, MIN(g_ascii_strtoll(*name + strlen(start), NULL, 10), G_MAXINT32));
     return last;
 }
 

@@ -16,6 +16,9 @@ char *workspace_find_task(const char *workspace, const char *given, GError **err
 /* Every task's name, sorted. */
 GStrv workspace_tasks(const char *workspace);
 
+/* Those that start with `prefix`, in any order. */
+GStrv workspace_tasks_unsorted(const char *workspace, const char *prefix);
+
 /* The highest NNN among the tasks named PREFIX-NNN, or 0. */
 gint64 workspace_last_number(const char *workspace, const char *prefix);
 
@@ -23,7 +26,7 @@ gint64 workspace_last_number(const char *workspace, const char *prefix);
 char *workspace_latest_task(const char *workspace, GError **error);
 
 /* Makes the next task-NNN from a request and copies of the files and folders in `paths`, and returns its
- * name. Where an unfinished task has exactly that inbox, returns its name instead, so that the same command
- * resumes. */
+ * name. Where it made an unfinished task with exactly that inbox, returns its name instead, so that the same
+ * command resumes. */
 char *workspace_add_task(const char *workspace, const char *request, const char *const *paths,
                          GError **error);

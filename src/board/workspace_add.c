@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/hash.h"
 #include "base/text.h"
+#include "board/asked.h"
 #include "board/task.h"
 #include "journal/store.h"
 
@@ -52,28 +52,14 @@ static json_t *fill_inbox(const char *draft, const char *request, const char *co
     return manifest_of(inbox, error);
 }
 
-static gboolean is_unfinished_twin(const char *workspace, const char *name, const json_t *inbox)
-{
-    g_autofree char *request = g_build_filename(workspace, "tasks", name, TASK_REQUEST, NULL);
-    g_autofree char *hash = hash_file(request, NULL);
-    if (!json_text_is(inbox, "request.md", hash))
-        return FALSE;
-    g_autoptr(Task) task = task_load(workspace, name, NULL, NULL);
-    g_autofree char *folder = g_path_get_dirname(request);
-    g_autoptr(json_t) present = task && !task->closed ? manifest_of(folder, NULL) : NULL;
-    return json_equal(present, inbox);
-}
-
 /* The rename claims the name, so that two commands at once get different ones. */
-static char *place_task(const char *workspace, const char *draft, const json_t *inbox, GError **error)
+static char *place_task(const char *workspace, const char *draft, GError **error)
 {
-    g_auto(GStrv) names = workspace_tasks(workspace);
-    for (char **name = names; *name; name++)
-        if (is_unfinished_twin(workspace, *name, inbox))
-            return g_strdup(*name);
-    for (gint64 number = workspace_last_number(workspace, "task");;) {
+    for (gint64 number = asked_last_number(workspace);;) {
         g_autofree char *name = g_strdup_printf("task-%03" G_GINT64_FORMAT, ++number);
         g_autofree char *folder = g_build_filename(workspace, "tasks", name, NULL);
+        if (g_file_test(folder, G_FILE_TEST_EXISTS))
+            continue;
         if (rename(draft, folder) == 0)
             return g_steal_pointer(&name);
         if (errno != ENOTEMPTY && errno != EEXIST) {
@@ -92,7 +78,9 @@ char *workspace_add_task(const char *workspace, const char *request, const char 
     g_autofree char *id = g_uuid_string_random();
     g_autofree char *draft = g_strdup_printf("%s/tasks/.%s", workspace, id);
     g_autoptr(json_t) inbox = fill_inbox(draft, request, paths, error);
-    char *name = inbox ? place_task(workspace, draft, inbox, error) : NULL;
+    char *name = inbox ? asked_unfinished(workspace, inbox) : NULL;
+    if (inbox && !name && (name = place_task(workspace, draft, error)))
+        asked_note(workspace, inbox, name);
     files_remove(draft, NULL);
     return name;
 }

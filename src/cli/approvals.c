@@ -1,15 +1,31 @@
 /* cadre approvals */
 #include "board/flow/reveal.h"
+#include "board/receipt.h"
+#include "board/task_view.h"
+#include "board/workspace.h"
 #include "cli/dialogue.h"
+
+/* A receipt saves reading the journal, and one that is damaged must not hide the other tasks. */
+static json_t *all_questions(const char *workspace)
+{
+    json_t *questions = json_array();
+    g_auto(GStrv) names = workspace_tasks(workspace);
+    for (char **name = names; *name; name++) {
+        g_autoptr(json_t) receipt = receipt_read(workspace, *name);
+        gboolean has_none = json_object_get(receipt, "approvals") && json_int(receipt, "approvals") == 0;
+        g_autoptr(Task) task = has_none ? NULL : task_load(workspace, *name, NULL, NULL);
+        g_autoptr(json_t) open = task ? task_open_questions(task) : NULL;
+        json_array_extend(questions, open);
+    }
+    return questions;
+}
 
 static gboolean approvals(Cli *cli, GError **error)
 {
-    g_autoptr(json_t) views = cli_task_views(cli, (const char *const *)cli->arguments, error);
-    if (!views)
+    g_autoptr(Task) task = cli->arguments[0] ? cli_load_task(cli, cli->arguments[0], NULL, error) : NULL;
+    if (cli->arguments[0] && !task)
         return FALSE;
-    json_t *questions = json_array();
-    json_each (view, views)
-        json_array_extend(questions, json_object_get(view, "approvals"));
+    json_t *questions = task ? task_open_questions(task) : all_questions(cli->config->workspace);
     json_each (question, questions) {
         instance_reveal(cli->config, question, g_get_user_name());
         dialogue_print_waiting(cli, question);

@@ -6,24 +6,6 @@
 
 #include <glib-unix.h>
 
-/* Something that lives as long as the command. `start` returns what `stop` takes, or NULL with an error. */
-typedef struct {
-    gpointer (*start)(Cli *cli, Board *board, GError **error);
-    GDestroyNotify stop;
-} Service;
-
-static gpointer start_server(Cli *cli, Board *board, GError **error)
-{
-    return server_start(board, cli->config, terminal_say, error);
-}
-
-// clang-format off
-static const Service services[] = {
-    {start_server, (GDestroyNotify)server_stop},
-    {0},
-};
-// clang-format on
-
 static gboolean quit(gpointer loop)
 {
     g_main_loop_quit(loop);
@@ -38,19 +20,6 @@ static void wait_for_signal(const Cli *cli)
     terminal_say(_("Serving %s. Work goes on until you press Ctrl-C.\n"), cli->config->workspace);
     if (!terminal_is_interrupted())
         g_main_loop_run(loop);
-}
-
-/* Each service is stopped before those that were started earlier. */
-static gboolean run_services(Cli *cli, Board *board, const Service *service, GError **error)
-{
-    if (!service->start) {
-        wait_for_signal(cli);
-        return TRUE;
-    }
-    gpointer running = service->start(cli, board, error);
-    gboolean served = running && run_services(cli, board, service + 1, error);
-    g_clear_pointer(&running, service->stop);
-    return served;
 }
 
 static gboolean say_waiting(G_GNUC_UNUSED const json_t *notice, gpointer said)
@@ -81,10 +50,16 @@ static gboolean serve(Cli *cli, GError **error)
     if (!cli_take_port(cli, error))
         return FALSE;
     terminal_catch_interrupts();
+    g_autofree char *stamp = settings_stamp(cli->config->workspace);
     gboolean said = FALSE;
     Board *board = host_serve(cli->host, &(Listener){say_waiting, &said}, herald, error);
+    Server *server = board ? server_start(board, stamp, terminal_say, error) : NULL;
+    if (!server)
+        return FALSE;
+    wait_for_signal(cli);
+    server_stop(server);
     cli->document = json_pack("{ss}", "status", "done");
-    return board && run_services(cli, board, services, error);
+    return TRUE;
 }
 
 const Command command_serve = {

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 struct Journal {
     char *path;
@@ -183,4 +184,11 @@ gboolean journal_is_busy(const char *path)
 {
     g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
     return fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) != 0;
+}
+
+gboolean journal_is_in_place(const Journal *journal)
+{
+    struct stat open, named;
+    return fstat(journal->fd, &open) == 0 && stat(journal->path, &named) == 0 &&
+           open.st_ino == named.st_ino && open.st_dev == named.st_dev;
 }

@@ -40,3 +40,6 @@ gboolean journal_sync(Journal *journal, GError **error);
 /* Lets readers tell work in progress from work that a killed process left behind. */
 void journal_set_busy(Journal *journal, gboolean busy);
 gboolean journal_is_busy(const char *path);
+
+/* FALSE once its file has been removed, or another has been put in its place. */
+gboolean journal_is_in_place(const Journal *journal);

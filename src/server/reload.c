@@ -7,6 +7,7 @@
 #include "board/observers.h"
 #include "board/scope.h"
 #include "config/team.h"
+#include "server/server.h"
 
 enum {
     LOOK_MS = 500
@@ -18,21 +19,21 @@ typedef struct {
     char *mistake; /* in them, or NULL */
 } Reloads;
 
-static char *stamp_of(const Site *site)
+char *settings_stamp(const char *workspace)
 {
     static const char *const names[] = {"config.toml", TEAM_FILE, "private/keys"};
     GString *stamp = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *path = g_build_filename(site->workspace, names[i], NULL);
+        g_autofree char *path = g_build_filename(workspace, names[i], NULL);
         g_autofree char *identity = files_identity(path);
         g_string_append_printf(stamp, "%s ", identity);
     }
     return g_string_free(stamp, FALSE);
 }
 
-static gpointer reloads_new(Site *site)
+static gpointer reloads_new(G_GNUC_UNUSED Site *site)
 {
-    Reloads *reloads = g_memdup2(&(Reloads){.stamp = stamp_of(site)}, sizeof(Reloads));
+    Reloads *reloads = g_new0(Reloads, 1);
     g_mutex_init(&reloads->lock);
     return reloads;
 }
@@ -78,7 +79,7 @@ gboolean site_reload(Site *site, GError **error)
     Reloads *reloads = reloads_of(site);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reloads->lock);
     g_free(reloads->stamp);
-    reloads->stamp = stamp_of(site);
+    reloads->stamp = settings_stamp(site->workspace);
     g_autoptr(GError) mistake = NULL;
     Config *config = config_load(site->workspace, (const char *const *)site->started_with->tools, &mistake);
     if (config) {
@@ -118,7 +119,7 @@ static void keep_looking(Site *site, G_GNUC_UNUSED json_t *unused)
     gboolean can_stop = g_cancellable_make_pollfd(site->stopping, &stopping);
     g_autofree char *before = NULL;
     while (g_poll(&stopping, can_stop, LOOK_MS) <= 0 && !g_cancellable_is_cancelled(site->stopping)) {
-        char *stamp = stamp_of(site);
+        char *stamp = settings_stamp(site->workspace);
         if (g_strcmp0(stamp, before) == 0 && !was_read(site, stamp))
             site_reload(site, NULL);
         g_free(before);
@@ -128,8 +129,8 @@ static void keep_looking(Site *site, G_GNUC_UNUSED json_t *unused)
         g_cancellable_release_fd(site->stopping);
 }
 
-void site_watch_config(Site *site)
+void site_watch_config(Site *site, const char *stamp)
 {
-    reloads_of(site);
+    reloads_of(site)->stamp = g_strdup(stamp);
     site_spawn(site, keep_looking, NULL);
 }

@@ -162,6 +162,8 @@ static locale_t locale_for(struct MHD_Connection *connection)
 static enum MHD_Result end(Request *request, const char *path)
 {
     g_autoptr(json_t) document = request->refusal ? NULL : serve(request, &request->refusal);
+    if (!document && !request->refusal)
+        fail(&request->refusal, CADRE_ERROR_FAILED, _("The answer could not be written as JSON."));
     return answer_send(&request->exchange, path, document, request->refusal);
 }
 

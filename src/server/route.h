@@ -52,6 +52,13 @@ gboolean require_task(const Exchange *exchange, const char *name, Right right, G
 gboolean require_workflow(const Exchange *exchange, const char *name, Right right, GError **error);
 gboolean require_role(const Exchange *exchange, const char *name, Right right, GError **error);
 
+/* api/threads.c. The roles that the account may talk to, as in board/chat/threads.h, owned by the caller. */
+json_t *permitted_roles(const Exchange *exchange);
+
+/* Whose conversations are the account's. The admins share the owner's, which have none and are also those of
+ * `cadre chat`. Borrowed. */
+const char *thread_holder(const Exchange *exchange);
+
 /* api/uploads.c. The real paths of the files that this account sent to POST /api/uploads, each under its own
  * name, in an array that the caller owns. `ids` may be NULL. They are removed after a day, so copy them. */
 json_t *upload_paths(const Exchange *exchange, const json_t *ids, GError **error);

@@ -1,6 +1,7 @@
 #include "server/server.h"
 
 #include "board/flow/callback.h"
+#include "board/observers.h"
 #include "server/access/accounts.h"
 #include "server/request.h"
 
@@ -120,9 +121,10 @@ static gboolean announce(const Server *server, const Config *config, GError **er
     return TRUE;
 }
 
-static gboolean start(Server *server, Board *board, const Config *config,
-                      void (*say)(const char *format, ...), GError **error)
+static gboolean start(Server *server, Board *board, const char *stamp, void (*say)(const char *format, ...),
+                      GError **error)
 {
+    const Config *config = board_config(board);
     const json_t *settings = json_object_get(config->settings, "serve");
     g_autofree char *address = listener_address(config);
     g_autoptr(GError) failure = NULL;
@@ -130,7 +132,7 @@ static gboolean start(Server *server, Board *board, const Config *config,
     if (failure &&
         (json_int(settings, "port") || !g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_ADDRESS_IN_USE)))
         return fail(error, CADRE_ERROR_INPUT, _("Cannot listen at %s: %s"), address, failure->message);
-    server->site = site_new(board, say);
+    server->site = site_new(board, stamp, say);
     if (socket >= 0)
         return start_daemon(server, socket, error) && announce(server, config, error);
     say(_("%s is taken, so the panel, webhooks and call-backs are off. Choose another with --port.\n"),
@@ -138,11 +140,11 @@ static gboolean start(Server *server, Board *board, const Config *config,
     return TRUE;
 }
 
-Server *server_start(Board *board, const Config *config, void (*say)(const char *format, ...), GError **error)
+Server *server_start(Board *board, const char *stamp, void (*say)(const char *format, ...), GError **error)
 {
     allow_many_files();
     Server *server = g_new0(Server, 1);
-    if (!read_tls(server, config, error) || !start(server, board, config, say, error))
+    if (!read_tls(server, board_config(board), error) || !start(server, board, stamp, say, error))
         g_clear_pointer(&server, server_stop);
     return server;
 }

@@ -5,10 +5,13 @@
 
 typedef struct Server Server;
 
+/* reload.c. Text that changes whenever the files of the settings do, owned by the caller. */
+char *settings_stamp(const char *workspace);
+
 /* Listens where [serve] says. Where it names no port and the usual one is taken, it says so and serves
- * without listening. `say` tells the person at the terminal, from any thread. */
-Server *server_start(Board *board, const Config *config, void (*say)(const char *format, ...),
-                     GError **error);
+ * without listening. `stamp` is settings_stamp from when the board's config was read. `say` tells the person
+ * at the terminal, from any thread. */
+Server *server_start(Board *board, const char *stamp, void (*say)(const char *format, ...), GError **error);
 
 /* Waits for the requests under way. */
 void server_stop(Server *server);

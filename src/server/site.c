@@ -26,7 +26,7 @@ static void resume_work(Site *site, G_GNUC_UNUSED json_t *unused)
     board_keep_going(site->board);
 }
 
-Site *site_new(Board *board, void (*say)(const char *format, ...))
+Site *site_new(Board *board, const char *stamp, void (*say)(const char *format, ...))
 {
     const Config *config = board_config(board);
     Site *site = g_new(Site, 1);
@@ -42,7 +42,7 @@ Site *site_new(Board *board, void (*say)(const char *format, ...))
     site->events = events_new(site);
     metrics_start(site);
     site->triggers = triggers_start(board, say);
-    site_watch_config(site);
+    site_watch_config(site, stamp);
     site_spawn(site, resume_work, NULL);
     return site;
 }

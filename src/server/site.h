@@ -25,7 +25,7 @@ typedef struct {
     GPtrArray *errands; /* see site_spawn */
 } Site;
 
-Site *site_new(Board *board, void (*say)(const char *format, ...));
+Site *site_new(Board *board, const char *stamp, void (*say)(const char *format, ...));
 
 /* `stopping` must have fired, and every request returned. Waits for the errands. */
 void site_free(Site *site);
@@ -48,8 +48,8 @@ void site_publish(Site *site, const char *scope, json_t *notice);
  */
 gboolean site_reload(Site *site, GError **error);
 
-/* From now on that happens whenever one of them changes. */
-void site_watch_config(Site *site);
+/* From now on that happens whenever one of them changes. `stamp` is as in server/server.h. */
+void site_watch_config(Site *site, const char *stamp);
 
 /* Why the settings on disk are not in force, owned by the caller; NULL where they are. */
 char *site_config_mistake(Site *site);

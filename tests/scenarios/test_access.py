@@ -2,17 +2,19 @@
 
 import functools
 import http.client
+import json
 import re
 import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 
 import pytest
 from api import ANY, serve, stop
 from flows import free_port, hook, run, template
-from harness import BAD_INPUT, FAILED, write
+from harness import BAD_INPUT, FAILED, Task, until, write
 from office import Office, delegate
-from scripted import call, say
+from scripted import Hold, call, say
 
 PASSWORD = "correct horse 电池"
 NOTE = {"step": "note", "set": {"seen": "${trigger}"}}
@@ -155,7 +157,7 @@ def test_every_route_refuses_every_kind_of_account_that_it_is_not_for(workspace)
 
 @pytest.fixture
 def company(workspace):
-    """A task of each scope, by its name there, with the clients of five accounts and the owner's."""
+    """A task of each scope, the clients of the owner and four accounts, and their streams."""
     def lead(body):
         return delegate() if len(body["messages"]) == 2 else say("Noted.")
 
@@ -166,7 +168,8 @@ def company(workspace):
     for name in ("orders", "wages"):
         template(workspace, NOTE, name=name)
     api = serve(workspace)
-    clients = {"operator": api.account("op", "operator", workflows=["orders"]), "owner": api,
+    clients = {"operator": api.account("op", "operator", workflows=["orders"], projects=["task-002"]),
+               "owner": api,
                "viewer": api.account("eye", "viewer"), "kid": api.account("kid", "device", roles=["lead"]),
                "kid2": api.account("kid2", "device", roles=["lead"])}
     heard = {name: workspace.enter_context(client.events()) for name, client in clients.items()}
@@ -174,13 +177,16 @@ def company(workspace):
              "orders": run(workspace, name="orders").name, "wages": run(workspace, name="wages").name}
     plain = workspace.task("List the fruit.", name="task-001")
     plain.run("--role", "writer")
+    for what in ("own project", "project"):
+        tasks[what] = api.post("/api/projects", {"goal": f"Begin the {what}.", "team": "writing"})["task"]
+        api.post(f"/api/tasks/{tasks[what]}/cancel")
     return {**tasks, "plain": plain.name}, clients, heard
 
 
 def test_routes_files_lists_and_events_show_an_account_only_its_own(workspace, company):
     tasks, clients, heard = company
-    sees = {"owner": set(tasks), "operator": {"orders"}, "viewer": {"orders", "wages", "plain"},
-            "kid": {"thread", "run"}, "kid2": set()}
+    sees = {"owner": set(tasks), "operator": {"orders", "own project"}, "kid": {"thread", "run"},
+            "viewer": {"orders", "wages", "plain", "own project", "project"}, "kid2": set()}
     api = clients["owner"]
     for name in tasks.values():
         write(workspace.path / "tasks" / name / "outbox" / "b.txt", "plum")
@@ -192,7 +198,7 @@ def test_routes_files_lists_and_events_show_an_account_only_its_own(workspace, c
             for name in hidden if "{task}" in path else []:
                 client.request(method, re.sub(r"\{\w+\}", "x", path.replace("{task}", name)), expect=ANY)
                 assert client.last.status in (403, 404), (who, method, path, name)
-            if method == "GET" and "{" not in path and path != "/api/events":
+            if method == "GET" and "{" not in path and path not in ("/api/events", "/api/openapi.json"):
                 client.get(path, expect=ANY)
                 assert not [name for name in hidden if name.encode() in client.last.data], (who, path)
     stop(api.server)
@@ -250,3 +256,14 @@ def test_tls(workspace):
         api.account("ann", "viewer", password=PASSWORD)
         events.until(type="accounts")
     assert sign_in(api, "ann").last.headers["Set-Cookie"].endswith("; Secure")
+    hold = Hold()
+    workspace.model([{**say("Too late."), "hold": hold}])
+    api.post("/api/config/reload")
+    with closing(api.server.connect("127.0.0.1", api.server.port)) as connection:
+        body = {"model": "lead", "messages": [{"role": "user", "content": "Hello."}]}
+        connection.request("POST", "/v1/chat/completions", json.dumps(body), api.headers)
+        hold.wait()
+        connection.sock.setblocking(False)
+        with suppress(ssl.SSLWantReadError):
+            connection.sock.unwrap()
+    until(lambda: Task(workspace, "lead-api-001").events("stopped"))

@@ -5,7 +5,7 @@ import io
 import shutil
 
 from api import serve, stop
-from harness import until
+from harness import until, write
 from projects import Project, finish, leads, play, put, send, together
 from scripted import Hold, call
 
@@ -83,6 +83,17 @@ def test_a_person_pauses_speaks_as_a_member_and_marks_mail(workspace):
     api.put(f"/api/projects/{task}/paused", {"paused": False})
     until(lambda: not ids(api, to="Bob", unread="true", kind="request"))
     assert len(model.chats) > calls and project.events("held")
+
+
+def test_what_a_project_delivers_to_a_folder_of_the_user_s_can_be_read(workspace, tmp_path):
+    write(tmp_path / "mine" / ".env", "KEY=1")
+    project = Project(workspace)
+    workspace.model(play(Ann=leads(put("note.md", "Hello."))))
+    project.send("Write a greeting to note.md.", "--folder", tmp_path / "mine")
+    api, path = serve(workspace), f"/api/tasks/{project.name}"
+    assert {"path": "outbox/note.md", "size": 6} in api.get(path)["documents"]
+    assert api.get(f"{path}/files/outbox/note.md") == b"Hello."
+    api.get(f"{path}/files/outbox/.env", expect=404)
 
 
 def test_a_person_rules_on_an_open_conflict(workspace):

@@ -1,12 +1,14 @@
 """The API behind the Board, the task page and Approvals."""
 
 import json
+import os
 import shutil
+from pathlib import Path
 
 from api import serve
 from flows import ROOT, template, waiting
-from harness import until, write
-from scripted import SMALL, Hold, call, say
+from harness import FAILED, until, write
+from scripted import SMALL, Hold, call, fault, say
 from team import held, propose, step, team, writes
 
 
@@ -40,6 +42,7 @@ def test_a_task_is_made_planned_edited_confirmed_and_revised(workspace):
         api.post(f"/api/approvals/{question['id']}", {"verdict": "approved"})
         events.until(type="asked", step="deliver")
     api.post(f"/api/approvals/{question['id']}", {"verdict": "rejected"}, expect=400)
+    api.post(f"/api/approvals/{name}.999", {"verdict": "approved"}, expect=404)
     api.get(f"{path}/plan", expect=400)
     [delivery] = api.get("/api/approvals")["approvals"]
     assert (delivery["kind"], delivery["title"]) == ("delivery", "Greet.")
@@ -74,6 +77,53 @@ def test_a_running_task_shows_who_works_and_can_be_cancelled_and_retried(workspa
     api.post(f"/api/tasks/{name}/retry", {})
     until(lambda: listed(api, status="done"))
     assert api.get(f"/api/tasks/{name}")["result"] == "Once."
+
+
+def test_tasks_that_wait_their_turn_hold_no_thread(workspace):
+    hold = Hold()
+    workspace.model(lambda _: held(say("Hello."), hold))
+    workspace.configure("team", parallel_tasks=1)
+    api = serve(workspace)
+    threads = Path(f"/proc/{api.server.pid}/task")
+    before = len(list(threads.iterdir()))
+    for number in range(30):
+        api.post("/api/tasks", {"request": f"Greet {number}.", "role": "writer"})
+    until(lambda: api.get("/api/tasks", limit=0)["counts"] == {"running": 30})
+    until(lambda: len(list(threads.iterdir())) < before + 15)
+
+
+def test_a_task_whose_files_change_under_it_says_so(workspace):
+    hold = Hold()
+    workspace.model([held(say("Hello."), hold)])
+    api = serve(workspace)
+    name = api.post("/api/tasks", {"request": "Greet.", "role": "writer", "uploads": [api.upload("a.txt", "Ada")]})
+    hold.wait()
+    write(workspace.path / "tasks" / name["task"] / "inbox" / "a.txt", "Grace")
+    hold.release()
+    assert "changed" in settled(api, name["task"], "paused")["reason"]
+
+
+def test_a_new_task_may_take_the_name_of_one_that_was_just_removed(workspace):
+    workspace.model(["A walrus.", "The Nile."])
+    api = serve(workspace)
+    for request, result in [("Name an animal.", "A walrus."), ("Name a river.", "The Nile.")]:
+        assert workspace.cadre("ask", request, "--role", "writer").stdout == result + "\n"
+        assert api.get("/api/tasks/task-001")["result"] == result
+        assert [task["title"] for task in api.get("/api/tasks")["tasks"]] == [request]
+        shutil.rmtree(workspace.path / "tasks" / "task-001")
+
+
+def test_the_same_request_resumes_its_task_even_once_the_caches_are_gone(workspace):
+    workspace.model(lambda _: fault(410))
+    workspace.task("Greet me.\n", name="task-007")
+    for request in ("Greet me.", "Greet her.", "Greet me.", "Greet her."):
+        workspace.cadre("ask", request, "--role", "writer", expect=FAILED)
+    (workspace.path / "tasks" / "task-009").mkdir()
+    workspace.cadre("ask", "Greet him.", "--role", "writer", expect=FAILED)
+    shutil.rmtree(workspace.path / ".cadre")
+    workspace.cadre("ask", "Greet her.", "--role", "writer", expect=FAILED)
+    assert sorted(os.listdir(workspace.path / "tasks")) == ["task-007", "task-008", "task-009", "task-010"]
+    assert not os.listdir(workspace.path / "tasks" / "task-009")
 
 
 def test_a_task_goes_on_by_itself_after_the_server_is_restarted(workspace):

@@ -1,11 +1,15 @@
 """The server itself: its description, bad requests, uploads, metrics, changed settings and /v1."""
 
 import json
+import os
+import random
+import re
 import subprocess
 from contextlib import closing
+from urllib.parse import quote, urlencode
 
-from api import serve
-from flows import run, template
+from api import serve, stop
+from flows import free_port, run, template
 from harness import until, write
 from office import Office, delegate, said_to, tools_of
 from outside import HERE, SDK_PYTHON, install_reference_servers
@@ -65,6 +69,46 @@ def test_a_bad_request_is_told_what_is_wrong(workspace):
     assert api.last.headers["Allow"] == "GET, POST"
     api.post("/api/accounts", headers={"Content-Length": str(3 << 20)}, expect=413)
     api.other().post("/api/uploads", headers={"Content-Length": str(3 << 20)}, name="a", expect=401)
+
+
+ODD_TEXTS = ["", " ", "..", "../config.toml", "/", "%s%n", "\"' OR *", "a:b", "a:1", "{x}", "名\u202e", "a\nb", "x" * 300,
+             "task-001", "task-001:1", "team.md", "writer", "flow", "inbox/request.md"]
+ODD_NUMBERS = [0, -1, 1, 2**31, 2**63 - 1]
+
+
+def odd_value(chance, description, schema):
+    """Mostly one that the schema lets through, so that it reaches the route."""
+    if "$ref" in schema:
+        schema = description.document["components"]["schemas"][schema["$ref"].split("/")[-1]]
+    kind = schema.get("type", "string")
+    if "enum" in schema:
+        return chance.choice(schema["enum"])
+    if kind == "object":
+        return {name: odd_value(chance, description, inner) for name, inner in schema.get("properties", {}).items()
+                if name in schema.get("required", []) or chance.random() < 0.3}
+    if kind == "array":
+        return [odd_value(chance, description, schema.get("items", {})) for _ in range(chance.randrange(3))]
+    return chance.choice({"integer": ODD_NUMBERS, "boolean": ["true", "false"]}.get(str(kind), ODD_TEXTS))
+
+
+def test_no_route_breaks_on_odd_values(workspace):
+    workspace.model(lambda _: "Noted.")
+    workspace.task("Greet me.").run("--role", "writer")
+    template(workspace, {"step": "note", "set": {"seen": "${trigger}"}})
+    api, chance = serve(workspace), random.Random(1)
+    for method, path, operation in api.description.operations * (40 if os.environ.get("CADRE_SLOW_TESTS") else 3):
+        if re.search("events|session|password", path):
+            continue
+        given = {each["name"]: (each["in"], odd_value(chance, api.description, each["schema"]))
+                 for each in operation["parameters"] if each.get("required") or chance.random() < 0.4}
+        names = {name: quote(value, safe="") for name, (place, value) in given.items() if place == "path"}
+        target = path.format(**{**names, "task": "task-001", "template": "flow"})
+        query = {name: value for name, (place, value) in given.items() if place == "query"}
+        schema = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema")
+        body = odd_value(chance, api.description, schema) if schema else None
+        connection, reply = api.send(method, f"{target}?{urlencode(query)}", body)
+        with closing(connection):
+            assert reply.status < 500, (method, target, query, body, reply.read())
 
 
 def test_an_upload_keeps_its_name_and_is_only_its_sender_s(workspace):
@@ -131,6 +175,20 @@ def test_a_mistake_in_the_settings_is_reported_and_the_last_good_ones_stay(works
         workspace.model(lambda _: "From the second.")
         assert "error" not in events.until(type="config")
     assert api.get("/api/config") == {"error": None} and text_of(answer(api)) == "From the second."
+
+
+def test_an_edit_is_taken_up_that_was_made_while_serve_waited_its_turn(workspace):
+    hold = Hold()
+    workspace.model([{**say("Hello."), "hold": hold}])
+    running = workspace.task("Greet me.").start("--role", "writer")
+    hold.wait()
+    serving = workspace.start("serve", "--port", free_port())
+    assert "Another command" in serving.stderr.readline()
+    workspace.configure("role.writer", max_steps=3)
+    hold.release()
+    running.finish()
+    assert any("settings are in force" in line for line in serving.stderr)
+    stop(serving)
 
 
 def test_a_right_that_is_taken_away_is_gone_from_an_open_conversation(workspace):

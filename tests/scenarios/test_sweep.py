@@ -108,6 +108,7 @@ def test_under_serve_work_goes_on_after_the_chat_closes_and_joins_the_digest(wor
     serving.finish()
     assert "tasks/run-001/report.md: List the fruit." in workspace.cadre("digest").stdout
     age(office.task("run-001"), 48)
+    (workspace.path / ".cadre" / "digested").write_text("2000-01-01")
     result = office.chat()
     [digest] = (workspace.path / "logs" / "digests").iterdir()
     assert result.stdout.count(FRUIT) == 1 and digest.name in result.stderr

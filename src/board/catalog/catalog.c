@@ -41,7 +41,8 @@ static void close_file(Catalog *catalog)
 {
     g_hash_table_remove_all(catalog->statements);
     g_clear_pointer(&catalog->db, sqlite3_close_v2);
-    g_clear_pointer(&catalog->stamps, json_decref);
+    catalog->has_looked = FALSE;
+    catalog->listed = 0;
     static const char *const endings[] = {"", "-wal", "-shm"};
     for (gsize i = 0; catalog->is_damaged && i < G_N_ELEMENTS(endings); i++) {
         g_autofree char *path = g_strconcat(catalog->workspace, "/" CATALOG_FILE, endings[i], NULL);
@@ -68,8 +69,9 @@ static gboolean run_script(Catalog *catalog, const char *sql, GError **error)
 
 static gboolean make_tables(Catalog *catalog, GError **error)
 {
-    g_autoptr(GString) schema = g_string_new("BEGIN; /* " CADRE_VERSION
-                                             " */ CREATE TABLE stamps (task TEXT PRIMARY KEY, stamp TEXT);");
+    g_autoptr(GString) schema =
+        g_string_new("BEGIN; /* " CADRE_VERSION
+                     " */ CREATE TABLE stamps (task TEXT PRIMARY KEY, stamp TEXT, opened TEXT);");
     for (const CatalogPart *const *part = catalog_parts; *part; part++)
         g_string_append_printf(schema, "%s;", (*part)->schema);
     int version = (int)(g_str_hash(schema->str) >> 1) | 1;

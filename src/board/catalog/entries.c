@@ -10,7 +10,6 @@
 enum {
     TITLE_TOKENS = 80,
     SEARCHED_TOKENS = 1000, /* of the request, and of the result */
-    MOST_CURRENT = 20,
 };
 
 /* Times are Unix seconds. "current" is [{"id", "role"?, "state"}] for the steps that run, wait or failed. */
@@ -46,21 +45,17 @@ static double last_change(const Task *task)
     return time_of(task->folder, TASK_JOURNAL) ?: time_of(task->folder, ".");
 }
 
-static void add_steps(json_t *row, const json_t *view)
+static void add_steps(json_t *row, const Task *task, const json_t *view)
 {
     json_t *current = json_array();
+    json_each (step, json_object_get(view, "steps"))
+        json_array_append_new(current, json_pack("{ss ss* ss}", "id", json_text(step, "id"), "role",
+                                                 json_text(step, "role"), "state", json_text(step, "state")));
     int done = 0;
-    json_each (step, json_object_get(view, "steps")) {
-        done += json_text_is(step, "state", "done");
-        if (!json_text_is(step, "state", "done") && !json_text_is(step, "state", "pending") &&
-            json_array_size(current) < MOST_CURRENT)
-            json_array_append_new(current,
-                                  json_pack("{ss ss* ss}", "id", json_text(step, "id"), "role",
-                                            json_text(step, "role"), "state", json_text(step, "state")));
-    }
-    json_object_update_new(row, json_pack("{si si so}", "steps",
-                                          (int)json_array_size(json_object_get(view, "steps")), "steps_done",
-                                          done, "current", current));
+    for (guint i = 0; i < task->steps->len; i++)
+        done += ((const Step *)task->steps->pdata[i])->state == STEP_DONE;
+    json_object_update_new(
+        row, json_pack("{si si so}", "steps", (int)task->steps->len, "steps_done", done, "current", current));
 }
 
 static json_t *row_of(const Catalog *catalog, const Task *task, const json_t *view)
@@ -78,7 +73,7 @@ static json_t *row_of(const Catalog *catalog, const Task *task, const json_t *vi
     static const char *const copied[] = {"workflow", "role", "account", "label", "parent"};
     for (gsize i = 0; i < G_N_ELEMENTS(copied); i++)
         json_set_text(row, copied[i], json_text(task->opened, copied[i]));
-    add_steps(row, view);
+    add_steps(row, task, view);
     return row;
 }
 
@@ -117,7 +112,7 @@ static gboolean enter_questions(Catalog *catalog, const Task *task, const json_t
 
 static gboolean update(Catalog *catalog, const Task *task, GError **error)
 {
-    g_autoptr(json_t) view = task_view_now(task);
+    g_autoptr(json_t) view = task_summary_now(task);
     return catalog_run(catalog, enter_sql, row_of(catalog, task, view), error) &&
            enter_words(catalog, view, error) && enter_questions(catalog, task, view, error);
 }
@@ -125,7 +120,7 @@ static gboolean update(Catalog *catalog, const Task *task, GError **error)
 gboolean catalog_enter_damaged(Catalog *catalog, const char *name, const char *why, GError **error)
 {
     g_autoptr(Task) task = task_new(catalog->workspace, name);
-    g_autoptr(json_t) view = task_view_now(task);
+    g_autoptr(json_t) view = task_summary_now(task);
     json_set_text(view, "status", STATUS_PAUSED);
     json_set_text(view, "reason", why);
     return catalog_run(catalog, enter_sql, row_of(catalog, task, view), error) &&

@@ -26,7 +26,7 @@ static gboolean update(Catalog *catalog, const Task *task, GError **error)
 {
     if (!json_flag(task->closed, "background") || !json_text_is(task->closed, "status", STATUS_DONE))
         return forget(catalog, task->name, error);
-    g_autoptr(json_t) view = task_view(task, FALSE);
+    g_autoptr(json_t) view = task_summary(task, FALSE);
     g_autofree char *result = text_clip(json_text_or_empty(view, "result"), RESULT_TOKENS);
     return catalog_run(catalog, enter_sql,
                        json_pack("{ss sI si ss sO}", "task", task->name, "finished",

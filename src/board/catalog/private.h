@@ -13,9 +13,9 @@ struct Catalog {
     sqlite3 *db; /* NULL until the first query, and after a failure */
     GHashTable *statements;
     gboolean is_damaged;
-    const Sight *sight; /* of the query under way */
-    json_t *stamps;     /* each indexed task's name, to the state of its files when it was read */
-    gint64 listed;      /* the time of tasks/ when it was last read; 0 where it must be read again */
+    const Sight *sight;  /* of the query under way */
+    gboolean has_looked; /* at every task, since the file was opened */
+    gint64 listed;       /* the time of tasks/ when it was last read; 0 where it must be read again */
 
     GMutex stirring; /* is taken under ledgers' locks, so nothing else is taken under it */
     json_t *stirred; /* the set of tasks with news */

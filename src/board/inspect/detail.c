@@ -1,5 +1,6 @@
 #include "board/inspect/detail.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "board/diff.h"
 #include "board/inspect/preview.h"
@@ -31,13 +32,18 @@ static void add_unread_request(json_t *view, const Task *task)
     json_set_text(view, "request", json_text(request, "text"));
 }
 
-json_t *task_view_now(const Task *task)
+static json_t *as_of_now(const Task *task, json_t *(*show)(const Task *task, gboolean active))
 {
     g_autofree char *journal = task_path(task, TASK_JOURNAL);
-    json_t *view = task_view(task, journal_is_busy(journal));
+    json_t *view = show(task, journal_is_busy(journal));
     if (!task->opened)
         add_unread_request(view, task);
     return view;
+}
+
+json_t *task_summary_now(const Task *task)
+{
+    return as_of_now(task, task_summary);
 }
 
 json_t *events_of_present_plan(const json_t *events)
@@ -107,24 +113,43 @@ static void add_folder(json_t *documents, const Task *task, const char *mount)
     }
 }
 
+/* Those in the manifest that `mount` stands for which differ from `before`. */
+static void add_stored(json_t *documents, const Task *task, const char *mount, const json_t *before)
+{
+    g_autofree char *store = task_path(task, TASK_STORE);
+    g_autoptr(json_t) changes = manifest_changes(before, task_stored_mount(task, mount));
+    json_each (change, changes) {
+        g_autofree char *real = json_text(change, "new") ? store_path(store, json_text(change, "new")) : NULL;
+        if (real && change_index < MOST_DOCUMENTS)
+            add_document(documents, mount, json_text(change, "path"), real);
+    }
+}
+
 static json_t *list_documents(const Task *task)
 {
     json_t *documents = json_array();
-    add_folder(documents, task, "outbox");
-    g_autofree char *store = task_path(task, TASK_STORE);
-    g_autoptr(json_t) undelivered = task->closed ? NULL : manifest_changes(task->published, task->head);
-    json_each (change, undelivered) {
-        g_autofree char *real = json_text(change, "new") ? store_path(store, json_text(change, "new")) : NULL;
-        if (real && change_index < MOST_DOCUMENTS)
-            add_document(documents, MOUNT_DRAFT, json_text(change, "path"), real);
-    }
+    if (task_stored_mount(task, "outbox/"))
+        add_stored(documents, task, "outbox/", NULL);
+    else
+        add_folder(documents, task, "outbox");
+    if (!task->closed)
+        add_stored(documents, task, MOUNT_DRAFT "/", task->published);
     add_folder(documents, task, "inbox");
     return documents;
 }
 
+static gboolean was_outdated(const json_t *events)
+{
+    g_autoptr(json_t) present = events_of_present_plan(events);
+    json_each (event, present)
+        if (json_text_is(event, "type", "outdated"))
+            return TRUE;
+    return FALSE;
+}
+
 json_t *task_detail(const Task *task, const json_t *events)
 {
-    json_t *view = task_view_now(task);
+    json_t *view = as_of_now(task, task_view);
     json_t *changes = json_array();
     json_each (change, task->changes)
         json_append_text(changes, json_text(change, "text"));
@@ -133,6 +158,8 @@ json_t *task_detail(const Task *task, const json_t *events)
                         "private", json_flag(task->opened, "private"), "opened",
                         json_text(task->opened, "time"), "documents", list_documents(task)));
     add_costs(json_object_get(view, "steps"), events);
+    if (task->is_stale && json_text_is(view, "status", STATUS_PAUSED) && was_outdated(events))
+        json_set_text(view, "reason", _("Its files changed while it was running. Run it again."));
     return view;
 }
 

@@ -4,13 +4,13 @@
 
 #include "board/task.h"
 
-/* task_view, for a task that may be running now. One that was never run has the "request" in its inbox. */
-json_t *task_view_now(const Task *task);
+/* task_summary, for a task that may be running now. One that was never run has the "request" in its inbox. */
+json_t *task_summary_now(const Task *task);
 
-/* The same, with "changes" (what was added to the request), "role", "private", "opened" (a time) and
- * "documents": [{"path", "size"}] for the material, the deliverables and, under draft/, the team's files that
- * are not delivered yet. Each step that has begun has its "usage", the times when it "started"
- * and was last "heard" of, and its "ms" of work until then. */
+/* task_view likewise, with "changes" (what was added to the request), "role", "private", "opened" (a time)
+ * and "documents": [{"path", "size"}] for the material, the deliverables and, under draft/, the team's files
+ * that are not delivered yet. Each step that has begun has its "usage", the times when it "started" and was
+ * last "heard" of, and its "ms" of work until then. */
 json_t *task_detail(const Task *task, const json_t *events);
 
 /* {"events": those of all its attempts under the present plan, "changes": as in board/diff.h} */

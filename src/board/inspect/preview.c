@@ -13,6 +13,17 @@ enum {
     LINES_BEFORE = 50,
 };
 
+/* Only a plan is opened more than once. */
+Task *task_for_document(const char *workspace, const char *name, const char *path, GError **error)
+{
+    g_autoptr(Task) task = task_new(workspace, name);
+    g_autoptr(json_t) opened = task_first_opened(task->folder);
+    if (!json_text(opened, "way") || json_text(opened, "folder") || g_str_has_prefix(path, MOUNT_DRAFT "/"))
+        return task_load(workspace, name, NULL, error);
+    task_apply(task, opened);
+    return g_steal_pointer(&task);
+}
+
 static char *stored_path(const Task *task, const char *hash)
 {
     g_autofree char *store = task_path(task, TASK_STORE);
@@ -31,11 +42,20 @@ static char *mounted_path(const Task *task, const char *path)
     return is_plain ? mounts_resolve(mounts, path, ACCESS_READ, NULL) : NULL;
 }
 
+/* A project that works in a folder of the user's shows the versions that it knows of, and never opens that.
+ */
+const json_t *task_stored_mount(const Task *task, const char *path)
+{
+    if (g_str_has_prefix(path, MOUNT_DRAFT "/"))
+        return task->head;
+    return g_str_has_prefix(path, "outbox/") && json_text(task->opened, "folder") ? task->published : NULL;
+}
+
 char *task_document(const Task *task, const char *path, GError **error)
 {
-    g_autofree char *real = g_str_has_prefix(path, MOUNT_DRAFT "/")
-                                ? stored_path(task, json_text(task->head, path + strlen(MOUNT_DRAFT "/")))
-                                : mounted_path(task, path);
+    const json_t *manifest = task_stored_mount(task, path);
+    g_autofree char *real =
+        manifest ? stored_path(task, json_text(manifest, strchr(path, '/') + 1)) : mounted_path(task, path);
     if (real && g_file_test(real, G_FILE_TEST_IS_REGULAR))
         return g_steal_pointer(&real);
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no file %s."), path);

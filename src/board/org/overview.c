@@ -70,7 +70,7 @@ json_t *project_overview(Board *board, const char *name, GError **error)
     LEDGER_LOCKED(ledger);
     const Task *task = ledger->task;
     const Project *project = project_of(task);
-    g_autoptr(json_t) view = task_view(task, ledger->running);
+    g_autoptr(json_t) view = task_summary(task, ledger->running);
     json_t *overview = json_pack(
         "{ss ss sO sb ss ss sI sI so sO s[] s[]}", "task", task->name, "goal",
         json_text_or_empty(task->opened, "request"), "status", json_object_get(view, "status"), "paused",

@@ -34,8 +34,12 @@ static gboolean require_decider(const Exchange *exchange, const char *id, GError
                                : NULL;
     if (!task)
         return FALSE;
+    /* Ids can be foreseen, and the question might be asked between this check and the decision. */
+    const json_t *question = json_object_get(task->questions, id);
+    if (!question)
+        return !!refuse(error, MHD_HTTP_NOT_FOUND, _("There is no %s, or this account may not see it."), id);
     g_autofree char *scope = task_scope(exchange->site->workspace, name);
-    return steering_may_decide(exchange->account, json_object_get(task->questions, id), scope) ||
+    return steering_may_decide(exchange->account, question, scope) ||
            refuse(error, MHD_HTTP_FORBIDDEN, _("Only an admin may decide %s."), id);
 }
 

@@ -1,13 +1,12 @@
 /* Each role as a model, for programs that speak OpenAI's chat API. */
 #include "server/route.h"
 
+#include "base/channel.h"
+#include "base/text.h"
 #include "board/chat/answering.h"
-#include "board/chat/threads.h"
 #include "config/roles.h"
 #include "server/answer.h"
 #include "server/events.h"
-
-#include <sys/socket.h>
 
 /* It owns `answering` and `head`. */
 typedef struct {
@@ -26,10 +25,9 @@ static json_t *model_of(const char *role)
 static json_t *models_for(const Exchange *exchange)
 {
     json_t *models = json_array();
-    g_autoptr(json_t) roles = chat_roles(exchange->config);
+    g_autoptr(json_t) roles = permitted_roles(exchange);
     json_each (role, roles)
-        if (account_may_named(exchange->account, RIGHT_CHANGE, SCOPE_ROLE, json_text(role, "name")))
-            json_array_append_new(models, model_of(json_text(role, "name")));
+        json_array_append_new(models, model_of(json_text(role, "name")));
     return models;
 }
 
@@ -112,9 +110,8 @@ static Answering *ask(const Exchange *exchange, const char *role, GError **error
         return NULL;
     gsize last = json_array_size(past) - 1;
     g_autoptr(json_t) request =
-        json_pack("{ss ss ss* ss sO}", "role", role, "label", "api", "account",
-                  exchange->account->kind == ADMIN ? NULL : exchange->account->name, "text",
-                  json_text(json_array_get(past, last), "content"), "past", past);
+        json_pack("{ss ss ss* ss sO}", "role", role, "label", "api", "account", thread_holder(exchange),
+                  "text", json_text(json_array_get(past, last), "content"), "past", past);
     json_array_remove(past, last);
     return answering_begin(exchange->site->board, request, json_flag(exchange->body, "stream"), error);
 }
@@ -130,9 +127,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Completion, completion_free)
 /* The model is too slow to be left writing for a client that has gone. */
 static gboolean advance(const Completion *completion, GString *text, GError **error)
 {
-    char byte;
-    if (g_cancellable_is_cancelled(completion->site->stopping) ||
-        recv(completion->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0)
+    if (g_cancellable_is_cancelled(completion->site->stopping) || socket_peer_has_left(completion->socket))
         return fail(error, CADRE_ERROR_CANCELLED, _("The server is stopping."));
     return answering_next(completion->answering, text, error);
 }

@@ -4,13 +4,12 @@
 #include "server/listing.h"
 #include "server/steering.h"
 
-/* The admins share the owner's threads, which are also those of `cadre chat`. */
-static const char *holder(const Exchange *exchange)
+const char *thread_holder(const Exchange *exchange)
 {
     return exchange->account->kind == ADMIN ? NULL : exchange->account->name;
 }
 
-static json_t *permitted_roles(const Exchange *exchange)
+json_t *permitted_roles(const Exchange *exchange)
 {
     g_autoptr(json_t) all = chat_roles(exchange->config);
     json_t *roles = json_array();
@@ -33,7 +32,7 @@ static json_t *list(Exchange *exchange, GError **error)
         " AND (:search IS NULL OR +threads.id IN"
         "  (SELECT rowid >> 24 FROM thread_words WHERE thread_words MATCH sought(:search)))"
         " AND may_see(scope) ORDER BY threads.updated DESC LIMIT :limit + 1 OFFSET :offset";
-    json_set_text(exchange->query, "account", holder(exchange));
+    json_set_text(exchange->query, "account", thread_holder(exchange));
     return listing_page(exchange, "threads", sql, "private", error);
 }
 
@@ -86,7 +85,7 @@ static json_t *begin(Exchange *exchange, GError **error)
     if (!files)
         return NULL;
     json_t *request = json_pack("{ss ss sb sb ss*}", "do", "converse", "role", role, "new", TRUE, "private",
-                                json_flag(exchange->body, "private"), "account", holder(exchange));
+                                json_flag(exchange->body, "private"), "account", thread_holder(exchange));
     g_autoptr(json_t) opened = site_request(exchange->site, request, error);
     return opened ? say_in(exchange, json_text(opened, "task"), files, error) : NULL;
 }
