@@ -43,7 +43,8 @@ VISIT = """async ([path, selector]) => {
     await frame();
     const start = performance.now();
     go(path);
-    while (!document.querySelector(selector)) await frame();
+    for (; !document.querySelector(selector); await frame())
+        if (performance.now() - start > 20000) throw new Error(`${path}: ${document.body.innerText}`);
     await frame();
     return performance.now() - start;
 }"""

@@ -1,7 +1,7 @@
 // The smaller dialogs: a new token, and one's own password.
 import { useState } from "react";
 import { api, url, useWords } from "../core";
-import { commonWords, Dialog, Field, Input, toast } from "../ui";
+import { commonWords, CopyButton, Dialog, Field, Input, toast } from "../ui";
 import { words } from "./words";
 
 export function TokenRequest(props: {
@@ -31,7 +31,16 @@ export function TokenRequest(props: {
 function Copyable({ label, hint, text }: { label: string; hint?: string; text: string }) {
   return (
     <Field label={label} hint={hint}>
-      <input className="input mono" readOnly value={text} onFocus={(event) => event.target.select()} />
+      <span className="row">
+        <input
+          className="input mono"
+          readOnly
+          aria-label={label}
+          value={text}
+          onFocus={(event) => event.target.select()}
+        />
+        <CopyButton text={text} />
+      </span>
     </Field>
   );
 }

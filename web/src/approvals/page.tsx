@@ -20,13 +20,13 @@ function Count() {
 
 function Entry({ question }: { question: Waiting["approvals"][number] }) {
   const aside = (
-    <>
+    <div className="question-origin row">
       <Link className="question-task small truncate" to={url`/tasks/${question.task}`} title={question.title}>
         {question.task}
         <span className="muted"> {question.title}</span>
       </Link>
-      <Ago time={question.time} />
-    </>
+      <Ago time={question.time} />{" "}
+    </div>
   );
   return <QuestionCard question={question} aside={aside} />;
 }

@@ -1,21 +1,12 @@
 // What stands in a thread: the person's words, the role's replies, and the workers' results.
-import { Copy, RotateCcw, Wrench, X } from "lucide-react";
+import { RotateCcw, Wrench, X } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { StatusBadge } from "../board/Status";
 import { api, Link, url, useAccount, useWords } from "../core";
-import { Ago, Avatar, IconButton, Markdown, Notice, toast, useAction, useRoles } from "../ui";
+import { Ago, Avatar, CopyButton, IconButton, Markdown, Notice, useAction, useRoles } from "../ui";
 import { Files } from "./Files";
 import type { Call, Entry, Reply, Report, Run } from "./types";
 import { words } from "./words";
-
-/** A page that is served over plain HTTP to another machine has no clipboard. */
-function CopyButton({ text }: { text: string }) {
-  const w = useWords(words);
-  const copy = useAction(() => navigator.clipboard.writeText(text).then(() => toast(w.copied)));
-  return isSecureContext && text ? (
-    <IconButton icon={Copy} label={w.copy} onClick={() => copy.run()} />
-  ) : null;
-}
 
 function Calls({ calls }: { calls: Call[] }) {
   const w = useWords(words);

@@ -1,4 +1,4 @@
-import { defineWords } from "../core";
+import { defineWords, wordFor } from "../core";
 
 export const words = defineWords({
   en: {
@@ -156,5 +156,5 @@ export const words = defineWords({
   },
 });
 
-/** The person in a team that names no human is "user". */
-export const nameIn = (w: typeof words.en, name: string) => (name === "user" ? w.you : name);
+/** The person in a team that names no human is "user", and reminders come from "cadre". */
+export const nameIn = (w: typeof words.en, name: string) => wordFor({ user: w.you, cadre: "Cadre" }, name);

@@ -19,9 +19,12 @@ import { Sidebar } from "./Sidebar";
 import { words } from "./words";
 
 /** A fault in one page leaves the others usable. */
-class Boundary extends Component<{ children: ReactNode }, { fault?: string }> {
+class Boundary extends Component<{ place: string; children: ReactNode }, { fault?: string }> {
   override state: { fault?: string } = {};
   static getDerivedStateFromError = (error: unknown) => ({ fault: messageOf(error) });
+  override componentDidUpdate(before: { place: string }) {
+    if (before.place !== this.props.place) this.setState({ fault: undefined });
+  }
   override render() {
     if (this.state.fault === undefined) return this.props.children;
     return (
@@ -91,7 +94,9 @@ export function Shell({ checkAccount }: { checkAccount: () => void }) {
       )}
       <main id="page" tabIndex={-1}>
         <Banners isBare={page?.isBare} />
-        <Boundary key={first}>{page ? <page.View parts={parts} /> : !home && <NoPage />}</Boundary>
+        <Boundary key={first} place={parts.join("/")}>
+          {page ? <page.View parts={parts} /> : !home && <NoPage />}
+        </Boundary>
       </main>
       <Palette pages={listed} />
     </div>

@@ -76,7 +76,7 @@ export const words = defineWords({
     teamTitle: "选择团队",
     teamHint: "由谁来做你的项目。之后可在“团队”页面调整成员。",
     builtIn: "通用团队",
-    builtInHint: "六个内置角色，负责规划、执行和评审，适合数据、文档和日常事务。",
+    builtInHint: "六个内置角色，负责规划、执行和审核，适合数据、文档和日常事务。",
     teamHints: { software: "增加负责需求、设计、开发和测试的成员。", writing: "增加编辑、作者和核查员。" },
     members: (count) => `${count} 名成员`,
     exampleTitle: "运行一个示例",

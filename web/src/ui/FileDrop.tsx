@@ -27,6 +27,13 @@ async function droppedFiles({ items }: DataTransfer) {
   return (await Promise.all(found)).flat();
 }
 
+// A file that is dropped beside its place would take the panel's, with all that was typed.
+addEventListener("dragover", (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  event.dataTransfer.dropEffect = "none";
+});
+
 interface DropProps {
   onFiles: (files: File[]) => void;
   className?: string;

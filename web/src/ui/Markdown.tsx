@@ -3,6 +3,7 @@
 import markdownIt, { type Token } from "markdown-it";
 import { Children, createElement, useMemo, type ReactNode } from "react";
 import { language, Link } from "../core";
+import { CopyButton } from "./CopyButton";
 import { commonWords } from "./words";
 
 export interface MarkdownOptions {
@@ -52,7 +53,12 @@ function leaf(token: Token, options: MarkdownOptions): ReactNode {
       return <code>{options.decorate?.(token.content) ?? token.content}</code>;
     case "fence":
     case "code_block":
-      return <pre className="code">{token.content}</pre>;
+      return (
+        <div className="listing">
+          <pre className="code">{token.content}</pre>
+          <CopyButton text={token.content} />
+        </div>
+      );
     case "softbreak":
     case "hardbreak":
     case "hr":

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "react";
 import { arrowKeys } from "../core";
 
 interface TabsProps<Id extends string> {
@@ -8,8 +9,14 @@ interface TabsProps<Id extends string> {
 }
 
 export function Tabs<Id extends string>({ label, tabs, value, onChange }: TabsProps<Id>) {
+  const row = useRef<HTMLDivElement>(null);
+  // Only the row scrolls: scrollIntoView would move the page too.
+  useEffect(() => {
+    const chosen = row.current?.querySelector<HTMLElement>("[aria-selected=true]");
+    if (chosen) row.current?.scrollTo({ left: chosen.offsetLeft - row.current.clientWidth / 3 });
+  }, [value]);
   return (
-    <div className="tabs" role="tablist" aria-label={label} onKeyDown={arrowKeys("button", "row")}>
+    <div ref={row} className="tabs" role="tablist" aria-label={label} onKeyDown={arrowKeys("button", "row")}>
       {tabs.map((tab) => (
         <button
           key={tab.id}

@@ -13,6 +13,7 @@ export * from "./Badge";
 export * from "./Button";
 
 export * from "./Composer";
+export * from "./CopyButton";
 export * from "./Dialog";
 export * from "./Editor";
 export * from "./Field";
