@@ -16,6 +16,7 @@ sources += files(
   'http_address.c',
   'json.c',
   'json5.c',
+  'json_foreign.c',
   'json_path.c',
   'mounts.c',
   'phrases.c',

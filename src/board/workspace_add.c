@@ -1,6 +1,7 @@
 /* Makes a task from a request and files. It appears whole or not at all. */
 #include "board/workspace.h"
 
+#include "base/capped.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -27,9 +28,9 @@ static gboolean copy_in(const char *path, const char *inbox, GError **error)
         return copy_new(path, target, error);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail(error, CADRE_ERROR_INPUT, _("There is no file or folder %s."), path);
-    if (!files_refuse_links(path, error))
-        return FALSE;
     g_autoptr(GPtrArray) files = files_list(path);
+    if (!capped_count(files->len, path, error) || !files_refuse_links(path, error))
+        return FALSE;
     for (guint i = 0; i < files->len; i++) {
         g_autofree char *from = g_build_filename(path, files->pdata[i], NULL);
         g_autofree char *to = g_build_filename(target, files->pdata[i], NULL);

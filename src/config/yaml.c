@@ -10,8 +10,7 @@
 #include <yaml.h>
 
 enum {
-    MOST_DEPTH = 32,
-    LARGEST_MIB = 4,
+    MOST_DEPTH = 32
 };
 
 typedef struct {
@@ -138,7 +137,7 @@ json_t *yaml_load(const char *text, const json_t *schema, const char *path, int 
 json_t *yaml_load_from(const char *text, const json_t *schema, const Origin *origin, int first_line,
                        GError **error)
 {
-    if (!capped_length((gint64)strlen(text), origin->path, LARGEST_MIB, error))
+    if (!capped_length((gint64)strlen(text), origin->path, LARGEST_YAML_MIB, error))
         return NULL;
     json_object_set_new(origin->lines, "", json_integer(first_line));
     g_autoptr(GString) pointer = g_string_new(NULL);

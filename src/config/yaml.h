@@ -4,6 +4,10 @@
 #include "base/value.h"
 #include "config/origin.h"
 
+enum {
+    LARGEST_YAML_MIB = 4
+};
+
 /* Parses `text` and checks it against `schema`. An error starts with "PATH:LINE: ", where the text's
  * first line is `first_line`. */
 json_t *yaml_load(const char *text, const json_t *schema, const char *path, int first_line, GError **error);

@@ -1,10 +1,9 @@
 #include "documents/prose.h"
 
+#include "documents/markup.h"
 #include "documents/source.h"
-#include "documents/xml.h"
 
 #include <cmark-gfm-core-extensions.h>
-#include <libxml/parser.h>
 
 static void picture_free(gpointer picture)
 {
@@ -56,9 +55,11 @@ static Picture measure_jpeg(const guint8 *data, gsize size)
 static Picture measure_svg(const guint8 *data, gsize size)
 {
     xmlInitParser();
-    g_autoptr(xmlDoc) document = xmlReadMemory((const char *)data, (int)size, NULL, NULL,
-                                               XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    const xmlNode *root = xmlDocGetRootElement(document);
+    MarkupFeed feed = {.at = (const char *)data, .end = (const char *)data + size};
+    g_autoptr(xmlTextReader) reader = markup_read_xml(&feed);
+    while (xmlTextReaderRead(reader) == 1 && xmlTextReaderNodeType(reader) != XML_READER_TYPE_ELEMENT)
+        continue;
+    const xmlNode *root = xmlTextReaderCurrentNode(reader);
     if (!xml_is(root, "svg"))
         return (Picture){0};
     return (Picture){NULL, "image/svg+xml", "svg", xml_number(root, "width", 0) ?: 640,

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/secrets.h"
+#include "base/value.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -141,6 +142,15 @@ const char *journal_id(const Journal *journal)
     return journal->id;
 }
 
+/* One line that jansson writes but would not read would make the whole journal unreadable. */
+static gboolean reads_back(const json_t *event, const char *text)
+{
+    if (text && !strstr(text, "\\u0000") && !value_nests_beyond(event, MOST_NESTING))
+        return TRUE;
+    g_autoptr(json_t) again = json_loads(text, 0, NULL);
+    return again != NULL;
+}
+
 json_t *journal_append(Journal *journal, const json_t *event, GError **error)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -148,6 +158,11 @@ json_t *journal_append(Journal *journal, const json_t *event, GError **error)
     g_autoptr(json_t) written = json_pack("{sI ss}", "seq", (json_int_t)journal->last_seq + 1, "time", time);
     json_object_update_new(written, secrets_mask(event));
     g_autofree char *text = json_to_text(written);
+    if (!reads_back(written, text)) {
+        fail(error, CADRE_ERROR_FAILED,
+             _("A value is nested too deeply, or holds U+0000, so %s cannot take it."), journal->path);
+        return NULL;
+    }
     g_autofree char *line = g_strconcat(text, "\n", NULL);
     if (!files_write_all(journal->fd, line, strlen(line))) {
         fail_errno(error, journal->path);

@@ -2,6 +2,7 @@
  * no file is read while the index is locked, since one may take minutes. */
 #include "memory/index_private.h"
 
+#include "base/capped.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "documents/source.h"
@@ -287,6 +288,8 @@ gboolean index_refresh(Index *index, GError **error)
     if (!load_known(&refresh, NULL, error))
         return FALSE;
     walk(&refresh, "");
+    if (!index->shelf.is_reported && !capped_count(refresh.files, index->shelf.folder, error))
+        return FALSE;
     return store_changes(&refresh, error) &&
            (!index->shelf.is_reported || refresh.files < MANY_FILES ||
             index_run(index, error, "REPLACE INTO walked VALUES (1, ?)", "i", (gint64)time(NULL)));

@@ -1,6 +1,7 @@
 /* Adds skills, and switches them on and off. */
 #include "memory/skills.h"
 
+#include "base/capped.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/json5.h"
@@ -143,9 +144,9 @@ static gboolean copy_skill(const Config *config, const char *folder, GError **er
 {
     g_autofree char *draft = target_for(config, ".", folder);
     g_autofree char *target = target_for(config, "", folder);
-    if (!files_remove(draft, error))
-        return FALSE;
     g_autoptr(GPtrArray) paths = files_list(folder);
+    if (!capped_count(paths->len, folder, error) || !files_remove(draft, error))
+        return FALSE;
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *from = g_build_filename(folder, paths->pdata[i], NULL);
         g_autofree char *to = g_build_filename(draft, paths->pdata[i], NULL);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json5.h"
+#include "base/json_foreign.h"
 #include "model/refusal.h"
 
 enum {
@@ -138,8 +139,7 @@ static gboolean add_event(const char *event, gpointer data, GError **error)
         stream->has_ended |= *event && stream->is_over;
         return TRUE;
     }
-    g_autofree char *valid = g_utf8_make_valid(event, -1);
-    g_autoptr(json_t) parsed = json_loads(valid, JSON_ALLOW_NUL, NULL);
+    g_autoptr(json_t) parsed = json_parse_foreign(event);
     g_autoptr(json_t) chunk = parsed ? stream->wire->read(parsed) : NULL;
     return chunk ? add_chunk(stream, chunk, error)
                  : fail(error, CADRE_ERROR_FAILED, _("The answer is not valid JSON."));

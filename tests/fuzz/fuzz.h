@@ -57,7 +57,7 @@ TargetFunc fuzz_config, fuzz_keys, fuzz_request, fuzz_team, fuzz_skill, fuzz_wor
 TargetFunc fuzz_file, fuzz_office, fuzz_xls, fuzz_page, fuzz_markdown, fuzz_calendar;
 
 /* replies.c */
-TargetFunc fuzz_events, fuzz_stream, fuzz_drift, fuzz_rpc, fuzz_packet, fuzz_command;
+TargetFunc fuzz_events, fuzz_stream, fuzz_drift, fuzz_foreign, fuzz_packet, fuzz_command;
 
 /* prose.c */
 TargetFunc fuzz_forms, fuzz_blanks, fuzz_references, fuzz_claims, fuzz_passages, fuzz_personal;

@@ -1,12 +1,12 @@
 /* What models, servers and other machines send. */
 #include "fuzz.h"
 
+#include "base/json_foreign.h"
 #include "board/remote/packet.h"
 #include "config/policy.h"
 #include "model/drift.h"
 #include "model/stream.h"
 #include "tools/allow_list.h"
-#include "tools/mcp/wire.h"
 
 static json_t *offered_tools(void)
 {
@@ -85,9 +85,9 @@ void fuzz_drift(const Input *input)
     g_assert_cmpuint(drift_plain_length(input->text), <=, input->size);
 }
 
-void fuzz_rpc(const Input *input)
+void fuzz_foreign(const Input *input)
 {
-    g_autoptr(json_t) message = rpc_parse(input->text);
+    g_autoptr(json_t) message = json_parse_foreign(input->text);
     g_autoptr(json_t) strict = json_loads(input->text, 0, NULL);
     assert_sound(message);
     g_assert_true(!strict || !message || json_equal(strict, message));

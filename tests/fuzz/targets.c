@@ -36,7 +36,7 @@ const Target targets[] = {
     {"events", fuzz_events, TAKES_BYTES, 300},
     {"stream", fuzz_stream, TAKES_BYTES, 30},
     {"drift", fuzz_drift, TAKES_UTF8, 100},
-    {"rpc", fuzz_rpc, TAKES_BYTES, 100},
+    {"foreign", fuzz_foreign, TAKES_BYTES, 100},
     {"packet", fuzz_packet, TAKES_BYTES, 100},
     {"command", fuzz_command, TAKES_UTF8, 100},
 

@@ -124,7 +124,9 @@ void fuzz_journal(const Input *input)
     if (!json_array_size(before))
         return;
     g_autoptr(json_t) event = json_pack("{ss}", "type", "noted");
+    g_autoptr(json_t) unreadable = json_pack("{ss ss#}", "type", "noted", "text", "", 1);
     g_assert_nonnull(journal);
+    g_assert_null(journal_append(journal, unreadable, NULL));
     json_array_append_new(before, journal_append(journal, event, NULL));
     g_autoptr(json_t) after = journal_read(path, NULL);
     g_assert_true(json_equal(before, after));

@@ -1,4 +1,5 @@
 #include "base/json5.h"
+#include "base/json_foreign.h"
 #include "tools/mcp/headers.h"
 #include "tools/mcp/wire.h"
 #include "tools/web/reach.h"
@@ -66,10 +67,10 @@ static void test_allowed_places(void)
 static void test_lenient_parsing(void)
 {
     g_autoptr(json_t) value =
-        rpc_parse("[\"\\\\u0000 \\u0000 \\ud83d\\ude00 \\ude00\", 18446744073709551616]");
+        json_parse_foreign("[\"\\\\u0000 \\u0000 \\ud83d\\ude00 \\ude00\", 18446744073709551616]");
     g_assert_cmpstr(json_string_value(json_array_get(value, 0)), ==, "\\u0000 \uFFFD \U0001F600 \uFFFD");
     g_assert_true(json_is_real(json_array_get(value, 1)));
-    g_assert_null(rpc_parse("Listening on stdio"));
+    g_assert_null(json_parse_foreign("Listening on stdio"));
 }
 
 static void test_header_marks(void)

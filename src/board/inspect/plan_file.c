@@ -1,5 +1,6 @@
 #include "board/inspect/plan_file.h"
 
+#include "base/capped.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "board/plan.h"
@@ -27,11 +28,10 @@ static gboolean require_open(const Task *task, GError **error)
 char *plan_file_read(const Task *task, GError **error)
 {
     g_autofree char *path = task_path(task, TASK_PLAN);
-    g_autofree char *bytes = NULL;
-    gsize size;
-    return require_open(task, error) && g_file_get_contents(path, &bytes, &size, error)
-               ? typed_text(bytes, size, TASK_PLAN, error)
-               : NULL;
+    g_autoptr(GBytes) bytes =
+        require_open(task, error) ? capped_read(path, TASK_PLAN, LARGEST_YAML_MIB, error) : NULL;
+    return bytes ? typed_text(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), TASK_PLAN, error)
+                 : NULL;
 }
 
 /* Only the step knows its other folders, and it checks those when it takes the plan up. */

@@ -1,6 +1,7 @@
 #include "cli/mcp/session.h"
 
 #include "base/files.h"
+#include "base/json_foreign.h"
 #include "base/phrases.h"
 #include "cli/mcp/offers.h"
 #include "tools/mcp/wire.h"
@@ -141,7 +142,7 @@ static void take_request(Session *session, json_t *request, GThreadPool *pool)
 
 static void take_line(Session *session, const char *line, GThreadPool *pool)
 {
-    g_autoptr(json_t) message = rpc_parse(line);
+    g_autoptr(json_t) message = json_parse_foreign(line);
     if (!json_is_object(message)) {
         say(session, rpc_error(NULL, message ? RPC_INVALID_REQUEST : RPC_PARSE_ERROR,
                                "Send one JSON object to a line."));

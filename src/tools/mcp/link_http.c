@@ -3,6 +3,7 @@
 #include "tools/mcp/link.h"
 
 #include "base/http.h"
+#include "base/json_foreign.h"
 #include "base/sse.h"
 #include "tools/mcp/headers.h"
 #include "tools/outside.h"
@@ -58,7 +59,7 @@ static gboolean take_message(const char *text, gpointer data, GError **error)
 {
     Post *post = data;
     Link *link = &post->http->link;
-    g_autoptr(json_t) heard = rpc_parse(text);
+    g_autoptr(json_t) heard = json_parse_foreign(text);
     g_autoptr(json_t) reply = link_hear(link, post->message, heard, post->exchange);
     g_auto(Exchange) aside = {post->exchange->deadline, .cancel = post->exchange->cancel};
     if (reply)
@@ -89,7 +90,7 @@ static gboolean take_refusal(Http *http, const HttpResponse *response, Exchange 
                     _("The server refused Cadre (HTTP %ld). Check `token_env` and the key that it names."),
                     status);
     exchange->is_stale = http->session && (status == 404 || status == 400);
-    g_autoptr(json_t) body = rpc_parse(response->body->str);
+    g_autoptr(json_t) body = json_parse_foreign(response->body->str);
     if (status < 500 && !exchange->is_stale && json_is_object(json_object_get(body, "error"))) {
         exchange->answer = g_steal_pointer(&body);
         return TRUE;

@@ -3,6 +3,7 @@
 #include "tools/mcp/link.h"
 
 #include "base/files.h"
+#include "base/json_foreign.h"
 #include "base/process.h"
 #include "tools/outside.h"
 
@@ -129,7 +130,7 @@ static gboolean stdio_send(Link *link, const json_t *message, Exchange *exchange
             rpc_read_line(stdio->socket, stdio->pending, exchange->deadline, exchange->cancel, &failure);
         if (!line)
             return stop_waiting(stdio, message, failure, error);
-        g_autoptr(json_t) heard = rpc_parse(line);
+        g_autoptr(json_t) heard = json_parse_foreign(line);
         g_autoptr(json_t) reply = link_hear(link, message, heard, exchange);
         if (reply && !write_line(stdio, reply, exchange, error))
             return FALSE;

@@ -33,9 +33,6 @@ json_t *rpc_request(gint64 id, const char *method, json_t *params);
 json_t *rpc_result(const json_t *id, json_t *result);
 json_t *rpc_error(const json_t *id, int code, const char *message);
 
-/* NULL for what is not JSON. It bears with what JavaScript writes and jansson refuses. */
-json_t *rpc_parse(const char *text);
-
 /* The next line from `fd`. `pending` keeps what has been read beyond it. Waits until `deadline`, if that is
  * not 0. The end of the input is G_IO_ERROR_CLOSED. */
 char *rpc_read_line(int fd, GString *pending, gint64 deadline, GCancellable *cancel, GError **error);
