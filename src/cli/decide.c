@@ -5,6 +5,10 @@
 
 static gboolean decide_and_go_on(Cli *cli, const char *verdict, GError **error)
 {
+    if (!strchr(cli->arguments[0], '.'))
+        return fail(error, CADRE_ERROR_INPUT,
+                    _("Nothing waits under the id %s. `cadre approvals` lists what does."),
+                    cli->arguments[0]);
     g_autoptr(json_t) answer = dialogue_decide(cli, cli->arguments[0], verdict, cli->note, error);
     if (!answer)
         return FALSE;

@@ -42,9 +42,7 @@ static ExitStatus status_of(const GError *error)
 {
     if (g_error_matches(error, CADRE_ERROR, CADRE_ERROR_CANCELLED))
         return EXIT_INTERRUPTED;
-    gboolean is_input =
-        g_error_matches(error, CADRE_ERROR, CADRE_ERROR_INPUT) || error->domain == G_OPTION_ERROR;
-    return is_input ? EXIT_BAD_INPUT : EXIT_FAILED;
+    return g_error_matches(error, CADRE_ERROR, CADRE_ERROR_INPUT) ? EXIT_BAD_INPUT : EXIT_FAILED;
 }
 
 static void report_error(Cli *cli, const GError *error)

@@ -48,7 +48,9 @@ static char *describe_program(void)
     GString *text = g_string_new(_("An AI team that runs on your own machine.\n\nCommands:"));
     for (const Command *const *command = commands; *command; command++)
         add_row(text, *command, NULL);
-    g_string_append_printf(text, "\n\n%s", _("`cadre COMMAND --help` shows a command's options."));
+    g_string_append_printf(
+        text, "\n\n%s",
+        _("`cadre COMMAND --help` shows a command's options, and `cadre --version` the version."));
     return g_string_free(text, FALSE);
 }
 
@@ -111,7 +113,7 @@ static void print_help(const char *word, GError **error)
 /* Answers a question about the program itself, and says whether `words` were one. */
 static gboolean tell_of_program(char **words, GError **error)
 {
-    if (g_strcmp0(*words, "--version") == 0)
+    if (g_strcmp0(*words, "--version") == 0 || g_strcmp0(*words, "version") == 0)
         puts("cadre " CADRE_VERSION);
     else if (g_strcmp0(*words, "--manual") == 0)
         commands_print_manual();
@@ -140,7 +142,10 @@ const Command *options_parse(Cli *cli, char **argv, GError **error)
         return NULL;
     g_autoptr(GOptionContext) context = context_for(cli, command);
     g_auto(GStrv) words = g_strdupv(argv);
-    if (!g_option_context_parse_strv(context, &words, error)) {
+    g_autoptr(GError) mistake = NULL;
+    if (!g_option_context_parse_strv(context, &words, &mistake)) {
+        g_autofree char *program = g_strjoin(" ", "cadre", word, NULL);
+        fail(error, CADRE_ERROR_INPUT, _("%s. `%s --help` lists the options."), mistake->message, program);
         cli->json = mentions_json; /* which a failed parse has cleared */
         return NULL;
     }

@@ -76,6 +76,11 @@ static gboolean run(Cli *cli, char **words, GError **error)
         return FALSE;
     }
     g_autofree char *given = template_path(cli, words[0]);
+    if (!g_file_test(given, G_FILE_TEST_EXISTS))
+        return fail(
+            error, CADRE_ERROR_INPUT,
+            _("%s is neither a file nor a template in workflows/. `cadre workflow check` lists those."),
+            given);
     g_autofree char *path = g_canonicalize_filename(given, NULL);
     gboolean is_batch = json_is_array(input);
     json_t *request =

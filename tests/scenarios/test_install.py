@@ -78,6 +78,13 @@ def test_a_wrong_action_is_answered_with_its_usage(workspace, words, usage):
     assert workspace.cadre(*words, expect=BAD_INPUT).stderr.endswith(f"Usage: cadre {usage}\n")
 
 
+@pytest.mark.parametrize("words, advice", [
+    (["run", "--plann"], "run --help"), (["example", "sales"], "example"), (["approve", "1"], "approvals"),
+    (["workflow", "run", "orders"], "workflow check")])
+def test_a_wrong_name_is_answered_with_the_command_that_lists_the_right_ones(workspace, words, advice):
+    assert f"`cadre {advice}` lists" in workspace.cadre(*words, expect=BAD_INPUT).stderr
+
+
 @pytest.mark.parametrize("line, expected", [
     ("-C . re", "words revise resume retry reject"),
     ("model pull qwen3-1", "words qwen3-14b qwen3-1.7b"),

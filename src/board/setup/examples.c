@@ -74,6 +74,6 @@ char *example_add(const char *workspace, const char *name, GError **error)
             files_remove(folder, NULL);
         return task;
     }
-    fail(error, CADRE_ERROR_INPUT, _("There is no example “%s”."), name);
+    fail(error, CADRE_ERROR_INPUT, _("There is no example “%s”. `cadre example` lists them."), name);
     return NULL;
 }
