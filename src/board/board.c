@@ -47,6 +47,7 @@ Board *board_new(const Config *config, GError **error)
                      .numbers = json_object(),
                      .workers = json_object(),
                      .troubled = json_object(),
+                     .jams = json_object(),
                      .alerts = json_array()};
     board->ledgers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)ledger_close);
     board->pool = scheduler_pool_new(1);
@@ -82,7 +83,7 @@ void board_free(Board *board)
         g_thread_pool_free(pools[i], FALSE, TRUE);
     g_main_context_unref(board->context);
     g_hash_table_unref(board->ledgers);
-    json_t *values[] = {board->numbers, board->workers, board->troubled, board->alerts};
+    json_t *values[] = {board->numbers, board->workers, board->troubled, board->alerts, board->jams};
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
         json_decref(values[i]);
     models_free(board->models);

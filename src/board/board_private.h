@@ -27,7 +27,7 @@ struct Board {
     guint in_use;        /* how many of them have users */
     GCond all_idle;
     json_t *workers;                   /* the set of delegated runs that have not ended */
-    json_t *troubled, *alerts;         /* see board/sweep.h */
+    json_t *troubled, *alerts, *jams;  /* see board/sweep.h */
     void (*herald)(const char *alert); /* may be NULL */
     json_t *numbers;                   /* a prefix of task names, to the last number given out */
 };

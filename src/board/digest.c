@@ -80,7 +80,7 @@ static void publish_day(Board *board, const char *date, const json_t *metas)
     if (thread)
         post_receive(board, thread, name, note, NULL, NULL);
     g_autofree char *page = digest_page(date, metas);
-    files_write(path, page, -1, NULL);
+    files_save(path, page, -1, NULL);
 }
 
 void digest_publish(Board *board)

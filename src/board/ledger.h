@@ -18,7 +18,7 @@ typedef struct {
     Journal *journal;
     Spending *spending;  /* borrowed */
     json_t *unaccounted; /* model calls that `spending` could not take yet, oldest first */
-    gboolean has_spent;  /* since the last sync */
+    gboolean has_spent;  /* since the last sync, for all that is known */
     char *store;
     GPtrArray *watchers; /* borrowed GAsyncQueue *, which each get a reference to every notice */
 

@@ -65,6 +65,8 @@ static void give_up(Ledger *ledger, const GError *failure)
         json_set_text(post, "reason", failure->message);
         tell_of(ledger, post, failure);
     }
+    if (json_object_size(ledger->task->posts))
+        sweep_jam(ledger, failure);
 }
 
 static json_t *durable_posts(Ledger *ledger)

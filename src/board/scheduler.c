@@ -153,7 +153,9 @@ static gboolean note_pause(Ledger *ledger, GError **error)
 
 static void settle(Ledger *ledger)
 {
-    consult(ledger, note_pause);
+    g_autoptr(GError) unrecorded = NULL;
+    if (!note_pause(ledger, &unrecorded) && ledger->is_unattended)
+        sweep_jam(ledger, unrecorded);
     ledger->running = FALSE;
     journal_set_busy(ledger->journal, FALSE);
     if (ledger->task->closed || ledger->task->way->is_plan)
@@ -219,11 +221,12 @@ void scheduler_wake(Ledger *ledger)
     LEDGER_LOCKED(ledger);
     const Task *task = ledger->task;
     ledger->wakes_again = ledger->running && !is_going_on(ledger);
+    g_autoptr(GError) error = NULL;
     if (ledger->running)
         scheduler_advance(ledger);
-    else if (task->opened && !task->closed && !task->is_stale &&
-             !g_atomic_int_get(&ledger->board->is_closing))
-        start(ledger, FALSE, TRUE, NULL);
+    else if (task->opened && task->way && !task->closed && !task->is_stale &&
+             !g_atomic_int_get(&ledger->board->is_closing) && !start(ledger, FALSE, TRUE, &error))
+        sweep_jam(ledger, error);
 }
 
 void scheduler_pause(Ledger *ledger)

@@ -42,7 +42,33 @@ json_t *sweep_alert_at(Board *board, gsize index)
 void sweep_remember(const Ledger *ledger)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->board->lock);
-    json_object_set_new(ledger->board->troubled, ledger->task->name, json_true());
+    json_object_update_missing_new(ledger->board->troubled, json_pack("{sb}", ledger->task->name, TRUE));
+}
+
+void sweep_jam(const Ledger *ledger, const GError *failure)
+{
+    const Task *task = ledger->task;
+    sweep_alert(ledger->board, failure->message);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->board->lock);
+    json_set_text(ledger->board->troubled, task->name, failure->message);
+    json_set_text(ledger->board->jams, json_text(task->opened, "thread") ?: task->name, failure->message);
+}
+
+gboolean sweep_take_jam(Board *board, const char *conversation, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&board->lock);
+    const char *reason = json_text(board->jams, conversation);
+    gboolean is_clear = !reason || fail(error, CADRE_ERROR_FAILED, "%s", reason);
+    json_object_del(board->jams, conversation);
+    return is_clear;
+}
+
+static gboolean record_or_jam(Ledger *ledger, json_t *event)
+{
+    g_autoptr(GError) error = NULL;
+    if (!ledger_record(ledger, event, &error))
+        sweep_jam(ledger, error);
+    return !error;
 }
 
 /* A plan that the user paused stays paused. One that ended with its host may have had its inbox changed
@@ -97,7 +123,7 @@ static void restart(Ledger *ledger, const char *why)
                  json_pack("{ss ss}", "type", "noted", "text", text));
     else
         sweep_alert(ledger->board, text);
-    if (!ledger_record(ledger, event, NULL))
+    if (!record_or_jam(ledger, event))
         return;
     scheduler_pause(ledger);
     scheduler_wake(ledger);
@@ -119,7 +145,8 @@ static void unstick(Ledger *ledger, const char *why)
     (json_object_get(ledger->task->signals, RESTARTED) ? give_up : restart)(ledger, kept);
 }
 
-static void look_again(Board *board, const char *name)
+/* `jam` is why it stopped, where its journal could not say. */
+static void look_again(Board *board, const char *name, const char *jam)
 {
     g_autoptr(Ledger) ledger = board_ledger(board, name, NULL);
     if (!ledger)
@@ -128,7 +155,12 @@ static void look_again(Board *board, const char *name)
     const Task *task = ledger->task;
     if (json_object_size(task->posts))
         post_carry(ledger);
-    if (!ledger->running && !task->closed && task->paused && !json_flag(task->paused, "interrupted"))
+    if (ledger->running || task->closed)
+        return;
+    if (jam && (!task->paused || json_flag(task->paused, "interrupted")) &&
+        !record_or_jam(ledger, json_pack("{ss ss}", "type", "paused", "reason", jam)))
+        return;
+    if (task->paused && !json_flag(task->paused, "interrupted"))
         unstick(ledger, json_text_or_empty(task->paused, "reason"));
 }
 
@@ -179,9 +211,9 @@ static gboolean sweep_once(gpointer data)
     Sweep *sweep = data;
     g_autoptr(json_t) troubled = take_troubled(sweep->board);
     const char *name;
-    json_t *unused;
-    json_object_foreach (troubled, name, unused)
-        look_again(sweep->board, name);
+    json_t *jam;
+    json_object_foreach (troubled, name, jam)
+        look_again(sweep->board, name, json_string_value(jam));
     unstick_silent(sweep->board);
     g_autofree char *before = sweep->date;
     sweep->date = digest_today();

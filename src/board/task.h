@@ -37,7 +37,7 @@ typedef struct {
     json_t *ended;    /* the last "ended" event, which holds the report; NULL before the first */
     json_t *view;     /* the manifest of its working copy */
     json_t *written;  /* each path that it changed, to the hash that it had before, or null */
-    json_t *slept;    /* the last "slept" event: {"for"?: a signal, "until": Unix milliseconds or 0} */
+    json_t *slept;    /* the last "slept" event: {"for"?: a signal, "since", "until": Unix ms or 0} */
     gboolean busy;    /* a thread has it; the one member that is not from the journal */
 } Step;
 

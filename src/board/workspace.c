@@ -18,7 +18,7 @@ static gboolean add_file(const char *folder, const char *name, const char *phras
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *text = g_strconcat(phrase_lookup(LANGUAGE_EN, phrase_name), "\n", NULL);
-    return has(folder, name, G_FILE_TEST_EXISTS) || files_write(path, text, -1, error);
+    return has(folder, name, G_FILE_TEST_EXISTS) || files_save(path, text, -1, error);
 }
 
 gboolean workspace_init(const char *folder, GError **error)

@@ -16,7 +16,7 @@ static gboolean copy_new(const char *from, const char *to, GError **error)
     if (g_file_test(to, G_FILE_TEST_EXISTS))
         return fail(error, CADRE_ERROR_INPUT, _("%s has the name of another file in the inbox. Rename one."),
                     from);
-    return files_copy(from, to, error);
+    return files_save_copy(from, to, error);
 }
 
 static gboolean copy_in(const char *path, const char *inbox, GError **error)
@@ -45,7 +45,7 @@ static json_t *fill_inbox(const char *draft, const char *request, const char *co
     g_autofree char *inbox = g_build_filename(draft, "inbox", NULL);
     g_autofree char *path = g_build_filename(draft, TASK_REQUEST, NULL);
     g_autofree char *text = g_strconcat(request, "\n", NULL);
-    if (!files_write(path, text, -1, error))
+    if (!files_save(path, text, -1, error))
         return NULL;
     for (; *paths; paths++)
         if (!copy_in(*paths, inbox, error))
@@ -62,7 +62,7 @@ static char *place_task(const char *workspace, const char *draft, GError **error
         if (g_file_test(folder, G_FILE_TEST_EXISTS))
             continue;
         if (rename(draft, folder) == 0)
-            return g_steal_pointer(&name);
+            return files_sync(folder, error) ? g_steal_pointer(&name) : NULL;
         if (errno != ENOTEMPTY && errno != EEXIST) {
             fail_errno(error, folder);
             return NULL;

@@ -3,6 +3,7 @@
 #include "board/org/founding.h"
 #include "board/org/project.h"
 #include "board/workspace.h"
+#include "journal/journal.h"
 
 #include <glib/gstdio.h>
 
@@ -17,6 +18,18 @@ void projects_clear_options(MailOptions *options)
         g_strfreev(lists[i]);
 }
 
+static gboolean stop_at_opening(json_t *event, G_GNUC_UNUSED gint64 offset, G_GNUC_UNUSED gpointer data,
+                                G_GNUC_UNUSED GError **error)
+{
+    return !json_text_is(event, "type", "opened");
+}
+
+/* Its first command ended before it was opened, and must start it again. */
+static gboolean is_unopened(const char *journal)
+{
+    return journal_visit(journal, 0, stop_at_opening, NULL, NULL);
+}
+
 char *projects_latest(const Cli *cli)
 {
     g_auto(GStrv) names = workspace_tasks(cli->config->workspace);
@@ -27,7 +40,7 @@ char *projects_latest(const Cli *cli)
         g_autofree char *journal =
             g_build_filename(cli->config->workspace, "tasks", *name, TASK_JOURNAL, NULL);
         GStatBuf status;
-        if (!g_file_test(team, G_FILE_TEST_EXISTS) || g_stat(journal, &status))
+        if (!g_file_test(team, G_FILE_TEST_EXISTS) || g_stat(journal, &status) || is_unopened(journal))
             continue;
         gint64 time = status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
         latest = time >= written ? *name : latest;

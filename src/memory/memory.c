@@ -101,8 +101,7 @@ gboolean memory_remember(const Memory *memory, const char *text, gboolean is_pre
     g_autoptr(GRegex) twin = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
     g_autofree char *others = g_strchomp(g_regex_replace_literal(twin, old, -1, 0, "", 0, NULL));
     g_autofree char *whole = g_strconcat(others, *others ? "\n" : "", entry, NULL);
-    return make_private_folder(memory, error) && files_write(path, whole, -1, error) &&
-           files_sync(path, error);
+    return make_private_folder(memory, error) && files_save(path, whole, -1, error);
 }
 
 /* Another task's outbox is out of reach, and a path into it would be taken for one of the new task's. */
@@ -182,7 +181,7 @@ static gboolean move_files(const Memory *memory, const char *from, const char *t
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *old = g_build_filename(from, names->pdata[i], NULL);
         g_autofree char *new = g_build_filename(to, names->pdata[i], NULL);
-        if (!files_copy(old, new, error))
+        if (!files_save_copy(old, new, error))
             return FALSE;
         report_summary(memory, new);
     }

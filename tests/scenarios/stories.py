@@ -66,6 +66,7 @@ class Story:
 
     def play(self):
         while question := self.next_question():
+            assert len(self.answered) < 5, "the questions do not end"
             assert question["id"] not in self.answered, "an answer that was acknowledged is lost"
             words = self.answer(question)
             self.cadre(*words)

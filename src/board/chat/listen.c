@@ -112,6 +112,7 @@ json_t *request_listen(Board *board, const json_t *request, const Listener *list
     g_autoptr(Ledger) ledger = conversation_ledger(board, request, error);
     if (!ledger)
         return NULL;
+    sweep_take_jam(board, ledger->task->name, NULL);
     board_keep_going(board);
     Ear ear = {listener, TRUE};
     g_auto(Watch) watch = watch_new(&(Listener){hear, &ear});
@@ -124,7 +125,7 @@ json_t *request_listen(Board *board, const json_t *request, const Listener *list
         ear.has_news = FALSE;
         if (standing)
             g_async_queue_push(watch.notices, standing);
-        if (!watch_relay(&watch, error))
+        if (!watch_relay(&watch, error) || !sweep_take_jam(board, ledger->task->name, error))
             return NULL;
     }
 }

@@ -39,22 +39,29 @@ static void go_on(Ledger *ledger)
 
 /* New mail is the person's answer to a stuck team or a final delivery. It grants no budget, and no approval.
  */
-static gboolean overtake_questions(Ledger *ledger, const json_t *request, GError **error)
+static const json_t *question_for_mail(const Task *task)
 {
     const char *id;
     json_t *question;
-    json_object_foreach (ledger->task->questions, id, question) {
-        const Step *step = task_step(ledger->task, json_text(question, "step"));
-        if (!task_question_is_open(ledger->task, question) ||
-            !(step_is(step, KIND_DELIVER) ||
-              (step_is(step, KIND_CALL) && !json_text_is(step->spec, "reason", CALL_BUDGET))))
-            continue;
-        return record(ledger, request,
-                      json_pack("{ss ss si ss ss sb}", "type", "decided", "step", step->id, "attempt",
-                                step->attempt, "id", id, "verdict", VERDICT_REJECTED, "overtaken", TRUE),
-                      error);
+    json_object_foreach (task->questions, id, question) {
+        const Step *step = task_step(task, json_text(question, "step"));
+        if (task_question_is_open(task, question) &&
+            (step_is(step, KIND_DELIVER) ||
+             (step_is(step, KIND_CALL) && !json_text_is(step->spec, "reason", CALL_BUDGET))))
+            return question;
     }
-    return TRUE;
+    return NULL;
+}
+
+static gboolean overtake_questions(Ledger *ledger, const json_t *request, GError **error)
+{
+    const json_t *question = question_for_mail(ledger->task);
+    return !question ||
+           record(ledger, request,
+                  json_pack("{ss ss sI ss ss sb}", "type", "decided", "step", json_text(question, "step"),
+                            "attempt", (json_int_t)json_int(question, "attempt"), "id",
+                            json_text(question, "id"), "verdict", VERDICT_REJECTED, "overtaken", TRUE),
+                  error);
 }
 
 static json_t *message_of(const Task *task, const json_t *request, GError **error)
@@ -87,7 +94,7 @@ static json_t *message_of(const Task *task, const json_t *request, GError **erro
 static json_t *sent_already(const Task *task, const json_t *message)
 {
     const Project *project = project_of(task);
-    if (task->closed || task_find_state(task, STEP_WAITING))
+    if (task->closed || question_for_mail(task))
         return NULL;
     for (gint64 id = (gint64)json_array_size(project->messages); id > 0; id--) {
         json_t *last = project_message(project, id);
@@ -127,10 +134,13 @@ json_t *request_send(Board *board, const json_t *request, G_GNUC_UNUSED const Li
         return NULL;
     if (!json_flag(request, "may_repeat") && sent_already(ledger->task, message))
         return receipt(project, sent_already(ledger->task, message), FALSE);
+    /* The message comes last, or a crash between the two would have it sent again as the answer. */
+    gboolean is_note = message_is(message, MAIL_STATUS) || message_is(message, MAIL_ACK);
+    if (!is_note && !overtake_questions(ledger, request, error))
+        return NULL;
     json_t *event = mail_event(json_pack("[O]", message));
     json_set_text(event, "sent_as", json_text(request, "id"));
-    gboolean is_note = message_is(message, MAIL_STATUS) || message_is(message, MAIL_ACK);
-    if (!record(ledger, request, event, error) || (!is_note && !overtake_questions(ledger, request, error)))
+    if (!record(ledger, request, event, error))
         return NULL;
     json_t *answer =
         receipt(project, project_message(project, (gint64)json_array_size(project->messages)), TRUE);

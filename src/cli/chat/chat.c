@@ -183,6 +183,16 @@ static void conclude(Cli *cli, const Session *session)
         json_set_text(cli->document, "status", cli->status == EXIT_WAITING ? STATUS_WAITING : STATUS_FAILED);
 }
 
+/* A result must be out before it counts as seen, so the document cannot be left for main to print. */
+static gboolean hand_over(Cli *cli, Session *session, GError **error)
+{
+    g_autofree char *text = cli->json ? json_to_text(cli->document) : NULL;
+    cli->json = FALSE;
+    if (text && (puts(text) == EOF || fflush(stdout) == EOF))
+        return fail_errno(error, "stdout");
+    return session_mark_seen(session, error);
+}
+
 static json_t *converse_request(const Cli *cli, GError **error)
 {
     if (cli->task && (cli->role || cli->is_new)) {
@@ -214,7 +224,7 @@ static gboolean chat(Cli *cli, GError **error)
         !follow(session, TRUE, error))
         return FALSE;
     conclude(cli, session);
-    return TRUE;
+    return hand_over(cli, session, error);
 }
 
 const Command command_chat = {

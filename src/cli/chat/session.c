@@ -111,6 +111,11 @@ gboolean session_catch_up(Session *session, gboolean waits, GError **error)
         }
         display_notice(session, notice);
     }
+    return session->cli->json || session_mark_seen(session, error);
+}
+
+gboolean session_mark_seen(Session *session, GError **error)
+{
     if (session->shown <= session->seen)
         return TRUE;
     session->seen = session->shown;

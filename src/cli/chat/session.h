@@ -40,6 +40,10 @@ gboolean session_say(Session *session, const char *text, GError **error);
 /* Shows what has happened, waiting briefly for something if `waits`. Fails once the host cannot be heard. */
 gboolean session_catch_up(Session *session, gboolean waits, GError **error);
 
+/* Keeps what has been shown from the next chat. Catching up does so, except with --json, which prints at the
+ * end. */
+gboolean session_mark_seen(Session *session, GError **error);
+
 /* Whether the last message has not been dealt with, or the role is replying to something else. */
 gboolean session_is_replying(const Session *session);
 

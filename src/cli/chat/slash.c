@@ -62,6 +62,7 @@ static gboolean switch_to(Session **session, const char *role, gboolean is_new, 
     Session *next = session_open((*session)->cli, request, (*session)->is_interactive, error);
     if (!next)
         return FALSE;
+    session_mark_seen(*session, NULL);
     session_close(*session);
     *session = next;
     return TRUE;
