@@ -187,6 +187,13 @@ static const char *begin_reply(const Turn *turn, const json_t *dictation, json_t
     return opening;
 }
 
+/* A role's prompt and a form's examples come before the brief, and a conversation's past between those. */
+static gsize count_fixed_messages(const Turn *turn, const Transcript *transcript)
+{
+    const json_t *opening = json_object_get(transcript_last(transcript, "prompt"), "messages");
+    return turn->talk.past ? 1 : MAX(json_array_size(opening), 1) - 1;
+}
+
 gboolean context_ask(const Turn *turn, const Transcript *transcript, GError **error)
 {
     g_autoptr(json_t) messages =
@@ -199,6 +206,7 @@ gboolean context_ask(const Turn *turn, const Transcript *transcript, GError **er
     Chat chat = {.messages = messages,
                  .tools = tools,
                  .schema = schema,
+                 .fixed_messages = count_fixed_messages(turn, transcript),
                  .stop_data = (gpointer)dictation,
                  .show = turn->talk.show,
                  .show_data = turn->gate.port,

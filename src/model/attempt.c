@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/body.h"
+#include "model/prefixes.h"
 #include "model/refusal.h"
 #include "model/stream.h"
 #include "model/usage.h"
@@ -20,6 +21,7 @@ typedef struct {
     Attempt *attempt;
     const json_t *body;
     gsize max_tokens;
+    gsize read_ahead; /* tokens of the prompt that the engine read for this request, but calls cached */
     Stream *stream;
     HttpResponse response;
     gint64 started_ms;
@@ -186,8 +188,11 @@ static void note_answer(const Exchange *exchange, const json_t *usage)
 static json_t *usage_of(const Exchange *exchange)
 {
     const Attempt *attempt = exchange->attempt;
-    return usage_read(attempt->server, exchange->stream->usage, attempt->prompt_tokens,
-                      stream_tokens(exchange->stream));
+    json_t *usage = usage_read(attempt->server, exchange->stream->usage, attempt->prompt_tokens,
+                               stream_tokens(exchange->stream));
+    gint64 cached = MAX(json_int(usage, "cached") - (gint64)exchange->read_ahead, 0);
+    json_object_set_new(usage, "cached", json_integer(cached));
+    return usage;
 }
 
 static json_t *finish_reply(const Exchange *exchange, GError **error)
@@ -206,12 +211,21 @@ static json_t *finish_reply(const Exchange *exchange, GError **error)
     return g_steal_pointer(&reply);
 }
 
+static void prepare_engine(Exchange *exchange, guint life)
+{
+    gint64 started_ms = now_ms();
+    exchange->read_ahead = prefixes_prepare(exchange->attempt, exchange->body, life);
+    exchange->attempt->spent_ms += now_ms() - started_ms;
+}
+
 static json_t *exchange_reply(Exchange *exchange, GError **error)
 {
     Engine *engine = exchange->attempt->server->engine;
     guint life = engine ? engine_ensure(engine, exchange->attempt->route->cancel, error) : 0;
     if (engine && !life)
         return NULL;
+    if (engine)
+        prepare_engine(exchange, life);
     g_autoptr(GError) cause = NULL;
     if (send_request(exchange, &cause))
         return finish_reply(exchange, error);

@@ -29,6 +29,7 @@ struct Engine {
     const Config *_Atomic config;
     EngineJob job;
     char *run_folder;
+    char *prefix_folder;
     char *socket;
     char *log;
     Queue *lock; /* guards the members below */
@@ -44,6 +45,7 @@ Engine *engine_new(const Config *config, EngineJob job)
     engine->config = config;
     engine->job = job;
     engine->run_folder = g_build_filename(config->workspace, ".cadre", "run", NULL);
+    engine->prefix_folder = g_build_filename(config->workspace, ".cadre", "prefixes", NULL);
     engine->socket = g_strdup_printf("%s/engine-%d%s.sock", engine->run_folder, getpid(), suffix);
     engine->log = g_strdup_printf("%s/.cadre/engine%s.log", config->workspace, suffix);
     engine->lock = queue_new(ONE_AT_A_TIME);
@@ -61,6 +63,7 @@ void engine_free(Engine *engine)
     stop(engine);
     queue_free(engine->lock);
     g_free(engine->run_folder);
+    g_free(engine->prefix_folder);
     g_free(engine->socket);
     g_free(engine->log);
     g_free(engine);
@@ -87,6 +90,11 @@ char *engine_model(const Engine *engine, GError **error)
 const char *engine_socket(const Engine *engine)
 {
     return engine->socket;
+}
+
+const char *engine_prefix_folder(const Engine *engine)
+{
+    return engine->prefix_folder;
 }
 
 guint engine_slots(const Config *config)
@@ -128,7 +136,7 @@ static GStrv build_command(const Engine *engine, const char *server, const char 
     /* With no similarity rule, a prompt that leaves the slot is always saved, so roles keep their prefixes.
      */
     if (slots == 1)
-        g_strv_builder_add_many(command, "-sps", "0", NULL);
+        g_strv_builder_add_many(command, "-sps", "0", "--slot-save-path", "../prefixes/", NULL);
     else
         g_strv_builder_add(command, "--kv-unified");
     /* Progress is reported once a batch, and the engine computes 512 tokens at a time anyway. */
@@ -156,7 +164,9 @@ static GStrv build_environment(guint64 memory)
     for (char **variable = inherited; *variable; variable++)
         if (g_utf8_validate(*variable, -1, NULL) && g_regex_match_simple(kept, *variable, 0, 0))
             g_strv_builder_add(builder, *variable);
-    /* As a variable, because older builds refuse the flag. */
+    /* As variables, because older builds refuse the flags. Text that repeats the prompt, such as a file with
+     * one change, is guessed ahead and checked in a batch. */
+    g_strv_builder_add(builder, "LLAMA_ARG_SPEC_TYPE=ngram-mod");
     guint64 cache_mib = MIN(memory / CACHE_SHARE, hardware_memory() / 8) >> 20;
     return g_environ_setenv(g_strv_builder_end(builder), "LLAMA_ARG_CACHE_RAM", NUMBER_TEXT(cache_mib), TRUE);
 }
@@ -180,7 +190,8 @@ static gboolean spawn(Engine *engine, const char *model, GError **error)
     if (!gguf_inspect(model, &facts, error))
         return FALSE;
     g_autofree char *server = installed_server(engine->config, error);
-    if (!server || !files_make_folder(engine->run_folder, 0700, error))
+    if (!server || !files_make_folder(engine->run_folder, 0700, error) ||
+        !files_make_folder(engine->prefix_folder, 0700, error))
         return FALSE;
     if (g_chmod(engine->run_folder, 0700) != 0)
         return fail_errno(error, engine->run_folder);

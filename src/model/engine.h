@@ -28,6 +28,9 @@ char *engine_model(const Engine *engine, GError **error);
 /* Borrowed, and the same across restarts. */
 const char *engine_socket(const Engine *engine);
 
+/* Where it saves and restores its slot. Borrowed. */
+const char *engine_prefix_folder(const Engine *engine);
+
 /* Returns once the engine is ready, starting it if it is not running. The result numbers this life of the
  * process; 0 is failure. */
 guint engine_ensure(Engine *engine, GCancellable *cancel, GError **error);

@@ -22,6 +22,7 @@ sources += files(
   'models.c',
   'picture.c',
   'pool.c',
+  'prefixes.c',
   'provider.c',
   'pull.c',
   'queue.c',

@@ -75,6 +75,7 @@ typedef struct {
     gboolean (*stop)(const char *text, gpointer data);
     gpointer stop_data;
     const json_t *stop_strings; /* the server ends the reply before any of these; may be NULL */
+    gsize fixed_messages;       /* how many of the first are the same whatever the task */
 } Chat;
 
 /* The prompt's size in the model's own tokens where the server can count, else a high estimate. */

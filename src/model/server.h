@@ -24,6 +24,12 @@ typedef struct {
     gsize estimate; /* by ours */
 } Answered;
 
+/* What the engine last read. */
+typedef struct {
+    guint life;
+    guint opening; /* a hash */
+} Slot;
+
 enum {
     ANSWERS_KEPT = 64
 };
@@ -37,6 +43,7 @@ typedef struct {
     Queue *queue;           /* for chat requests */
     Queue *probing;         /* guards `facts` */
     ServerFacts facts;
+    Slot slot; /* guarded by the one seat of `queue` */
 
     /* Atomic. */
     gint is_known;

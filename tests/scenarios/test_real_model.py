@@ -46,3 +46,19 @@ def test_the_model_takes_notes_under_a_grammar(engine):
     assert any(f"“{line}” (a.txt, line {number})" in memo for number, line in enumerate(SAID, 1))
     notes = [json.loads(reply["content"]) for reply in task.events("reply") if "usage" in reply]
     assert notes and all(notes)
+
+
+def test_a_prompt_s_opening_is_read_once_across_runs(engine):
+    engine.configure("role.executor", max_tokens=24, max_steps=1)
+
+    def cached_at_first(request):
+        task = engine.task(request)
+        task.run("--role", "executor", expect=None)
+        return task.events("reply")[0]["usage"]["cached"]
+
+    assert cached_at_first("List the files.") == 0
+    assert cached_at_first("Name a colour.") > 100
+    saved = list((engine.path / ".cadre" / "prefixes").iterdir())
+    for path in saved:
+        os.truncate(path, 1000)
+    assert cached_at_first("Name a fruit.") == 0 and cached_at_first("Name a town.") > 100
