@@ -2,6 +2,7 @@
 """Runs Cadre and its peers on a set of tasks, one after another, and keeps each result as it comes."""
 import argparse
 import fnmatch
+import os
 import shlex
 import shutil
 import sys
@@ -21,6 +22,8 @@ from task import Delivery, Task, Wrong
 PEERS = [SCRIPT, *FRAMEWORKS]
 USUAL = [*cadre_system.OPTIONS, *PEERS]
 WITH_FLAGS = [f"{name}+flags" for name in PEERS]
+DATA_HOME = Path(os.environ.get("XDG_DATA_HOME", Path.home() / ".local/share"))
+OWN_ENGINE = DATA_HOME / "cadre/engine/bin/llama-server"
 
 
 def parse_options() -> argparse.Namespace:
@@ -30,7 +33,8 @@ def parse_options() -> argparse.Namespace:
     model.add_argument("--model", type=full_path, metavar="FILE.gguf")
     model.add_argument("--url", help="the base URL of an OpenAI-compatible server that needs no key")
     parser.add_argument("--model-name", default="bench", metavar="NAME", help="the model's name at --url")
-    parser.add_argument("--server", default="llama-server", metavar="PATH", help="the engine, for all")
+    parser.add_argument("--server", default=OWN_ENGINE if OWN_ENGINE.exists() else "llama-server",
+                        metavar="PATH", help="the engine, for all (Cadre's own, else the one on PATH)")
     parser.add_argument("--threads", type=int, metavar="N", help="the engine's threads, for all")
     parser.add_argument("--chat-template", type=full_path, metavar="FILE", help="for the peers' engine")
     parser.add_argument("--engine-flags", type=shlex.split, metavar="FLAGS",

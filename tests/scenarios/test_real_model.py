@@ -33,7 +33,8 @@ def test_the_example_runs_with_the_engine_s_model(engine):
 
 
 def test_the_model_answers_from_a_file(engine):
-    task = engine.task("What is the code of the side door?", {"note.txt": "The side door's code is 7319."})
+    # It shares no word with the file, or code would quote the line.
+    task = engine.task("Which PIN is it?", {"note.txt": "The side door's code is 7319."})
     task.run()
     assert "7319" in task.outbox()["answer.md"] and task.view()["usage"]["generated"] > 0
 
