@@ -45,7 +45,11 @@ def clauses_of(variant: Variant, sentence: str) -> list[Clause]:
     named = [table for table in measures(variant)
              if table.of and all(name.casefold() in sentence.casefold() for name in table.of)]
     clauses: list[Clause] = []
-    for text in re.split(CLAUSE_END, sentence):
+    names = [re.escape(value) for name in variant.named("category") for value in variant.columns[name].values]
+    # A name such as "Cold and flu" ends no clause.
+    marked = re.sub("|".join([*names, f"(?P<end>{CLAUSE_END})"]),
+                    lambda match: "\0" if match["end"] else match[0], sentence)
+    for text in marked.split("\0"):
         labels, bare = find_labels(variant, text)
         counted = [Table([], "count")] if re.search(COUNTS, text) else []
         inherited = clauses[-1].labels if clauses else []
@@ -96,10 +100,15 @@ def check_figures(variant: Variant, clause: Clause, rows: list[Row], cleaning: l
 
 
 def check_extremes(clause: Clause, rows: list[Row]) -> None:
+    columns = "|".join(re.escape(table.of[0]) for table in clause.measures if table.stat in ("min", "max"))
     for pattern, pick in ((HIGHEST, max), (LOWEST, min)):
-        if not (hit := re.search(pattern, clause.bare)) or not clause.labels:
+        # In "the lowest price was highest in May", the first of the two only names the measure.
+        hits = [hit for hit in re.finditer(pattern, clause.bare)
+                if not (columns and re.match(f" ?({columns})", clause.bare[hit.end():]))]
+        if not hits or not clause.labels:
             continue
-        _, grouping, label = min((abs(place - hit.start()), by, name) for place, by, name in clause.labels)
+        start = hits[0].start()
+        _, grouping, label = min((abs(place - start), by, name) for place, by, name in clause.labels)
         groups = {by: name for _, by, name in clause.labels} | {grouping: label}
         tables = [{key: value for key, value in series(rows, list(groups), table).items() if None not in key}
                   for table in clause.measures]

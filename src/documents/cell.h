@@ -24,7 +24,8 @@ typedef enum {
 
 typedef struct {
     double value;
-    const char *unit; /* a currency's sign or code, "%", or NULL; never freed */
+    const char *unit;  /* a currency's sign or code, "%", a unit of measure, or NULL; never freed */
+    gboolean measured; /* it is a unit of measure */
     Clue clue;
     int digits;         /* how many, where the text is nothing but digits */
     gboolean id;        /* digits that a number would not keep: leading zeros, or too many */

@@ -31,6 +31,25 @@ static const Affix AFFIXES[] = {
     {"百万", NULL, 6, TRUE},  {"亿", NULL, 8, TRUE},    {"億", NULL, 8, TRUE},
 };
 
+/* Spellings that can end a cell, and their units. */
+static const char *const MEASURES[][2] = {
+    {"kg", "kg"},     {"公斤", "kg"},  {"千克", "kg"},   {"斤", "斤"},      {"lbs", "lb"},
+    {"lb", "lb"},     {"tonnes", "t"}, {"吨", "t"},      {"t", "t"},        {"litres", "l"},
+    {"liters", "l"},  {"升", "l"},     {"L", "l"},       {"gal", "gal"},    {"gallons", "gal"},
+    {"ml", "ml"},     {"g", "g"},      {"克", "g"},      {"oz", "oz"},      {"tons", "t"},
+    {"ft", "ft"},     {"yd", "yd"},    {"yards", "yd"},  {"mi", "mi"},      {"min", "min"},
+    {"mins", "min"},  {"分钟", "min"}, {"boxes", "box"}, {"cases", "case"}, {"bags", "bag"},
+    {"km", "km"},     {"公里", "km"},  {"miles", "mi"},  {"米", "m"},       {"metres", "m"},
+    {"meters", "m"},  {"板", "板"},    {"筐", "筐"},     {"束", "束"},      {"只", "pcs"},
+    {"条", "pcs"},    {"包", "包"},    {"辆", "pcs"},    {"节", "节"},      {"kWh", "kWh"},
+    {"度", "kWh"},    {"方", "m³"},    {"hours", "h"},   {"hrs", "h"},      {"小时", "h"},
+    {"h", "h"},       {"days", "d"},   {"天", "d"},      {"nights", "d"},   {"晚", "d"},
+    {"units", "pcs"}, {"pcs", "pcs"},  {"件", "pcs"},    {"个", "pcs"},     {"台", "pcs"},
+    {"份", "pcs"},    {"张", "pcs"},   {"本", "pcs"},    {"套", "套"},      {"杯", "杯"},
+    {"瓶", "瓶"},     {"盒", "盒"},    {"箱", "箱"},     {"袋", "袋"},      {"桶", "桶"},
+    {"人", "人"},     {"次", "次"},
+};
+
 static const double POWERS[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
@@ -55,8 +74,21 @@ static gboolean is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static gboolean take_measure(Scan *scan, Number *number)
+{
+    for (gsize i = 0; scan->count && !number->unit && i < G_N_ELEMENTS(MEASURES); i++)
+        if (!g_ascii_strcasecmp(scan->at, MEASURES[i][0])) {
+            scan->at += strlen(scan->at);
+            number->unit = MEASURES[i][1];
+            return number->measured = TRUE;
+        }
+    return FALSE;
+}
+
 static gboolean take_affix(Scan *scan, Number *number)
 {
+    if (take_measure(scan, number))
+        return TRUE;
     for (const Affix *affix = AFFIXES; affix < AFFIXES + G_N_ELEMENTS(AFFIXES); affix++) {
         if ((*affix->text | 0x20) != (*scan->at | 0x20) ||
             g_ascii_strncasecmp(scan->at, affix->text, strlen(affix->text)))

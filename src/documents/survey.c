@@ -50,6 +50,7 @@ static void add_number(Survey *survey, const Number *number)
 {
     double size = fabs(number->value);
     survey->fractions |= size >= LARGEST_EXACT || size != (double)(gint64)size;
+    survey->measured |= number->measured;
     if (number->unit)
         add_unit(survey, number->unit);
     else
@@ -110,6 +111,12 @@ static gboolean mixes_units(const Survey *survey)
     return survey->units[1] || (g_strcmp0(survey->units[0], "%") == 0 && survey->bare_above_one);
 }
 
+/* Where every cell has its unit, as "5kg" and "10kg" do, they may be the names of sizes. */
+static gboolean holds_sizes(const Survey *survey)
+{
+    return survey->measured && !survey->bare_above_one;
+}
+
 /* 2026.10 is not 2026.1, nor is version 1.10 version 1.1. */
 static gboolean holds_dotted_labels(const Survey *survey, const char *name)
 {
@@ -126,7 +133,7 @@ static ColumnType decide_type(const Survey *survey, const char *name)
     if (dated && 2 * (survey->dates.cells + survey->digit_dates) >= all)
         return COLUMN_DATE;
     if (!all || 2 * survey->numbers.cells < all || holds_ids(survey) || mixes_units(survey) ||
-        holds_dotted_labels(survey, name))
+        holds_sizes(survey) || holds_dotted_labels(survey, name))
         return COLUMN_TEXT;
     return survey->fractions ? COLUMN_NUMBER : COLUMN_INTEGER;
 }

@@ -31,7 +31,7 @@ typedef struct {
     gint64 digits_only, digit_dates;
     int fewest_digits, most_digits;
     gboolean ids, prefixed, suffixed;
-    gboolean fractions, bare_above_one;
+    gboolean fractions, bare_above_one, measured;
     const char *units[MOST_UNITS];
     gboolean times, zoned, offsets_differ;
     int offset;

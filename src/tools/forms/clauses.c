@@ -36,6 +36,22 @@ static gboolean places_the_file(const Mention *first)
     return FALSE;
 }
 
+/* After "we" or "is", an English word such as "supply" or "show" commands nothing. */
+static gboolean has_imperative(const Mention *first)
+{
+    gboolean has_subject = FALSE;
+    clause_each (m, first) {
+        has_subject = m->cue != CUE_AND &&
+                      (has_subject || (mention_means(m, CUE_TELLS, "") && !mention_is_han(m) &&
+                                       !mention_is_article(m) && !g_str_equal(m->key, "attached")));
+        gboolean is_question_word = mention_means(m, CUE_WANT, "what");
+        if ((m->cue == CUE_WANT && !is_question_word) ||
+            ((m->cue == CUE_MAKE || is_question_word) && (!has_subject || m[-1].cue == CUE_TO)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void number_clauses(Mentions *mentions)
 {
     guint sentence = 0;
@@ -51,8 +67,7 @@ static void number_clauses(Mentions *mentions)
         if (m == mention_clause(m))
             told = ((told && m[-1].cue != CUE_END) || clause_find(m, CUE_TELLS) ||
                     (mention_is_article(m) && IS(m - 1, CUE_END, CUE_BORDER))) &&
-                   !clause_find(m, CUE_WANT) && !clause_find(m, CUE_MAKE) &&
-                   !(clause_find(m, CUE_END) && *clause_find(m, CUE_END)->key == '?');
+                   !has_imperative(m) && !(clause_find(m, CUE_END) && *clause_find(m, CUE_END)->key == '?');
         m->told = told || places_the_file(m);
     }
 }
@@ -61,7 +76,7 @@ static gboolean could_number_item(const Mention *m, int number)
 {
     gboolean closed =
         *m[1].key && (strchr(".):", *m[1].key) || (m[1].cue == CUE_TO && g_str_equal(m[-1].key, "step")) ||
-                      mention_means(m + 1, CUE_COMMA, "list"));
+                      mention_means(m + 1, CUE_COMMA, "list") || (*m->sense && g_str_equal(m[1].key, "是")));
     return m->cue == CUE_NUMBER && (*m->sense ? g_ascii_strtod(m->sense, NULL) : m->number) == number &&
            closed && !IS(m - 1, CUE_RANK, CUE_COMPARE, CUE_TO, CUE_EQUALS, CUE_SYMBOL) &&
            !IS(m + 2, CUE_END, CUE_BORDER) && (m[2].cue != CUE_NUMBER || m[3].cue == CUE_LENGTH);
@@ -76,10 +91,11 @@ static void pass_item_numbers(Mentions *mentions)
         gboolean opens_line =
             IS(first - 1, CUE_BORDER, CUE_END) || *first[-1].key == '#' || g_str_equal(first[-1].key, "step");
         gboolean counts = next > 1 || mention_means(first - 1, CUE_COMMA, "colon");
-        if (!could_number_item(m, opens_line && m->number >= 1 && m->number < 100 ? (int)m->number : next) ||
-            !(opens_line || counts))
+        int number = (int)CLAMP(
+            *m->sense && m->cue == CUE_NUMBER ? g_ascii_strtod(m->sense, NULL) : m->number, 0, 100);
+        if (!could_number_item(m, opens_line && number % 100 ? number : next) || !(opens_line || counts))
             continue;
-        next = *m->sense ? next + 1 : (int)m->number + 1;
+        next = number + 1;
         for (Mention *part = first; part <= m + 1; part++)
             *part = (Mention){part->start, part->end, "", CUE_STOP, .sense = ""};
         if (!opens_line)
@@ -93,8 +109,9 @@ static void pass_layout_marks(Mentions *mentions)
     mentions_each (m, mentions) {
         gboolean opens_line = IS(m - 1, CUE_BORDER, CUE_END);
         gboolean is_circled = g_unichar_type(g_utf8_get_char(m->start)) == G_UNICODE_OTHER_NUMBER;
-        gboolean is_lettered =
-            opens_line && strlen(m->key) == 1 && g_ascii_isalpha(*m->key) && *m->end == ')';
+        gboolean is_lettered = opens_line &&
+                               (strspn(m->key, "ivx") == strlen(m->key) || strlen(m->key) == 1) &&
+                               g_ascii_isalpha(*m->key) && *m->end && strchr(").", *m->end);
         gboolean is_arrow = *m->key == '>' && m->start > mentions->first->start && strchr("-=", m->start[-1]);
         if (is_lettered)
             m[1] = (Mention){m[1].start, m[1].end, "", CUE_STOP, .sense = ""};
@@ -104,6 +121,31 @@ static void pass_layout_marks(Mentions *mentions)
             *m = (Mention){m->start, is_circled && !opens_line ? m->start : m->end, "",
                            is_arrow || (is_circled && !opens_line) ? CUE_END : CUE_STOP, .sense = ""};
     }
+}
+
+static gboolean numbers_its_line(const Mention *m)
+{
+    const Mention *before = m - 1 - (m[-1].cue == CUE_STOP && *m[-1].key);
+    return m->cue == CUE_NUMBER && !*m->sense && m->number < 20 &&
+           (before->cue == CUE_BORDER || *before->key == '\n') && !IS(m + 1, CUE_LENGTH, CUE_PERIOD);
+}
+
+static gboolean is_label_number(const Mention *m)
+{
+    return m->cue == CUE_NUMBER && IS(m - 1, CUE_REPORT, CUE_PLAIN, CUE_UNKNOWN) &&
+           IS(m - 2, CUE_END, CUE_BORDER, CUE_STOP, CUE_COMMA) &&
+           (mention_means(m + 1, CUE_COMMA, "colon") || (*m[1].key == '-' && m[2].cue != CUE_NUMBER));
+}
+
+/* Where several lines open with a number, in whatever style, those are labels. So is the 2 of "table 2:". */
+static void pass_line_numbers(Mentions *mentions)
+{
+    guint lines = 0;
+    mentions_each (m, mentions)
+        lines += numbers_its_line(m);
+    mentions_each (m, mentions)
+        if ((lines > 1 && numbers_its_line(m)) || is_label_number(m))
+            *m = (Mention){m->start, m->end, "", CUE_STOP, .sense = ""};
 }
 
 static gboolean says_nothing(const Mention *m)
@@ -122,6 +164,7 @@ void mentions_condense(Mentions *mentions)
     remarks_read(mentions);
     join_lists(mentions);
     pass_item_numbers(mentions);
+    pass_line_numbers(mentions);
     number_clauses(mentions);
     g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(Mention));
     gboolean joined = TRUE;

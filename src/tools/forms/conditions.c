@@ -14,6 +14,8 @@ static gboolean ends_reach(const Mention *m)
         return !m[1].field || !m[1].field->formula;
     if (m->cue == CUE_FUNCTION)
         return !m->field || !mention_is_test(m + 1);
+    if (m->cue == CUE_REPORT && m[1].linked && is_verb(m + 1))
+        return FALSE; /* "报表里不算" */
     return IS(m, CUE_END, CUE_BORDER, CUE_MAKE, CUE_PERIODIC, CUE_RANK, CUE_REPORT, CUE_CLEAN) ||
            mention_means(m, CUE_TIDY, "");
 }
@@ -207,7 +209,7 @@ static void read_condition(Wording *wording, GArray *conditions, const Predicate
         g_ptr_array_add(fields, NULL);
     Mention *verb = find_verb(predicate);
     /* "revenue without tax" is no test for blanks. */
-    if (predicate->first->cue == CUE_DROP && !verb)
+    if (predicate->first->cue == CUE_DROP && !verb && !mention_means(predicate->first - 1, CUE_COMMA, "open"))
         wording_doubt(wording, predicate->first);
     for (guint i = 0; i < fields->len; i++) {
         add_condition(conditions, predicate, verb, checked_field(wording, predicate, fields->pdata[i]));
@@ -243,6 +245,13 @@ gboolean condition_is_reassurance(const Condition *condition)
             concept_is(condition->first->concept, "returned") ||
             concept_is(condition->first->concept, "cancelled") ||
             (condition->first->cue == CUE_SIGN && !g_str_equal(condition->first->sense, "above")));
+}
+
+gboolean condition_is_remark(const Condition *condition)
+{
+    const Mention *opening = mention_clause(condition->first) - 1;
+    return mention_means(opening, CUE_COMMA, "open") && json_text_is(condition->filter, "test", "blank") &&
+           condition->ruling != RULING_DROP && condition->ruling != RULING_FILL;
 }
 
 void condition_add_filter(const Condition *condition, json_t *filters)

@@ -25,5 +25,8 @@ GArray *conditions_read(Wording *wording);
 /* Whether it only confirms that some rows count, as "including refunds" does. */
 gboolean condition_is_reassurance(const Condition *condition);
 
+/* Whether it only remarks on blank figures in brackets. No sum or average counts those anyway. */
+gboolean condition_is_remark(const Condition *condition);
+
 /* Adds the condition's filter to a list, joining values of one column into one filter. */
 void condition_add_filter(const Condition *condition, json_t *filters);

@@ -55,6 +55,26 @@ const Field *dataset_main_date(const Dataset *dataset)
     return best;
 }
 
+static gboolean read_day(const json_t *cell, GDate *day)
+{
+    g_autofree char *noon = g_strdup_printf("%.10sT12:00:00Z", json_string_value(cell) ?: "");
+    g_autoptr(GDateTime) moment = g_date_time_new_from_iso8601(noon, NULL);
+    g_date_clear(day, 1);
+    if (moment)
+        g_date_set_dmy(day, g_date_time_get_day_of_month(moment), g_date_time_get_month(moment),
+                       g_date_time_get_year(moment));
+    return moment != NULL;
+}
+
+gboolean dataset_days(const Dataset *dataset, GDate *first, GDate *last)
+{
+    const Field *date = dataset_main_date(dataset);
+    g_autoptr(json_t) ends = date ? dataset_query(dataset, 1, NULL, "SELECT min(%s), max(%s) FROM %s",
+                                                  date->sql, date->sql, dataset->from->str)
+                                  : NULL;
+    return read_day(result_cell(ends, 0, 0), first) && read_day(result_cell(ends, 0, 1), last);
+}
+
 gint64 dataset_duplicates(const Dataset *dataset)
 {
     gboolean profiled = json_array_size(dataset->files) == 1;
@@ -110,7 +130,22 @@ static gboolean is_per_unit(const Field *price, const Field *figure)
     mentions_each (part, price->parts)
         if (figure && g_str_equal(part->key, figure->head->key))
             return TRUE;
-    return g_regex_match_simple("\\b(per|unit|each|rate)\\b|单价|每", price->spaced, G_REGEX_CASELESS, 0);
+    return g_regex_match_simple("\\b(per|unit|each|rate)\\b|单价|每|^日", price->spaced, G_REGEX_CASELESS, 0);
+}
+
+/* Of just two figures, one named like "per_dozen" or "day_rate" is the price of the other. */
+static const Field *find_rate(const Dataset *dataset)
+{
+    const Field *rate = NULL;
+    guint figures = 0;
+    fields_each (field, dataset) {
+        figures += field->role == FIELD_MEASURE;
+        if (field->role == FIELD_MEASURE &&
+            g_regex_match_simple("^per |^each$|^(day|hour|night|unit)(ly)? rate$|^[每日][^数]*[金费价]$",
+                                 field->spaced, G_REGEX_CASELESS, 0))
+            rate = field;
+    }
+    return figures == 2 ? rate : NULL;
 }
 
 /* Quantity and price make revenue, unless a column has it already or a discount may bear on it. */
@@ -119,10 +154,11 @@ static void add_revenue(Dataset *dataset)
     const Field *quantity = dataset_find(dataset, FIELD_MEASURE, "quantity");
     if (!quantity)
         quantity = dataset_find(dataset, FIELD_MEASURE, "weight");
-    const Field *price = dataset_find(dataset, FIELD_MEASURE, "price");
+    const Field *price = dataset_find(dataset, FIELD_MEASURE, "price") ?: find_rate(dataset);
     if (!price || dataset_find(dataset, FIELD_MEASURE, "sales") ||
         dataset_find(dataset, FIELD_MEASURE, "amount") || dataset_find(dataset, FIELD_MEASURE, "discount"))
         return;
+    ((Field *)price)->adds_up = FALSE;
     if (!quantity && is_per_unit(price, dataset_only_figure(dataset)))
         quantity = dataset_only_figure(dataset);
     if (!quantity) {

@@ -39,6 +39,9 @@ const Field *dataset_main_measure(const Dataset *dataset);
 const Field *dataset_only_figure(const Dataset *dataset); /* that adds up; NULL if there are several */
 const Field *dataset_main_date(const Dataset *dataset);
 
+/* The first and last day of the main date. FALSE if there is none. */
+gboolean dataset_days(const Dataset *dataset, GDate *first, GDate *last);
+
 /* Rows that equal an earlier one, in any of the files and in any spelling. */
 gint64 dataset_duplicates(const Dataset *dataset);
 

@@ -47,7 +47,14 @@ static gboolean has_columns(const Dataset *dataset, const json_t *table)
     return TRUE;
 }
 
-/* Facts carry no filters of their own, so only tables over the same rows as the first are taken. */
+static gboolean only_counts(const json_t *table)
+{
+    const json_t *measures = json_object_get(table, "measures");
+    return json_array_size(measures) == 1 && json_text_is(json_array_get(measures, 0), "function", "count");
+}
+
+/* Facts carry no filters of their own, so only tables over the same rows as the first are taken. One with
+ * figures leads. */
 static void take_earlier_tables(const Study *study)
 {
     json_each (report, study->dataset->job->earlier) {
@@ -58,7 +65,10 @@ static void take_earlier_tables(const Study *study)
             const json_t *first = json_array_get(study->tables, 0);
             if (has_columns(study->dataset, table) &&
                 (!first || json_equal(json_object_get(first, "filters"), json_object_get(table, "filters"))))
-                json_array_append_new(study->tables, json_deep_copy(table));
+                json_array_insert_new(
+                    study->tables,
+                    only_counts(first) && !only_counts(table) ? 0 : json_array_size(study->tables),
+                    json_deep_copy(table));
         }
     }
 }
@@ -120,35 +130,41 @@ static gboolean asks_for_advice(const Mention *m)
     return m->cue == CUE_SUGGEST || mention_means(m, CUE_CHART, "advised");
 }
 
+static gboolean is_about_rows(const Mention *m)
+{
+    return !m->used && (mention_names_rows(m) || mention_is_test(m)) && m->cue != CUE_DATA;
+}
+
 /* Words of tone and audience change no fact, but one that narrows the rows or names a topic might. */
 static gboolean is_harmless(const Mention *m)
 {
-    if (m->cue == CUE_UNKNOWN) {
-        const Mention *after = m + 1;
-        while (after->cue == CUE_UNKNOWN)
-            after++;
-        gboolean topic = IS(m - 1, CUE_GROUP, CUE_WHICH, CUE_RANK, CUE_FUNCTION, CUE_ONLY, CUE_DROP) ||
-                         mention_means(m - 1, CUE_MAKE, "say") ||
-                         (m[-1].cue == CUE_AND && clause_find(m, CUE_MAKE) &&
-                          mention_means(clause_find(m, CUE_MAKE), CUE_MAKE, "say"));
-        return !topic && !(after->joined &&
-                           (after->field || concept_is_measure(after->concept) || after->cue == CUE_DATA));
-    }
-    if (m->cue == CUE_CHART)
+    const Mention *after = m + 1;
+    while (IS(after, CUE_UNKNOWN, CUE_NARROW))
+        after++;
+    switch (m->cue) {
+    case CUE_UNKNOWN:
+    case CUE_NARROW:
+        return !(IS(m - 1, CUE_ONLY, CUE_DROP) && !clause_find(m, CUE_LIMIT)) &&
+               !(mention_means(m - 1, CUE_MAKE, "say") && m->joined && !sentence_find(m, CUE_CHART)) &&
+               !(after->joined && is_about_rows(after)) &&
+               (m->cue != CUE_NARROW || !m->linked || mention_is_han(m));
+    case CUE_CHART:
         return *m->sense || m[-1].cue != CUE_MAKE || mention_means(m - 1, CUE_MAKE, "say") ||
                sentence_has(m, asks_for_advice);
-    if (m->cue == CUE_DROP)
-        return (!*m->sense && mention_is_break(m + 1)) ||
-               IS(m + 1, CUE_LIMIT, CUE_COMPARE, CUE_AND, CUE_HARD);
-    if (m->cue == CUE_NARROW) /* "by this afternoon", as against "weekend sales" */
-        return !clause_has(m, mention_picks_rows) &&
-               !IS(m + 1, CUE_NOUN, CUE_DATA, CUE_FUNCTION, CUE_SUMMARY) &&
-               !(m->linked && !mention_is_han(m));
-    if (IS(m, CUE_NOT, CUE_COMPARE, CUE_BOUND) || mention_means(m, CUE_HARD, "draw"))
-        return !m[1].field && !m[-1].field && !mention_is_test(m + 1);
-    return layout_covers(m) ||
-           (m->cue == CUE_NOUN && m[1].cue == CUE_SUMMARY && concept_is(m->concept, "sales")) ||
-           IS(m, CUE_SUGGEST, CUE_TREND, CUE_CHANGE, CUE_CLEAN, CUE_TIDY);
+    case CUE_HARD:
+        return (m->told && !g_str_equal(m->sense, "scale")) || g_str_equal(m->sense, "draw") ||
+               g_str_equal(m->sense, "join") || IS(m - 1, CUE_DROP, CUE_NOT);
+    case CUE_NOUN:
+        return layout_covers(m) || concept_is(m->concept, "sales") || concept_is(m->concept, "amount");
+    case CUE_DROP:
+    case CUE_NOT:
+    case CUE_COMPARE:
+    case CUE_BOUND:
+    case CUE_NUMBER:
+        return !is_about_rows(m + 1) && !is_about_rows(m - 1);
+    default:
+        return !IS(m, CUE_VALUE, CUE_DATE, CUE_LANGUAGE);
+    }
 }
 
 static ToolStatus deliver(ToolCall *call, const Study *study, const char *text, GError **error)

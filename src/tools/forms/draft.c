@@ -3,7 +3,6 @@
 #include "tools/desk.h"
 #include "tools/errands.h"
 #include "tools/forms/dataset.h"
-#include "tools/forms/remedies.h"
 #include "tools/forms/requirements.h"
 #include "tools/questions/calculate.h"
 #include "tools/questions/notebook.h"
@@ -241,24 +240,6 @@ static Work last_work(const Draft *draft)
                : WORK_ANY;
 }
 
-/* What is said of the table's faults goes to cleaning in whole sentences, and the rest is cut up anew. A
- * request that only asks for totals is left as it is, since "without the blanks" may then be their filter. */
-static json_t *with_remedies_apart(const Dataset *dataset, const json_t *requirements)
-{
-    g_autoptr(json_t) remedies = remedies_read(dataset, dataset->job->instruction);
-    const json_t *settled = json_object_get(remedies, "settled");
-    gboolean only_totals = json_array_size(requirements) == 1 && !is_wanted(requirements, WORK_CLEAN) &&
-                           !text_is_blank(json_text(remedies, "rest"));
-    if (!json_array_size(settled) || only_totals)
-        return json_deep_copy(requirements);
-    FormJob rest = *dataset->job;
-    rest.instruction = json_text(remedies, "rest");
-    json_t *all = requirements_read(&rest);
-    json_each (text, settled)
-        json_array_insert_new(all, text_index, json_pack("{sO si}", "text", text, "work", WORK_CLEAN));
-    return all;
-}
-
 json_t *draft_by_code(const FormJob *job, const json_t *requirements, GError **error)
 {
     g_autoptr(json_t) steps = json_array();
@@ -273,7 +254,7 @@ json_t *draft_by_code(const FormJob *job, const json_t *requirements, GError **e
         last || can_calculate(&draft) ? dataset_open(job, last ? error : NULL) : NULL;
     if (last && !dataset)
         return NULL;
-    g_autoptr(json_t) sorted = last && dataset->table ? with_remedies_apart(dataset, requirements) : NULL;
+    g_autoptr(json_t) sorted = last && dataset->table ? requirements_read_against(dataset) : NULL;
     if (sorted) {
         draft.requirements = sorted;
         last = last_work(&draft);

@@ -1,17 +1,22 @@
 #include "tools/forms/faults.h"
 
 #include "base/phrases.h"
+#include "tools/forms/keys.h"
 #include "tools/forms/naming.h"
 #include "tools/forms/repeats.h"
 
 enum {
     RARE = 4, /* a value in fewer than one row in this many may be a stray */
+    SUSPICIOUS = 999,
 };
 
-#define LIST_MARK "^[ \\t]*[(（]?(?:\\d\\d?|[a-h]|第?[一二三四五六七八九])[.)）、，](?!\\d)"
-#define SENTENCE_END "([.!?](?=\\s|$)(?<! or \\?)|[;；,，:：]?\\n|[。！？])"
+#define LIST_MARK                                                                                            \
+    "^[ \\t]*\\d\\d?(?:\\.\\d\\d?)* |^[ "                                                                    \
+    "\\t]*[(（\\[【]?(?:\\d\\d?|[a-hA-H]|[ivx]{1,4}|第?[一二三四五六七八九])[.)）\\]】、，是](?!\\d)"
+#define SENTENCE_END "((?:[.!]|(?<!\\s)\\?)(?=\\s|$)|[;；,，:：]?\\n|[。！]|(?<![“是为])？)"
 #define LISTING "( and | as well as | along with | together with |以及|和|、)"
-#define PAUSE "(?<!\\d)[,:]|,(?!\\d)|[;，；：()（）]| - | but |(?<=\\p{Han}) (?=\\p{Han})"
+#define PAUSE                                                                                                \
+    "([;；])|(?<!\\d)[,:]|,(?!\\d)|[，：()（）～]| [-–] |—+(?!”)| but | then |(?<=\\p{Han}) (?=\\p{Han})"
 
 gboolean part_says(const Part *part, const char *name)
 {
@@ -60,48 +65,165 @@ static void take_value(Part *part, const Dataset *dataset, const Mention *m)
     }
 }
 
-static void take_mentions(Part *part, const Dataset *dataset, const Mentions *mentions)
+/* The table's own words are no cues, whatever the vocabulary says of them. */
+static void mask(Part *part, const char *start, const char *end)
 {
-    mentions_each (m, mentions) {
-        if (m->start < part->start || m->end > part->end)
+    memset(part->words + (start - part->start), '#', (gsize)(end - start));
+}
+
+/* In "qty is 0" it is what a cell holds, and in "make it 0" or "blank = 0" what it should. */
+static gboolean is_stated_zero(const Part *part, const Mention *m)
+{
+    const Mention *before = m - 1;
+    while (before->cue == CUE_STOP && !mention_is_han(before))
+        before--;
+    return (before->field || IS(before, CUE_TELLS, CUE_LINK, CUE_AND) ||
+            (g_str_equal(before->key, "为") && before[-1].field)) &&
+           (!part_says(part, "blank") || part_says(part, "either"));
+}
+
+/* The figure must be the column's greatest or least, and not the bound of a comparison. */
+static void take_sentinel(Part *part, const Dataset *dataset, const Mention *m)
+{
+    fields_each (field, dataset) {
+        if (field->role != FIELD_MEASURE || !field->column || !field->column->maximum || *m->sense)
             continue;
-        if (m->values)
-            take_value(part, dataset, m);
-        part->names_id |= names_column(m) && m->exact && repeats_identifies(dataset, m->field);
-        part->names_any |= names_column(m) && m->exact && !repeats_identifies(dataset, m->field);
-        if (names_column(m) && (has_gaps(m->field) || !repeats_identifies(dataset, m->field)) &&
-            !g_ptr_array_find(part->fields, m->field, NULL))
-            g_ptr_array_add(part->fields, (gpointer)m->field);
-        if (m->values || (names_column(m) && m->exact))
-            memset(part->words + (m->start - part->start), '#', (gsize)(m->end - m->start));
-        part->is_foreign |=
-            m->cue == CUE_FILE || (IS(m, CUE_HARD, CUE_NARROW) && !m->field && part_says(part, "drop"));
+        const char *extreme = m->number <= 0 ? field->column->minimum : field->column->maximum;
+        gboolean is_named = g_ptr_array_find(part->fields, field, NULL);
+        if (g_ascii_strtod(extreme, NULL) == m->number && !IS(m - 1, CUE_COMPARE, CUE_BETWEEN) &&
+            !IS(m + 1, CUE_BOUND, CUE_LENGTH) &&
+            (m->number ? is_named || m->number >= SUSPICIOUS : is_named && is_stated_zero(part, m))) {
+            add_fault(part, FAULT_SENTINEL, field, extreme);
+            mask(part, m->start, m->end);
+        }
     }
+}
+
+/* "fareless trips" */
+static void take_lacking(Part *part, const Dataset *dataset, const Mention *m)
+{
+    g_autofree char *name = g_strndup(m->key, strlen(m->key) - strlen("less"));
+    fields_each (field, dataset)
+        if (field->column && has_gaps(field) && g_str_equal(field->head->key, name))
+            add_fault(part, FAULT_BLANK, field, NULL);
+}
+
+static gboolean is_in_part(const Mention *m, const Part *part)
+{
+    return m->start >= part->start && m->end <= part->end;
+}
+
+static void take_mention(Part *part, const Dataset *dataset, const Mention *m)
+{
+    if (m->values)
+        take_value(part, dataset, m);
+    else if (m->cue == CUE_UNKNOWN && g_str_has_suffix(m->key, "less"))
+        take_lacking(part, dataset, m);
+    else if (m->cue == CUE_NUMBER)
+        take_sentinel(part, dataset, m);
+    part->names_id |= names_column(m) && m->exact && repeats_identifies(dataset, m->field);
+    part->names_any |= names_column(m) && m->exact && !repeats_identifies(dataset, m->field);
+    gboolean is_faulty = names_column(m) && (has_gaps(m->field) || m->field->column->negatives);
+    if ((is_faulty || (names_column(m) && m->exact && !repeats_identifies(dataset, m->field))) &&
+        !g_ptr_array_find(part->fields, m->field, NULL))
+        g_ptr_array_add(part->fields, (gpointer)m->field);
+    if (m->values || (names_column(m) && m->exact))
+        mask(part, m->start, m->end);
+}
+
+static gboolean asks_for_other_work(const Mention *m)
+{
+    const Mention *next = m + 1;
+    while (IS(next, CUE_STOP, CUE_PLAIN))
+        next++;
+    return IS(m, CUE_SUMMARY, CUE_CHART, CUE_PERIODIC, CUE_SHARE, CUE_REPORT) ||
+           (m->cue == CUE_GROUP && m[-1].cue != CUE_TIDY &&
+            ((next->cue == CUE_PERIOD && !strchr("-/", *next->end ?: ' ')) ||
+             (next->field && next->field->role == FIELD_TEXT))) ||
+           (IS(m, CUE_WHICH, CUE_RANK) && next->field) || (m->cue == CUE_LENGTH && m[-1].cue == CUE_NUMBER) ||
+           (IS(m, CUE_OPERATOR, CUE_SYMBOL) && mention_is_measure(m - 1) && mention_is_measure(next));
+}
+
+/* "Blank amounts in the East" is one narrower test, and not two faults. */
+static gboolean joins_tests(const Part *part)
+{
+    const Fault *faults = (Fault *)part->faults->data;
+    for (guint i = 1; i < part->faults->len; i++)
+        if (faults[i].field != faults[0].field && faults[i].kind > FAULT_KEY)
+            return !part_says(part, "either");
+    return FALSE;
+}
+
+static gboolean is_beyond_remedies(const Mention *m, const Part *part)
+{
+    gboolean drops = part_says(part, "drop") && !part_says(part, "repeat") && !part_says(part, "positive") &&
+                     !part_says(part, "format") && !part_says(part, "spare");
+    return IS(m, CUE_HARD, CUE_NARROW) && drops;
+}
+
+/* After a fault, "skip them in the average" says why it does no harm, and asks for no average. */
+static gboolean is_aside(const Part *part, const Mentions *mentions)
+{
+    mentions_each (m, mentions)
+        if (is_in_part(m, part) &&
+            (asks_for_other_work(m) || (mention_is_measure(m) && m->exact) || m->cue == CUE_WHICH ||
+             mention_means(m, CUE_MAKE, "") || mention_means(m, CUE_MAKE, "say")))
+            return !part->names_any && part_says(part, "aside");
+    return part_says(part, "aside") || (part->follows_fault && !part_says(part, "foreign") &&
+                                        (part_says(part, "goes_on") || part_says(part, "omit")));
+}
+
+static gboolean is_foreign(const Part *part, const Mentions *mentions)
+{
+    gboolean spells = part_says(part, "format");
+    gboolean explains = part->faults->len || part_says(part, "general");
+    mentions_each (m, mentions)
+        if (is_in_part(m, part) && part->words[m->start - part->start] != '#' &&
+            (m->cue == CUE_FILE || (!explains && asks_for_other_work(m)) || is_beyond_remedies(m, part)))
+            return TRUE;
+    gboolean is_of_faults = part->faults->len && g_array_index(part->faults, Fault, 0).kind != FAULT_VALUE;
+    gboolean computes = part_says(part, "figures") && (!is_of_faults || part_says(part, "omit"));
+    gboolean narrows = !spells && part_says(part, "narrows") &&
+                       !(is_of_faults && g_array_index(part->faults, Fault, 0).kind <= FAULT_KEY);
+    return joins_tests(part) || part_says(part, "restyle") || part_says(part, "exception") || narrows ||
+           ((computes || ((!spells || part->faults->len) && part_says(part, "foreign"))) &&
+            !is_aside(part, mentions));
 }
 
 static void find_placeholders(Part *part, const Field *field)
 {
     json_each (cell, field->column->bad_cells) {
-        g_autofree char *escaped = g_regex_escape_string(json_text(cell, "text"), -1);
-        g_autofree char *pattern = g_strdup_printf("(?<![A-Za-z0-9])%s(?![A-Za-z0-9])", escaped);
-        gboolean is_a_sign = !g_regex_match_simple("\\pL", escaped, 0, 0) && !strpbrk(part->text, "\"'\xe2");
-        if (!is_a_sign && g_regex_match_simple(pattern, part->text, G_REGEX_CASELESS, 0)) {
-            add_fault(part, FAULT_BLANK, field, json_text(cell, "text"));
-            return;
+        const char *text = json_text(cell, "text");
+        g_autofree char *escaped = g_regex_escape_string(text, -1);
+        gboolean is_a_sign = !g_regex_match_simple("[\\pL\\d]", text, 0, 0);
+        g_autofree char *pattern = g_strdup_printf(is_a_sign ? "(?<=[\\s\"'“‘「是为])%s(?![A-Za-z0-9])"
+                                                             : "(?<![A-Za-z0-9])%s(?![A-Za-z0-9])",
+                                                   escaped);
+        g_autoptr(GRegex) placeholder = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        int start, end;
+        if (g_regex_match(placeholder, part->words, 0, &match) &&
+            g_match_info_fetch_pos(match, 0, &start, &end)) {
+            add_fault(part, FAULT_BLANK, field, text);
+            mask(part, part->start + start, part->start + end);
         }
     }
 }
 
-/* In "sales with no showroom" only the showroom is blank, so several columns need an "or". */
-static void find_blanks(Part *part)
+/* A part such as "lose any with no weight" may not use the column's name. It then means the figure that has
+ * gaps, or with "either", all of them. */
+static void find_blanks(Part *part, const Dataset *dataset)
 {
-    guint gappy = 0;
-    for (guint i = 0; i < part->fields->len; i++)
-        gappy += has_gaps(part->fields->pdata[i]);
-    part->is_foreign |= gappy > 1 && !part_says(part, "either");
-    for (guint i = 0; i < part->fields->len; i++)
-        if (has_gaps(part->fields->pdata[i]))
-            add_fault(part, FAULT_BLANK, part->fields->pdata[i], NULL);
+    guint figures = 0;
+    fields_each (field, dataset)
+        figures += field->column && field->role == FIELD_MEASURE && has_gaps(field);
+    gboolean means_figures =
+        !part->fields->len && !part->faults->len && !part_says(part, "format") &&
+        (part_says(part, "some_figure") || (figures == 1 && part_says(part, "a_figure")));
+    fields_each (field, dataset)
+        if (field->column && has_gaps(field) &&
+            (means_figures ? field->role == FIELD_MEASURE : g_ptr_array_find(part->fields, field, NULL)))
+            add_fault(part, FAULT_BLANK, field, NULL);
 }
 
 static void find_negatives(Part *part, const Dataset *dataset)
@@ -115,14 +237,20 @@ static void find_negatives(Part *part, const Dataset *dataset)
             add_fault(part, FAULT_NEGATIVE, field, NULL);
 }
 
+/* Where ids repeat in rows that differ, "the later row wins" can be about nothing else. */
 static void find_repeats(Part *part, const Dataset *dataset)
 {
+    gboolean repeats = part_says(part, "repeat");
+    gboolean chooses = !part->faults->len && (part_says(part, "first") || part_says(part, "last")) &&
+                       part_says(part, "chooses") && (part_says(part, "rows") || part->follows_fault);
     fields_each (field, dataset)
-        if (repeats_identifies(dataset, field) && repeats_in_other_rows(dataset, field)) {
+        if ((repeats || chooses) && repeats_identifies(dataset, field) &&
+            repeats_in_other_rows(dataset, field)) {
             add_fault(part, FAULT_KEY, field, NULL);
             return;
         }
-    add_fault(part, FAULT_DUPLICATE, NULL, NULL);
+    if (repeats)
+        add_fault(part, FAULT_DUPLICATE, NULL, NULL);
 }
 
 static void read_part(Part *part, const Dataset *dataset, const Mentions *mentions)
@@ -131,19 +259,20 @@ static void read_part(Part *part, const Dataset *dataset, const Mentions *mentio
     part->words = g_strdup(part->text);
     part->fields = g_ptr_array_new();
     part->faults = g_array_new(FALSE, FALSE, sizeof(Fault));
-    take_mentions(part, dataset, mentions);
+    mentions_each (m, mentions)
+        if (is_in_part(m, part))
+            take_mention(part, dataset, m);
     g_auto(GStrv) unmarked = g_regex_split_simple(LIST_MARK, part->words, 0, 0);
     memset(part->words, ' ', unmarked[0] && unmarked[1] ? strlen(part->words) - strlen(unmarked[1]) : 0);
-    part->is_foreign |= part_says(part, "foreign") && (part->names_any || !part_says(part, "aside"));
     fields_each (field, dataset)
         if (field->column)
             find_placeholders(part, field);
     if (part_says(part, "blank"))
-        find_blanks(part);
+        find_blanks(part, dataset);
     if (part_says(part, "negative"))
         find_negatives(part, dataset);
-    if (part_says(part, "repeat"))
-        find_repeats(part, dataset);
+    find_repeats(part, dataset);
+    part->is_foreign = is_foreign(part, mentions);
 }
 
 static gboolean has_group(const GMatchInfo *match, int group)
@@ -160,7 +289,7 @@ GArray *faults_cut(const Dataset *dataset, const char *text)
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
     g_array_set_clear_func(parts, part_clear);
     g_autoptr(GRegex) cut =
-        g_regex_new(LIST_MARK "(*SKIP)(*FAIL)|(?:" SENTENCE_END "|" LISTING "|" PAUSE ") *|\\z",
+        g_regex_new("(?:" LIST_MARK ")(*SKIP)(*FAIL)|(?:" SENTENCE_END "|" LISTING "|" PAUSE ") *|\\z",
                     G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     Part part = {text, .opens_sentence = TRUE};
@@ -171,7 +300,10 @@ GArray *faults_cut(const Dataset *dataset, const char *text)
         part.is_item |= has_group(match, 2);
         read_part(&part, dataset, mentions);
         g_array_append_val(parts, part);
-        part = (Part){part.end, .opens_sentence = has_group(match, 1), .is_item = has_group(match, 2)};
+        gboolean follows_fault =
+            !has_group(match, 1) && !part.is_foreign && (part.faults->len || part.follows_fault);
+        part = (Part){part.end, .follows_fault = follows_fault, .opens_sentence = has_group(match, 1),
+                      .opens_clause = has_group(match, 3), .is_item = has_group(match, 2)};
     }
     return parts;
 }

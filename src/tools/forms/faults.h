@@ -8,7 +8,8 @@ typedef enum {
     FAULT_KEY,       /* rows that share an id and differ */
     FAULT_BLANK,     /* or a word in place of a number or a date */
     FAULT_NEGATIVE,
-    FAULT_VALUE, /* a rare value of a text column */
+    FAULT_VALUE,    /* a rare value of a text column */
+    FAULT_SENTINEL, /* a figure such as 9999 that stands for a failed reading */
 } FaultKind;
 
 /* Its pointers are borrowed from the dataset. */
@@ -24,9 +25,11 @@ typedef struct {
     char *text;
     char *words; /* the same without the table's own names and values */
     gboolean opens_sentence;
-    gboolean is_item;    /* "and" or a list's comma stands beside it */
-    gboolean is_foreign; /* it asks for other work, or picks rows in some other way */
-    gboolean names_any;  /* it spells out the name of a column other than an id */
+    gboolean opens_clause;  /* it follows a semicolon */
+    gboolean follows_fault; /* in its sentence, with no other work between */
+    gboolean is_item;       /* "and" or a list's comma stands beside it */
+    gboolean is_foreign;    /* it asks for other work, or picks rows in some other way */
+    gboolean names_any;     /* it spells out the name of a column other than an id */
     gboolean names_id;
     GPtrArray *fields; /* const Field *: the columns that it may mean */
     GArray *faults;    /* Fault */

@@ -1,5 +1,9 @@
 #include "tools/forms/field.h"
 
+enum {
+    FEWEST_SERIALS = 20
+};
+
 char *sql_text(const char *text)
 {
     GString *quoted = g_string_new(text);
@@ -54,6 +58,16 @@ static Field *named_field(const char *name)
     return field;
 }
 
+/* Whatever its name, a column of codes such as J1042 that hardly repeat numbers the rows. */
+static gboolean holds_serials(const Column *column)
+{
+    void *commonest = json_object_iter(column->values);
+    return column->distinct >= FEWEST_SERIALS && commonest &&
+           json_integer_value(json_object_iter_value(commonest)) <= 3 &&
+           g_regex_match_simple("^[A-Za-z#][-A-Za-z_#/]*[0-9][-0-9]*$", json_object_iter_key(commonest), 0,
+                                0);
+}
+
 static FieldRole role_of(const Field *field)
 {
     if (field->column->type == COLUMN_DATE)
@@ -62,12 +76,12 @@ static FieldRole role_of(const Field *field)
         if (concept_is(part->concept, "id") && part[1].cue == CUE_BORDER)
             return FIELD_ID;
     const Concept *concept = field->head->concept;
-    gboolean labels = field->head->cue == CUE_PERIOD && !g_str_has_suffix(field->name, "s");
+    gboolean counts =
+        g_str_has_suffix(field->name, "s") || field->head[1].cue == CUE_FUNCTION; /* days, 天数 */
+    gboolean labels = !counts && (field->head->cue == CUE_PERIOD || concept_is_kind(concept, CONCEPT_THING));
     if (field->column->type == COLUMN_TEXT)
-        return concept_is_kind(concept, CONCEPT_RECORD) ? FIELD_ID : FIELD_TEXT;
-    if (concept_is_kind(concept, CONCEPT_THING) && !g_str_has_suffix(field->name, "s") &&
-        field->head[1].cue != CUE_FUNCTION)
-        labels = TRUE;
+        return concept_is_kind(concept, CONCEPT_RECORD) || holds_serials(field->column) ? FIELD_ID
+                                                                                        : FIELD_TEXT;
     gboolean is_flag = field->column->type == COLUMN_INTEGER && !concept_is_measure(concept) &&
                        !g_strcmp0(field->column->minimum, "0") && !g_strcmp0(field->column->maximum, "1");
     return labels || is_flag ? FIELD_TEXT : FIELD_MEASURE;

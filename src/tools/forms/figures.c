@@ -136,6 +136,8 @@ static gboolean is_upper_bound(const Mention *m)
 static Mention *join_limit(Mentions *mentions, Mention *number)
 {
     Mention *first = number - (is_upper_bound(number - 1) ? 1 : 0);
+    for (int back = 2; back <= BORDERS && mention_means(number - 1, CUE_COMPARE, "above"); back++)
+        first = IS(number - back, CUE_NOT, CUE_DROP) ? number - back : first; /* "not longer than" */
     if ((number[-1].cue == CUE_TO || mention_means(number - 1, CUE_AND, "or")) &&
         number[-2].cue == CUE_NUMBER)
         first = number - 2;

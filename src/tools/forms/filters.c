@@ -18,8 +18,12 @@ static const Test TESTS[] = {
     {"at_least", "{c} >= {v}", 1},
     {"at_most", "{c} <= {v}", 1},
     {"between", "{c} BETWEEN {v} AND {w}", 2},
-    {"blank", NULL, 0},
-    {"invalid", NULL, 0},
+    /* Of the value {c} and the cell as written, {v}. Words where a number or a date belongs are as good as a
+     * blank, but garbled digits are not. */
+    {"blank", "{c} IS NULL AND coalesce({v}, '') NOT GLOB '*[0-9]*'", 0},
+    {"empty", "{v} IS NULL", 0},
+    {"word", "{c} IS NULL AND {v} IS NOT NULL", 0},
+    {"invalid", "{c} IS NULL", 0},
 };
 
 json_t *column_schema(const Dataset *dataset)
@@ -85,19 +89,17 @@ static void append_filled(GString *sql, const char *pattern, const char *cell, c
 
 static char *test_sql(const Field *field, const Test *test, const json_t *values, GError **error)
 {
-    /* Words where a number or a date belongs are as good as a blank, but garbled digits are not. */
-    if (!test->values)
-        return g_str_equal(test->name, "blank")
-                   ? g_strdup_printf("%s IS NULL AND coalesce(%s, '') NOT GLOB '*[0-9]*'", field->sql,
-                                     field->cell)
-                   : g_strdup_printf("%s IS NULL", field->sql);
+    g_autoptr(GString) sql = g_string_new(NULL);
+    if (!test->values) {
+        append_filled(sql, test->sql, field->sql, field->cell, NULL);
+        return g_strdup(sql->str);
+    }
     if (!json_array_size(values) || json_array_size(values) % test->values) {
         fail(error, CADRE_ERROR_FAILED, "The test \"%s\" takes %u value(s).", test->name, test->values);
         return NULL;
     }
     g_autofree char *cell =
         g_strdup_printf(field->role == FIELD_DATE ? "substr(%s, 1, 10)" : "(%s)", field->sql);
-    g_autoptr(GString) sql = g_string_new(NULL);
     for (gsize i = 0; i < json_array_size(values); i += test->values) {
         const char *end = json_string_value(json_array_get(values, i + test->values - 1));
         g_autofree char *first = literal(field, test, json_string_value(json_array_get(values, i)), error);

@@ -70,12 +70,29 @@ static void bind_name(Mentions *mentions, const Mention *name, const Field *fiel
         }
 }
 
-/* "Each line is worth hours x rate" says what "revenue" means. */
+/* "Each line is worth hours x rate" says what "revenue" and "the value" mean. */
 static void bind_revenue(Mentions *mentions, const Field *field)
 {
     mentions_each (m, mentions)
-        if (field->adds_up && m->cue == CUE_NOUN && !m->exact && concept_is(m->concept, "sales"))
+        if (field->adds_up && m->cue == CUE_NOUN && !m->exact && !(m->field && m->field->formula) &&
+            (concept_is(m->concept, "sales") || concept_is(m->concept, "amount")))
             m->field = field;
+}
+
+/* "The fee for each booking is…" only defines a figure, and asks for no table of bookings. */
+static void pass_definition(Mentions *mentions, Mention *formula, const Field *field)
+{
+    Mention *first = formula;
+    for (; !mention_is_break(first - 1); first--)
+        if (IS(first - 1, CUE_FUNCTION, CUE_PERIODIC, CUE_PERIOD, CUE_REPORT, CUE_VALUE) ||
+            mention_means(first - 1, CUE_MAKE, "") ||
+            (first[-1].field && first[-1].field->role == FIELD_TEXT))
+            return;
+    for (Mention *m = first; m < formula && (m->told || formula[-1].cue == CUE_EQUALS); m++) {
+        if (m->cue == CUE_NOUN && !m->exact && concept_is_kind(m->concept, CONCEPT_MONEY))
+            bind_name(mentions, m, field);
+        m->used |= m->field != field;
+    }
 }
 
 /* The word before it or, for an aside such as "revenue by month (hours x rate)", the figure that it explains.
@@ -86,7 +103,8 @@ static Mention *name_of(Mention *first)
     while (IS(name, CUE_EQUALS, CUE_GROUP, CUE_MAKE) || mention_means(name, CUE_COMMA, "colon"))
         name--;
     for (Mention *m = name; !can_name(name) && !IS(m, CUE_END, CUE_BORDER); m--)
-        if (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_MONEY) && !m->exact)
+        if (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_MONEY) &&
+            (!m->exact || m->field->formula))
             return m;
     return name;
 }
@@ -101,12 +119,15 @@ static void read_formula(Wording *wording, Mention *first, Mention *last, json_t
     const Field *field = dataset_compute(wording->dataset, computed, NULL);
     if (!field) {
         wording_doubt(wording, first);
-    } else if (can_name(name)) {
-        bind_name(wording->mentions, name, field);
-        if (name->told && mention_means(name - 2, CUE_GROUP, "each")) /* "每单收入是…" */
-            name[-2].used = name[-1].used = name->used = TRUE;
-    } else {
+        return;
+    }
+    gboolean is_named = can_name(name);
+    if (!is_named || concept_is(name->concept, "sales") || concept_is(name->concept, "amount"))
         bind_revenue(wording->mentions, field);
+    if (is_named)
+        bind_name(wording->mentions, name, field);
+    pass_definition(wording->mentions, first, field);
+    if (!is_named) {
         *first = (Mention){
             first->start,  last->end, "", CUE_NOUN, "", .sentence = first->sentence, .clause = first->clause,
             .field = field};

@@ -1,5 +1,7 @@
 #include "tools/forms/idioms.h"
 
+#include "tools/forms/wording.h"
+
 static void recast(Mention *m, Cue cue, const char *sense)
 {
     m->cue = cue;
@@ -31,6 +33,14 @@ static void read_negations(Mentions *mentions)
             m->sense = "omit";
             mentions_merge(mentions, m, m + 1);
             m[1].linked = TRUE; /* "不要算进报表" declines no report */
+        } else if (m->cue == CUE_NOT && m[-1].cue == CUE_VALUE && concept_is(m[1].concept, "sales") &&
+                   !m[1].exact) {
+            recast(m, CUE_DROP, "omit"); /* "samples are not sales" */
+            mention_silence(m + 1);
+        } else if (m->cue == CUE_NOT && m[1].linked &&
+                   (m[1].cue == CUE_REPORT || mention_means(m + 1, CUE_DATA, "results") ||
+                    mention_means(m + 1, CUE_FUNCTION, "sum"))) {
+            recast(m, CUE_DROP, "omit"); /* "it must not be in the report" */
         } else if (IS(m, CUE_NOT, CUE_DROP) && !(mention_means(m, CUE_DROP, "") && m[1].cue == CUE_CLEAN) &&
                    IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_CLEAN)) {
             m->used = m[1].used = TRUE;
@@ -142,8 +152,33 @@ static void read_loose_words(Mentions *mentions)
     }
 }
 
+static gboolean can_group(const Mention *m)
+{
+    return IS(m, CUE_PERIOD, CUE_PERIODIC) || (m->field && m->field->role == FIELD_TEXT);
+}
+
+/* "Quarter x metal" is a cross table, and "dates like 2025-01-31" is a spelling. */
+static void read_notations(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        if (IS(m, CUE_SYMBOL, CUE_OPERATOR) && *m->sense == '*' && can_group(m - 1) && can_group(m + 1))
+            recast(m, CUE_REPORT, "cross");
+        gboolean is_bounded = IS(m - 1, CUE_WHEN, CUE_BETWEEN, CUE_COMPARE, CUE_ONLY, CUE_DROP) ||
+                              m[-2].cue == CUE_DATE || m[2].cue == CUE_DATE || m[1].cue == CUE_BOUND ||
+                              mention_means(m - 1, CUE_TO, "until");
+        if (m->cue != CUE_DATE || !m->span.day || strlen(m->key) < strlen("2025-1-1") || is_bounded ||
+            clause_has(m, mention_computes))
+            continue;
+        for (const Mention *word = m; word > m - 4 && word->cue != CUE_BORDER; word--)
+            if (concept_is(word->concept, "date") && !clause_find(m, CUE_ONLY) &&
+                !mention_means(clause_find(m, CUE_DROP) ?: m, CUE_DROP, ""))
+                recast(m, CUE_TIDY, "what");
+    }
+}
+
 void idioms_read(Mentions *mentions)
 {
+    read_notations(mentions);
     read_loose_words(mentions);
     read_drawings(mentions);
     read_negations(mentions);

@@ -5,6 +5,11 @@ gboolean mention_is_measure(const Mention *m)
     return m->cue == CUE_NOUN && m->field && m->field->role == FIELD_MEASURE;
 }
 
+gboolean mention_crosses(const Mention *m)
+{
+    return mention_means(m, CUE_REPORT, "cross");
+}
+
 Mention *mention_beside(Mention *m, int step)
 {
     do
@@ -32,21 +37,29 @@ static void pass_modifiers(Wording *wording)
         if (m->used || m->cue != CUE_NOUN || head->cue != CUE_NOUN || !head->joined || head->used)
             continue;
         gboolean vague = !head->exact && (concept_is(head->concept, "amount") ||
+                                          (m->exact && !head->field && concept_is_measure(head->concept)) ||
                                           concept_is_kind(head->concept, CONCEPT_PART));
         gboolean is_participle = mention_is_measure(m) && head->field && head->field->role == FIELD_DATE &&
                                  !concept_is(head->concept, "date"); /* "boxes shipped" */
         if (is_participle || (vague && m->field && !m->weak && (mention_is_measure(m) || !head->field) &&
-                              !concept_is(head->concept, "type") && !is_record(m))) {
+                              !(concept_is(head->concept, "type") && head->field) && !is_record(m))) {
             m[1].used = TRUE;
         } else if (!mention_is_measure(head) && head->field && m->field && m->field != head->field &&
                    mention_is_han(m) && concept_is_kind(m->concept, CONCEPT_THING) && !is_record(head) &&
                    !concept_is(head->concept, "category") && !concept_is(head->concept, "type")) {
             wording_doubt(wording, head); /* one thing or two? */
         } else if (mention_is_measure(head)
-                       ? is_record(m) || concept_is(m->concept, "sales") || m->field == head->field
+                       ? is_record(m) || concept_is(m->concept, "sales") || m->field == head->field ||
+                             (head->field->formula && mention_is_measure(m))
                        : !is_record(head) && (m->field || !concept_is_measure(m->concept) ||
                                               concept_is(m->concept, "sales"))) {
-            m->used = m[-1].cue != CUE_FUNCTION || !mention_is_han(m) || !mention_is_measure(m);
+            gboolean is_group =
+                m[-1].cue == CUE_GROUP && m->exact && !head->exact && !concept_is(head->concept, "category");
+            m->used =
+                !is_group && (m[-1].cue != CUE_FUNCTION || !mention_is_han(m) || !mention_is_measure(m));
+            m[1].used = is_group && !mention_is_measure(head) &&
+                        (mention_is_character(head) ||
+                         (!head->field && (!m->concept || concept_is(m->concept, "venue"))));
         }
     }
 }
@@ -207,14 +220,18 @@ static void read_dimension(Wording *wording, Mention *m)
                m[-2].cue != CUE_KEY) {
         m->used = TRUE; /* a group for every row is never what a passing mention asks for */
     } else if (is_record(m) || (m->field->role == FIELD_ID && concept_is_kind(m->concept, CONCEPT_RECORD))) {
-        gboolean listed = m[-1].cue == CUE_NUMBER || (m[-1].cue == CUE_RANK && m[-2].cue == CUE_NUMBER);
+        gboolean listed =
+            is_ranked(m) &&
+            (m[-1].cue == CUE_NUMBER ? m[-1].number > 1 : m[-1].cue == CUE_RANK && m[-2].cue == CUE_NUMBER);
         if ((introduced && !clause_find(m, CUE_RANK) && !clause_find(m, CUE_SORT)) || listed)
             make_key(m, m->field, "");
-    } else if (!introduced && has_cued_key(m) &&
+    } else if (!introduced && has_cued_key(m) && !sentence_has(m, mention_crosses) &&
                (!is_ranked(m) || (m[1].joined && mention_is_measure(m + 1) && !mention_is_han(m))) &&
                !(mention_is_break(m - 1) && m[-2].cue == CUE_KEY)) {
-        /* "The salary of employees by department" has one group. */
-        m->used = m->concept && m->concept->kind != CONCEPT_STATE;
+        /* "The salary of employees by department" has one group. Where that is unclear, both are given. */
+        m->used = m->concept && m->concept->kind != CONCEPT_STATE && !(m->exact && mention_is_han(m));
+        if (!m->used && m->exact && !concept_is_kind(m->concept, CONCEPT_STATE))
+            make_key(m, m->field, "");
     } else {
         /* "The average per customer by region" is an average of the customers' totals. */
         const Mention *function = function_near(m);
@@ -262,6 +279,10 @@ void keys_read(Wording *wording)
             read_dimension(wording, m);
         else if (m->field && is_introduced(m) && !is_ranked(m) && !m->field->adds_up)
             make_key(m, m->field, ""); /* by age, by rating */
+        else if (m->field && is_introduced(m) &&
+                 (m->field->formula ||
+                  (mention_is_han(m) && !mention_means(function_near(m) ?: m, CUE_FUNCTION, "count"))))
+            continue; /* "按金额汇总" says what to add up */
         else if (!is_record(m) && (is_introduced(m) ? !m->field || !is_ranked(m) : !m->field && is_ranked(m)))
             wording_doubt(wording, m);
     }

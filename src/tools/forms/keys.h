@@ -11,6 +11,7 @@ void keys_read(Wording *wording);
 json_t *key_group(const Mention *key);
 
 gboolean mention_is_measure(const Mention *mention);
+gboolean mention_crosses(const Mention *mention); /* it asks for a table by two things at once */
 
 /* The nearest unused mention on one side (`step` is 1 or -1), or the break that ends its phrase. */
 Mention *mention_beside(Mention *mention, int step);

@@ -45,16 +45,6 @@ static json_t *groups_in(Mention *first)
     return groups;
 }
 
-static gboolean asks_for_a_cross_table(const Mention *member)
-{
-    while (!IS(member - 1, CUE_END, CUE_BORDER))
-        member--;
-    for (; !IS(member, CUE_END, CUE_BORDER); member++)
-        if (mention_means(member, CUE_REPORT, "cross"))
-            return TRUE;
-    return FALSE;
-}
-
 /* "by month and region" is one table, while "by month and by region" is two. */
 static gboolean continues_groups(const Mention *first)
 {
@@ -92,8 +82,8 @@ static json_t *table_for(Layout *layout, Mention *first, json_t *groups, const j
 {
     json_t *table = last_table(layout);
     gboolean is_second_axis = json_array_size(groups) == 1 && json_array_size(member(table, "groups")) == 1 &&
-                              json_int(table, "sentence") == first->sentence && !json_array_size(measures) &&
-                              asks_for_a_cross_table(first);
+                              json_int(table, "sentence") == first->sentence &&
+                              sentence_has(first, mention_crosses);
     gboolean continues = is_second_axis || continues_groups(first);
     if (sentence_find(first, CUE_INSTEAD) && !continues)
         return replace_in_table(layout, first, groups, measures);
@@ -108,7 +98,10 @@ static json_t *table_for(Layout *layout, Mention *first, json_t *groups, const j
     }
     if (!json_array_size(member(table, "groups")))
         json_object_set_new(table, "sentence", json_integer(first->sentence));
-    if (continues)
+    gboolean has_bare_key = FALSE;
+    for (const Mention *m = first; !mention_is_break(m); m++)
+        has_bare_key |= m->cue == CUE_KEY && !m->cued && !*m->sense && !clause_find(m, CUE_RANK);
+    if (continues || has_bare_key)
         json_object_set_new(table, "margins", json_true());
     measures_extend(member(table, "groups"), groups);
     return table;
@@ -135,16 +128,23 @@ static void read_phrase(Layout *layout, Mention *first)
         measures_extend(layout->pending, measures);
 }
 
-/* In "revenue by month and by region" the second table has the first one's measures. */
+/* In "revenue by month and by region" the second table has the first one's measures. In a sentence of its
+ * own, as in "then repairs per month", it may want a count instead, so it gets both. */
 static void share_measures(const Layout *layout)
 {
     json_each (table, layout->tables) {
         json_t *measures = member(table, "measures");
-        if (!json_array_size(measures) && table_index)
-            measures_extend(measures, member(json_array_get(layout->tables, table_index - 1), "measures"));
+        const json_t *before = json_array_get(layout->tables, table_index - 1);
+        if (json_array_size(measures))
+            continue;
+        measures_extend(measures, member(before, "measures"));
         json_each (other, layout->tables)
             if (!json_array_size(measures))
                 measures_extend(measures, member(other, "measures"));
+        g_autoptr(json_t) count = json_pack("[{ss}]", "function", "count");
+        if (before && json_array_size(measures) &&
+            json_int(before, "sentence") != json_int(table, "sentence"))
+            measures_extend(measures, count);
     }
 }
 
@@ -181,7 +181,8 @@ static gboolean is_partial(const Condition *condition)
 /* A condition holds for the tables of its own sentence, or for all if that has none. */
 static void apply_condition(Layout *layout, const Condition *condition)
 {
-    if (condition_is_reassurance(condition) || (!condition->field && condition->ruling != RULING_FILL))
+    if (condition_is_reassurance(condition) || condition_is_remark(condition) ||
+        (!condition->field && condition->ruling != RULING_FILL))
         return;
     gboolean unclear = condition->ruling == RULING_FILL ||
                        (condition->ruling == RULING_KEEP && condition->field->role != FIELD_DATE);

@@ -26,6 +26,12 @@ gboolean mention_means(const Mention *mention, Cue cue, const char *sense)
     return mention->cue == cue && g_str_equal(mention->sense, sense);
 }
 
+void mention_silence(Mention *m)
+{
+    *m = (Mention){m->start,    m->end, "", CUE_DATA, "", .sentence = m->sentence, .clause = m->clause,
+                   .used = TRUE};
+}
+
 static gboolean is_han(const char *at)
 {
     return g_unichar_get_script(g_utf8_get_char(at)) == G_UNICODE_SCRIPT_HAN;
@@ -34,6 +40,11 @@ static gboolean is_han(const char *at)
 gboolean mention_is_han(const Mention *mention)
 {
     return is_han(mention->key);
+}
+
+gboolean mention_is_character(const Mention *mention)
+{
+    return mention_is_han(mention) && g_utf8_next_char(mention->start) == mention->end;
 }
 
 gboolean mention_is_break(const Mention *mention)

@@ -62,8 +62,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mentions, mentions_free)
 /* Makes one mention, which keeps the meaning of `first`, of all up to `last`. */
 void mentions_merge(Mentions *mentions, Mention *first, const Mention *last);
 
+/* Makes it a used word that means nothing. */
+void mention_silence(Mention *mention);
+
 gboolean mention_means(const Mention *mention, Cue cue, const char *sense);
 gboolean mention_is_han(const Mention *mention);
+gboolean mention_is_character(const Mention *mention); /* a single Chinese one */
 gboolean mention_is_break(const Mention *mention);
 Mention *mention_clause(const Mention *member);
 Mention *clause_find(const Mention *member, Cue cue);

@@ -1,5 +1,7 @@
 #include "tools/forms/pieces.h"
 
+#include "tools/forms/wording.h"
+
 static Mention *piece_find(const Piece *piece, Cue cue, const char *sense)
 {
     for (Mention *m = piece->first; m < piece->end; m++)
@@ -132,10 +134,9 @@ static Work own_work(const Piece *piece)
     const Mention *summary = piece_find(piece, CUE_SUMMARY, NULL);
     gboolean is_table = summary && *summary->sense && groups_rows(piece) &&
                         (HAS(piece, CUE_REPORT) || !is_held_to_prose(summary));
-    /* "For the report and the summary, only...": the summary takes its rows from the report. */
-    if (summary && summary == piece->first && summary[-1].cue == CUE_AND && summary[-2].cue == CUE_REPORT &&
-        HAS(piece, CUE_ONLY, CUE_DROP))
-        return WORK_AGGREGATE;
+    if (piece_find(piece, CUE_DATA, "results") ||
+        (HAS(piece, CUE_VALUE) && HAS(piece, CUE_REPORT) && !HAS(piece, CUE_LIMIT, CUE_CHART, CUE_CLEAN)))
+        return WORK_AGGREGATE; /* the summary takes its rows from the report */
     if (summary)
         return is_table ? WORK_AGGREGATE : WORK_DESCRIBE;
     if (HAS(piece, CUE_CHART, CUE_SUGGEST))
@@ -155,6 +156,17 @@ static Work own_work(const Piece *piece)
     return work_of_file(piece);
 }
 
+static gboolean deletes(const Mention *m)
+{
+    return mention_means(m, CUE_DROP, "") || IS(m, CUE_FILL, CUE_INSTEAD) ||
+           (m->cue == CUE_KEEP && clause_find(m, CUE_ONLY));
+}
+
+static gboolean leaves_out(const Mention *m)
+{
+    return mention_means(m, CUE_DROP, "omit") || m->cue == CUE_ONLY;
+}
+
 static gboolean removes_rows(const Piece *piece)
 {
     return piece_find(piece, CUE_DROP, "") || (HAS(piece, CUE_ONLY) && HAS(piece, CUE_KEEP));
@@ -170,6 +182,9 @@ static Work implied_work(const Piece *piece, Work before, gboolean same_sentence
     if (before == WORK_DESCRIBE &&
         (says || (same_sentence && !removes_rows(piece) && !(groups_rows(piece) && HAS(piece, CUE_MAKE)))))
         return WORK_DESCRIBE;
+    if (asked[WORK_AGGREGATE] && HAS(piece, CUE_VALUE) && !sentence_has(piece->first, deletes) &&
+        (sentence_has(piece->first, leaves_out) || !same_sentence))
+        return WORK_AGGREGATE;
     if (removes_rows(piece) && !groups_rows(piece) && (asked[WORK_CLEAN] || !asked[WORK_AGGREGATE]))
         return WORK_CLEAN;
     gboolean of_blanks =
@@ -180,8 +195,7 @@ static Work implied_work(const Piece *piece, Work before, gboolean same_sentence
         (before == WORK_CLEAN ||
          (!same_sentence && !piece_find(piece, CUE_DROP, "omit") && !computes(piece))))
         return WORK_CLEAN;
-    if (asked[WORK_AGGREGATE] && (HAS(piece, CUE_OPERATOR) || piece_find(piece, CUE_SYMBOL, "*")) &&
-        !same_sentence)
+    if (asked[WORK_AGGREGATE] && (HAS(piece, CUE_OPERATOR) || piece_find(piece, CUE_SYMBOL, "*")))
         return WORK_AGGREGATE;
     if (before == WORK_CLEAN && same_sentence && !groups_rows(piece) &&
         (HAS(piece, CUE_KEEP) || (piece->first->cue != CUE_MAKE && HAS(piece, CUE_SIGN, CUE_COMPARE))))
@@ -230,9 +244,9 @@ static void join_openings(GArray *pieces)
 }
 
 /* Returns whether any piece has work of its own. */
-static gboolean assign_work(GArray *pieces)
+static gboolean assign_work(GArray *pieces, gboolean cleans)
 {
-    gboolean asked[WORK_KINDS] = {0};
+    gboolean asked[WORK_KINDS] = {[WORK_CLEAN] = cleans};
     for (guint i = 0; i < pieces->len; i++) {
         Piece *piece = &g_array_index(pieces, Piece, i);
         asked[piece->work = own_work(piece)] = TRUE;
@@ -267,7 +281,7 @@ static void assume_totals(GArray *pieces, const Mentions *mentions)
         g_array_index(pieces, Piece, i).work = WORK_AGGREGATE;
 }
 
-GArray *pieces_cut(Mentions *mentions)
+GArray *pieces_cut(Mentions *mentions, gboolean cleans)
 {
     GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
     Piece piece = {mentions->first, mentions->first, WORK_ANY};
@@ -285,7 +299,7 @@ GArray *pieces_cut(Mentions *mentions)
     }
     if (piece.end > piece.first)
         g_array_append_val(pieces, piece);
-    if (!assign_work(pieces))
+    if (!assign_work(pieces, cleans))
         assume_totals(pieces, mentions);
     return pieces;
 }

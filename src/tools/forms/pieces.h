@@ -9,8 +9,9 @@ typedef struct {
     Work work;
 } Piece;
 
-/* An array of Piece over condensed mentions, owned by the caller. */
-GArray *pieces_cut(Mentions *mentions);
+/* An array of Piece over condensed mentions, owned by the caller. `cleans` says that cleaning is asked for in
+ * other words than these. */
+GArray *pieces_cut(Mentions *mentions, gboolean cleans);
 
 /* The work that a word such as "summary" names, or WORK_ANY. */
 Work work_named(const Mention *mention);

@@ -15,10 +15,11 @@ static gboolean is_open(const Mention *m)
 {
     gboolean unbound =
         m->cue == CUE_UNKNOWN || (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_THING));
-    gboolean groups =
-        IS(m - 1, CUE_WHICH, CUE_NUMBER) || (m[-1].cue == CUE_GROUP && !clause_find(m, CUE_RANK));
+    gboolean groups = (IS(m - 1, CUE_WHICH, CUE_NUMBER) && !sentence_find(m, CUE_GROUP)) ||
+                      (m[-1].cue == CUE_GROUP && !clause_find(m, CUE_RANK));
     /* A word before another noun may narrow the rows, which no column can stand for. */
-    gboolean modifies = m[1].joined && IS(m + 1, CUE_UNKNOWN, CUE_NOUN, CUE_DATA);
+    gboolean modifies =
+        mention_is_character(m) || (m[1].joined && IS(m + 1, CUE_UNKNOWN, CUE_NOUN, CUE_DATA, CUE_PERIOD));
     return unbound && groups && !modifies && !m->used && !m->field;
 }
 

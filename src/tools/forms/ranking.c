@@ -10,22 +10,28 @@ static Mention *phrase_find(Mention *first, Cue cue)
     return NULL;
 }
 
-/* The number of "top 5", "the 5 largest" and "最高的5个". */
-static Mention *cut_size(Mention *first)
-{
-    Mention *number = phrase_find(first, CUE_NUMBER);
-    return phrase_find(first, CUE_RANK) && number && number->number >= 1 && number->number < 1e6 &&
-                   number[1].cue != CUE_SHARE
-               ? number
-               : NULL;
-}
-
 static Mention *ranked_key(Mention *first)
 {
     for (Mention *m = first; !mention_is_break(m); m++)
         if (m->cue == CUE_KEY && !m->cued)
             return m;
     return NULL;
+}
+
+/* The number of "top 5", "the 5 largest" and "最高的5个". */
+static Mention *cut_size(Mention *first)
+{
+    Mention *number = phrase_find(first, CUE_NUMBER);
+    if (number && number->number == 1 && number[-1].cue == CUE_RANK && !ranked_key(first)) {
+        number->used = TRUE; /* "最贵的一单" is one cell */
+        return NULL;
+    }
+    const Mention *rank = phrase_find(first, CUE_RANK);
+    return rank && number && ABS(number - rank) <= BORDERS &&
+                   number->number == (int)MIN(number->number, 1e6) && number->number >= 1 &&
+                   number->number < 1e6 && number[1].cue != CUE_SHARE
+               ? number
+               : NULL;
 }
 
 gboolean ranking_cuts(Mention *first)
@@ -46,11 +52,16 @@ void ranking_read_extremes(Mention *first)
     Mention *last = rank;
     while (IS(last + 1, CUE_AND, CUE_COMMA) && last[2].cue == CUE_RANK)
         last += 2;
-    Mention *noun = last + 1;
+    Mention *noun = last + 1 + (last[1].cue == CUE_NUMBER && last[1].used);
     noun += noun->cue == CUE_NOUN && !mention_is_measure(noun) && mention_is_measure(noun + 1);
     gboolean of_cell = mention_is_measure(noun) ||
                        (noun->cue == CUE_NOUN && concept_is_kind(noun->concept, CONCEPT_RECORD) &&
                         !g_str_equal(last->key, "most"));
+    /* With nothing to rank, "the lowest for each branch" can only mean a cell. */
+    for (const Mention *m = first; !mention_is_break(m); m++)
+        of_cell |= (m->cue == CUE_NUMBER && m->used && m - 1 == last) ||
+                   (mention_means(m, CUE_GROUP, "each") && !phrase_find(first, CUE_WHICH) &&
+                    !phrase_find(first, CUE_FUNCTION));
     if (of_cell && !ranked_key(last)) {
         rank->cue = CUE_FUNCTION;
         rank->sense = g_str_equal(rank->sense, "largest") ? "max" : "min";

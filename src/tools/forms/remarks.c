@@ -1,5 +1,7 @@
 #include "tools/forms/remarks.h"
 
+#include "tools/forms/keys.h"
+
 static void make_plain(Mention *m)
 {
     *m = (Mention){m->start, m->end, "", CUE_PLAIN, .sense = ""};
@@ -79,9 +81,77 @@ static void pass_idle_words(Mentions *mentions)
             mention_means(before, CUE_PLAIN, "greeting") && IS(m + 1, CUE_END, CUE_COMMA, CUE_BORDER);
         gboolean idle =
             explains || is_name || IS(m + 1, CUE_SUMMARY, CUE_CHART, CUE_SUGGEST) || is_idle_inflection(m);
-        if ((m->cue == CUE_UNKNOWN && idle) ||
+        if ((m->cue == CUE_UNKNOWN && idle) || (explains && m->cue == CUE_NOT) ||
             (explains && m->cue == CUE_NARROW && !IS(m + 1, CUE_NOUN, CUE_DATA)))
             m->cue = CUE_PLAIN;
+        if (explains && m->cue == CUE_PLAIN)
+        m->concept = NULL;
+        if (m->cue == CUE_UNKNOWN && m[-1].cue == CUE_GROUP && m[1].field && mention_is_character(m))
+            make_plain(m); /* the measure word in "每样水果" */
+    }
+}
+
+static gboolean may_modify(const Mention *m)
+{
+    return !m->exact && (IS(m, CUE_UNKNOWN, CUE_NARROW, CUE_PLAIN) ||
+                         (m->cue == CUE_NOUN && !concept_is_measure(m->concept)));
+}
+
+/* In "Thursday's pipeline review", "the gift shop" and "our catering sales", the words before the noun say
+ * for whom or of whom the work is, and pick no rows. */
+static void pass_modifiers(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        gboolean is_occasion = mention_means(m, CUE_PLAIN, "occasion");
+        gboolean is_venue = !m->field && m->cue == CUE_NOUN &&
+                            (concept_is(m->concept, "venue") || concept_is(m->concept, "store")) &&
+                            !IS(m - 1, CUE_GROUP, CUE_WHICH) && !IS(m - 2, CUE_GROUP, CUE_WHICH);
+        Mention *first = m;
+        while (first > m - 3 &&
+               (may_modify(first - 1) || (is_venue && first[-1].cue == CUE_VALUE) ||
+                (is_occasion && IS(first - 1, CUE_PERIODIC, CUE_PERIOD, CUE_MONTH, CUE_NOUN) &&
+                 first[-2].cue != CUE_GROUP && !first[-1].exact)))
+            first--;
+        gboolean is_owned = IS(m, CUE_DATA, CUE_NOUN) && mention_means(first - 1, CUE_TELLS, "own") &&
+                            !m->exact && !concept_is_kind(m->concept, CONCEPT_THING);
+        for (Mention *word = first; word < m + is_venue; word++)
+            if (is_occasion || (is_venue && !word->field) || (is_owned && word->cue == CUE_UNKNOWN))
+                make_plain(word);
+    }
+}
+
+/* The last word of "the report and the summary" or "the summary too" that starts at `m`; else NULL. */
+static Mention *results_end(Mention *m)
+{
+    if (m->cue == CUE_SUMMARY)
+        return m[-1].cue != CUE_AND &&
+                       (mention_means(m + 1, CUE_STOP, "too") || mention_means(m + 2, CUE_STOP, "too"))
+                   ? m
+                   : NULL;
+    Mention *other = m + 1;
+    gboolean is_joined = FALSE;
+    for (; IS(other, CUE_STOP, CUE_LINK, CUE_BETWEEN, CUE_AND) || mention_means(other, CUE_COMMA, "list");
+         other++)
+        is_joined |= mention_is_break(other);
+    return IS(m, CUE_REPORT, CUE_DATA, CUE_FUNCTION) &&
+                   (is_joined || (m->cue == CUE_REPORT && mention_is_han(m))) && other->cue == CUE_SUMMARY
+               ? other
+               : NULL;
+}
+
+/* In "leave them out of the report and the summary" the two name no new work. */
+static void join_results(Mentions *mentions)
+{
+    gboolean asks = FALSE;
+    mentions_each (m, mentions) {
+        asks = !IS(m, CUE_END, CUE_COMMA, CUE_DROP, CUE_ONLY) && (asks || mention_means(m, CUE_MAKE, ""));
+        gboolean picks_rows =
+            sentence_find(m, CUE_VALUE) || sentence_find(m, CUE_ONLY) || sentence_find(m, CUE_DROP);
+        Mention *end = asks || !picks_rows ? NULL : results_end(m);
+        if (!end || sentence_find(m, CUE_LENGTH) || sentence_find(m, CUE_CHART))
+            continue;
+        mentions_merge(mentions, m, end);
+        *m = (Mention){m->start, m->end, "", CUE_DATA, .sense = "results"};
     }
 }
 
@@ -118,6 +188,12 @@ static void read_remarks(Mentions *mentions)
         if (IS(m, CUE_NOUN, CUE_PLAIN) && m[1].cue == CUE_CHART && !m->exact &&
             !concept_is_measure(m->concept))
             make_plain(m);
+        if (!m->field && m[1].cue == CUE_LINK && m[2].field && m[2].field->role == FIELD_TEXT &&
+            concept_is(m->concept, "type"))
+            make_plain(m); /* "each type of piece" */
+        /* "开了多少场" counts, whatever the measure word. */
+        if (g_str_has_suffix(m->key, "多 少") && m[1].cue == CUE_UNKNOWN && mention_is_character(m + 1))
+            *m = (Mention){m->start, m->end, m->key, CUE_FUNCTION, .sense = "count"};
         if (m->cue == CUE_LANGUAGE && m[m[-1].cue == CUE_LINK ? -2 : -1].cue == CUE_TELLS)
             m->cue = CUE_PLAIN;
     }
@@ -133,7 +209,8 @@ static gboolean is_copula(const Mention *m)
 static gboolean only_explains(const Mention *m)
 {
     return IS(m, CUE_UNKNOWN, CUE_PLAIN, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_DATA, CUE_MAKE, CUE_NOT) ||
-           (m->cue == CUE_NOUN && !m->exact && !concept_is_kind(m->concept, CONCEPT_STATE));
+           (m->cue == CUE_NOUN && !m->exact && !concept_is_kind(m->concept, CONCEPT_STATE)) ||
+           (m->cue == CUE_NARROW && mention_is_character(m));
 }
 
 /* In "blank fees are free repairs, so put 0" what the rows are said to be picks none of them. */
@@ -155,6 +232,29 @@ static void pass_explanations(Mentions *mentions)
     }
 }
 
+static gboolean holds_an_order(const Mention *m)
+{
+    for (; !IS(m, CUE_END, CUE_COMMA, CUE_BORDER); m++)
+        if (IS(m, CUE_GROUP, CUE_PERIODIC, CUE_VALUE, CUE_DROP, CUE_ONLY, CUE_KEEP, CUE_CHART, CUE_SUMMARY,
+               CUE_LENGTH, CUE_BLANK, CUE_DUPLICATE, CUE_SIGN, CUE_CLEAN, CUE_REPORT, CUE_FILE) ||
+            m->exact)
+            return TRUE;
+    return FALSE;
+}
+
+/* "…since we are thinking about a minimum fee" asks for no minimum. */
+static void pass_reasons(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        gboolean is_reason =
+            mention_means(m, CUE_REASON, "") ||
+            (g_str_equal(m->key, "since") && m[1].cue == CUE_TELLS && !mention_is_article(m + 1));
+        for (Mention *word = m; is_reason && !holds_an_order(m) && !IS(word, CUE_END, CUE_COMMA, CUE_BORDER);
+             word++)
+            make_plain(word);
+    }
+}
+
 /* "We sell candles", "不管金额一不一样" and the first half of "they never paid so drop them". */
 static void pass_asides(Mentions *mentions)
 {
@@ -163,7 +263,8 @@ static void pass_asides(Mentions *mentions)
         if (mention_means(m, CUE_REASON, "aside"))
             for (Mention *word = m;
                  !IS(word, CUE_END, CUE_COMMA, CUE_BORDER, CUE_WANT, CUE_DROP, CUE_KEEP, CUE_ONLY, CUE_CLEAN,
-                     CUE_GROUP, CUE_FUNCTION, CUE_PERIODIC, CUE_BLANK, CUE_HARD, CUE_SIGN);
+                     CUE_FUNCTION, CUE_PERIODIC, CUE_BLANK, CUE_HARD, CUE_SIGN) &&
+                 !(word->cue == CUE_GROUP && !mention_is_measure(word + 1));
                  word++)
                 make_plain(word);
         if (g_str_equal(m->key, "so") && opening && opening > mentions->first && opening[-1].cue != CUE_END)
@@ -181,6 +282,9 @@ static void read_punctuation(Mentions *mentions)
             m->end < m[1].start && !IS(m - 1, CUE_END, CUE_BORDER) &&
             IS(m + 1, CUE_STOP, CUE_TELLS, CUE_WANT, CUE_PLAIN))
             m->cue = CUE_COMMA;
+        if (m->cue == CUE_FUNCTION && *m->end == '(' && mention_means(m + 3, CUE_COMMA, "close"))
+            for (Mention *mark = m + 1; mark <= m + 3; mark += m[2].cue == CUE_SYMBOL ? 1 : 2)
+                make_plain(mark); /* sum(amount), count(*) */
         if (m->cue == CUE_PERIOD && *m[1].key == '/' && m[2].cue == CUE_PERIOD && *m[3].key == '/' &&
             m[4].cue == CUE_PERIOD) {
             mentions_merge(mentions, m, m + 4);
@@ -192,7 +296,10 @@ static void read_punctuation(Mentions *mentions)
 void remarks_read(Mentions *mentions)
 {
     read_verbs_as_nouns(mentions);
+    pass_reasons(mentions);
     pass_idle_words(mentions);
+    pass_modifiers(mentions);
+    join_results(mentions);
     read_plain_names(mentions);
     read_remarks(mentions);
     read_punctuation(mentions);

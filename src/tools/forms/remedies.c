@@ -36,10 +36,15 @@ static gboolean run_says(Run run, const char *name)
     return FALSE;
 }
 
-/* The text that the part says to write, owned by the caller; else NULL. */
+/* The text that the part says to write, owned by the caller; else NULL. A placeholder that is there already
+ * is none. */
 static char *filler_of(const Part *part)
 {
     g_auto(GStrv) found = phrase_search("remedies.filler", part->text);
+    faults_each (fault, part)
+        if (found && fault->kind == FAULT_BLANK && fault->value &&
+            !g_ascii_strcasecmp(fault->value, found[1]))
+            return NULL;
     return found ? g_strdup(found[1]) : NULL;
 }
 
@@ -49,9 +54,15 @@ static guint remedies_in(const Part *part)
     static const struct {
         const char *pattern;
         Remedy remedy;
-    } cues[] = {{"remedies.spare", REMEDY_KEEP}, {"remedies.positive", REMEDY_POSITIVE},
-                {"remedies.zero", REMEDY_ZERO},  {"remedies.clear", REMEDY_CLEAR},
-                {"remedies.drop", REMEDY_DROP},  {"remedies.keep", REMEDY_KEEP}};
+    } cues[] = {{"remedies.spare", REMEDY_KEEP},        {"remedies.refuse", REMEDY_DROP},
+                {"remedies.positive", REMEDY_POSITIVE}, {"remedies.zero", REMEDY_ZERO},
+                {"remedies.clear", REMEDY_CLEAR},       {"remedies.drop", REMEDY_DROP},
+                {"remedies.keep", REMEDY_KEEP}};
+    if (!part->faults->len && part_says(part, "figures") && part_says(part, "omit"))
+        return 0; /* "skip them in the average" */
+    if (!part->faults->len && part_says(part, "format") &&
+        !(part_says(part, "rows") && part_says(part, "drop")))
+        return 0; /* "strip the spaces" */
     g_autofree char *filler = filler_of(part);
     g_autofree char *words = g_strdup(part->words);
     guint remedies = 0;
@@ -61,14 +72,17 @@ static guint remedies_in(const Part *part)
         words = g_regex_replace_literal(cue, before, -1, 0, "|", 0, NULL);
         remedies |= g_str_equal(words, before) ? 0 : cues[i].remedy;
     }
-    return remedies | (filler && !(remedies & (REMEDY_ZERO | REMEDY_DROP)) ? REMEDY_WRITE : 0);
+    gboolean writes = filler ? remedies <= REMEDY_KEEP : remedies <= REMEDY_KEEP && part_says(part, "writes");
+    return remedies | (writes ? REMEDY_WRITE : 0);
 }
 
-/* "TEST rows and blanks", or "…, along with the duplicates". A value may be what is to be written. */
-static gboolean is_listed(const Part *part)
+/* "TEST rows and blanks", "…, along with the duplicates", or the same fault again. A value may be what is to
+ * be written. */
+static gboolean goes_with(const Part *part, const Part *own)
 {
-    FaultKind kind = g_array_index(part->faults, Fault, 0).kind;
-    return part->is_item || kind == FAULT_VALUE || kind == FAULT_DUPLICATE;
+    const Fault *fault = (Fault *)part->faults->data, *owned = (Fault *)own->faults->data;
+    return part->is_item || fault->kind == FAULT_VALUE || fault->kind == FAULT_DUPLICATE ||
+           (fault->kind == owned->kind && fault->field == owned->field);
 }
 
 /* The part's own remedy, else that of the parts which go on about it, else that of the list that it is in.
@@ -79,9 +93,13 @@ static guint remedy_for(Run run, const Part *own, const Part **source)
     for (*source = own; *source < run.end; ++*source) {
         g_autofree char *filler = filler_of(*source);
 
-        if (*source > own && (*source)->faults->len && ((remedies && !filler) || !is_listed(*source)))
+        if (*source > own && (*source)->faults->len && ((remedies && !filler) || !goes_with(*source, own)))
             break;
         remedies |= remedies_in(*source);
+        /* "They got cut off, so make them 0" is at odds with itself, which no fault's mending takes. */
+        const Part *next = *source + 1;
+        if (remedies == REMEDY_DROP && next < run.end && !next->faults->len && !next->is_item)
+            remedies |= remedies_in(next) & (REMEDY_ZERO | REMEDY_POSITIVE);
         if (remedies & ~(guint)REMEDY_KEEP)
             return remedies & ~(guint)REMEDY_KEEP;
     }
@@ -107,12 +125,34 @@ static gboolean drop_rows(json_t *form, const Fault *fault, const char *test, co
                          "values", value));
 }
 
-static gboolean mend_blanks(json_t *form, const Fault *fault, guint remedy, const Part *source)
+/* What a blank name becomes is whatever name stands near it: in quotation marks, or with a capital. */
+static char *name_near(Run run, const Part *own)
+{
+    for (const Part *part = own;
+         part < run.end &&
+         (part == own || !part->faults->len || g_array_index(part->faults, Fault, 0).kind == FAULT_VALUE);
+         part++) {
+        g_auto(GStrv) found = phrase_search("remedies.name", part->text);
+        if (found && strstr(part->words, found[1]))
+            return g_strdup(found[1]);
+    }
+    return NULL;
+}
+
+static gboolean mend_blanks(json_t *form, Run run, const Part *part, const Fault *fault)
 {
     const Field *field = fault->field;
-    g_autofree char *filler = remedy == REMEDY_ZERO ? g_strdup("0") : filler_of(source);
+    const Part *source;
+    guint remedy = remedy_for(run, part, &source);
+    g_autofree char *filler = remedy == REMEDY_ZERO   ? g_strdup("0")
+                              : remedy & REMEDY_WRITE ? filler_of(source)
+                                                      : NULL;
+    if (field->role == FIELD_TEXT && remedy != REMEDY_DROP && (filler = filler ?: name_near(run, part)))
+        remedy = remedy & REMEDY_DROP ? remedy : REMEDY_WRITE;
+    if (field->column->blanks && field->column->unparsed && remedy != REMEDY_DROP)
+        json_set_text(json_object_get(form, "narrowed"), field->name, fault->value ? "empty" : "word");
     if ((remedy == REMEDY_ZERO && field->role == FIELD_MEASURE) ||
-        (remedy == REMEDY_WRITE && field->role == FIELD_TEXT))
+        (remedy == REMEDY_WRITE && filler && field->role == FIELD_TEXT))
         return add(form, "fills",
                    json_pack("{ss ss ss}", "column", field->name, "with", "value", "value", filler));
     if (remedy == REMEDY_CLEAR)
@@ -136,19 +176,28 @@ static gboolean fills(Run run, const Field *field)
     return FALSE;
 }
 
+static gboolean renames(const json_t *form, const Field *field, const char *to)
+{
+    json_each (rename, json_object_get(form, "renames"))
+        if (json_text_is(rename, "column", field->name) && json_text_is(rename, "to", to))
+            return TRUE;
+    return FALSE;
+}
+
 /* A value that is itself what should be written is no fault. */
 static gboolean mend_value(json_t *form, Run run, const Fault *fault, guint remedy, const Part *source)
 {
     g_autofree char *filler = remedy == REMEDY_WRITE ? filler_of(source) : NULL;
-    gboolean is_known = filler && json_object_get(fault->field->values, filler);
-    if (filler &&
-        (fills(run, fault->field) || (is_known && (!fault->value || g_str_equal(filler, fault->value)))))
+    if (remedy == REMEDY_DROP)
+        return fault->value && !part_says(source, "omit") && drop_rows(form, fault, "is", fault->value);
+    if (fills(run, fault->field))
         return TRUE;
-    if (is_known)
-        return add(form, "renames",
-                   json_pack("{ss ss ss}", "column", fault->field->name, "from", fault->value, "to", filler));
-    return fault->value && remedy == REMEDY_DROP && !part_says(source, "omit") &&
-           drop_rows(form, fault, "is", fault->value);
+    if (!filler || !json_object_get(fault->field->values, filler))
+        return FALSE;
+    if (!fault->value || g_str_equal(filler, fault->value))
+        return renames(form, fault->field, filler);
+    return add(form, "renames",
+               json_pack("{ss ss ss}", "column", fault->field->name, "from", fault->value, "to", filler));
 }
 
 /* "Drop the earlier one" keeps the last. NULL if the run does not say, or says both. */
@@ -157,8 +206,9 @@ static const char *survivor(Run run)
     gboolean keeps[2] = {FALSE, FALSE};
     parts_each (part, run) {
         gboolean drops = remedies_in(part) == REMEDY_DROP || part_says(part, "outdated");
-        keeps[drops] |= part_says(part, "first");
-        keeps[!drops] |= part_says(part, "last");
+        gboolean chooses = drops || part_says(part, "chooses");
+        keeps[drops] |= chooses && part_says(part, "first");
+        keeps[!drops] |= chooses && part_says(part, "last");
     }
     if (run_says(run, "neither"))
         return "neither";
@@ -186,9 +236,11 @@ static gboolean mend(json_t *form, Run run, const Part *part, const Fault *fault
     guint remedy = remedy_for(run, part, &source);
     switch (fault->kind) {
     case FAULT_BLANK:
-        return mend_blanks(form, fault, remedy, source);
+        return mend_blanks(form, run, part, fault);
     case FAULT_NEGATIVE:
         return mend_negatives(form, fault, remedy);
+    case FAULT_SENTINEL:
+        return remedy == REMEDY_DROP && drop_rows(form, fault, "is", fault->value);
     case FAULT_VALUE:
         return mend_value(form, run, fault, remedy, source);
     default:
@@ -208,8 +260,7 @@ static gboolean is_at_fault(Run run, const Field *field)
 {
     parts_each (part, run)
         faults_each (fault, part)
-            if (fault->field == field ||
-                (fault->kind == FAULT_KEY && field->role == FIELD_MEASURE && survivor(run)))
+            if (fault->field == field || (fault->kind == FAULT_KEY && survivor(run)))
                 return TRUE;
     return FALSE;
 }
@@ -218,15 +269,21 @@ static gboolean is_at_fault(Run run, const Field *field)
  * things to drop, orders something more. */
 static gboolean orders_more(Run run, const Part *part)
 {
-    for (guint i = 0; part->names_any && i < part->fields->len; i++)
-        if (!is_at_fault(run, part->fields->pdata[i]) && !part_says(part, "format"))
-            return TRUE;
     guint remedies = remedies_in(part);
+    gboolean explains = part_says(part, "statement") || run_says(run, "format") ||
+                        (run_says(run, "repeat") && (part_says(part, "first") || part_says(part, "last")));
+    gboolean may_name_any = part_says(part, "format") ||
+                            (part_says(part, "repeat") ? part_says(part, "differs")
+                                                       : part->faults->len || (!remedies && explains));
+    for (guint i = 0; part->names_any && !may_name_any && i < part->fields->len; i++)
+        if (!is_at_fault(run, part->fields->pdata[i]))
+            return TRUE;
     if (part->faults->len || part_says(part, "general") ||
-        (part_says(part, "format") && remedies != REMEDY_DROP))
+        (part_says(part, "format") && remedies != REMEDY_DROP) ||
+        (part->follows_fault && part_says(part, "figures")))
         return FALSE;
     if (!remedies)
-        return part->is_item;
+        return part->is_item && has_faults(run) && !explains;
     /* "Those" must be rows that a fault was found for. */
     return remedies != REMEDY_KEEP &&
            (!has_faults((Run){run.first, part}) || (remedies == REMEDY_DROP && !part_says(part, "goes_on")));
@@ -236,8 +293,7 @@ static gboolean orders_more(Run run, const Part *part)
 static gboolean settle(json_t *form, Run run)
 {
     /* A bare "duplicates" may be an item of a list whose verb stands above it. */
-    if (run.end == run.first + 1 && run.first->faults->len == 1 && part_says(run.first, "repeat") &&
-        !remedies_in(run.first))
+    if (run.end == run.first + 1 && part_says(run.first, "bare_repeat"))
         return FALSE;
     g_autoptr(json_t) draft = json_deep_copy(form);
 
@@ -249,7 +305,7 @@ static gboolean settle(json_t *form, Run run)
                 return FALSE;
     }
 
-    return has_faults(run) && json_object_update(form, draft) == 0;
+    return (has_faults(run) || run_says(run, "format")) && json_object_update(form, draft) == 0;
 }
 
 /* To the end of the sentence, or to the first part that is about something else. */
@@ -261,26 +317,90 @@ static const Part *run_end(const Part *first, const Part *all_end)
     return end;
 }
 
-/* The remedy may follow in the next sentence: "Some fees say TBD. Drop those." */
+static gboolean gives_remedy(Run run)
+{
+    parts_each (part, run)
+        if (remedies_in(part) || part_says(part, "repeat"))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether the two sides of `part` are orders of their own, and not items that share a verb. */
+static gboolean can_cut_before(Run run, const Part *part)
+{
+    Run before = {run.first, part};
+    const Part *source;
+    return (part->opens_clause && (gives_remedy(before) || !has_faults(before))) ||
+           (part->faults->len && remedy_for((Run){part, run.end}, part, &source) &&
+            (gives_remedy(before) || !has_faults(before)));
+}
+
+/* Settles the longest run that starts here. That may take in the next sentence ("Some fees say TBD. Drop
+ * those."), or be only some of this one. If none can be settled, the run is cut back to its first order. */
 static gboolean settle_from(json_t *form, Run *run, const Part *all_end)
 {
     Run longer = {run->first, run->end < all_end ? run_end(run->end, all_end) : all_end};
     Run next = {run->end, longer.end};
+    if (next.first < next.end && !next.first->opens_sentence && part_says(next.first, "exception"))
+        return FALSE;
     gboolean points_back = next.first < next.end && !next.first->faults->len && remedies_in(next.first) &&
                            part_says(next.first, "goes_on");
-    gboolean goes_on = has_faults(*run) && (points_back || (!has_faults(next) && run_says(next, "goes_on")));
+    gboolean goes_on = has_faults(*run) && (points_back || (!has_faults(next) && run_says(next, "goes_on")) ||
+                                            (run_says(*run, "repeat") && !survivor(*run) && survivor(next)));
     if (goes_on && settle(form, longer)) {
         *run = longer;
         return TRUE;
     }
-    return settle(form, *run);
+    Run whole = *run;
+    for (const Part *end = whole.end; end > whole.first; end--) {
+        if (end < whole.end && (whole.first->is_foreign || !can_cut_before(whole, end)))
+            continue;
+        run->end = end;
+        if (settle(form, *run))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* An order about faulty rows belongs to cleaning even if it could not be read, so that the doubt arises
+ * there. */
+static gboolean is_unread_cleaning(Run run)
+{
+    parts_each (part, run)
+        faults_each (fault, part)
+            if (!part->is_foreign && fault->kind != FAULT_VALUE && gives_remedy(run) &&
+                !part_says(part, "omit") && !run_says(run, "bare_repeat"))
+                return TRUE;
+    return FALSE;
+}
+
+static gboolean has_ids(const Dataset *dataset)
+{
+    fields_each (field, dataset)
+        if (field->role == FIELD_ID)
+            return TRUE;
+    return FALSE;
+}
+
+/* Placeholders and empty cells go together, unless one kind has a remedy of its own. */
+static void narrow_blanks(json_t *form)
+{
+    json_each (filter, json_object_get(form, "filters")) {
+        json_t *test = json_object_get(json_object_get(form, "narrowed"), json_text(filter, "column"));
+        if (test && json_text_is(filter, "test", "blank"))
+            json_object_set(filter, "test", test);
+    }
+    json_object_del(form, "narrowed");
 }
 
 json_t *remedies_read(const Dataset *dataset, const char *text)
 {
     json_t *form = scrub_blank_form();
+    json_object_set_new(form, "narrowed", json_object());
     json_t *settled = json_array();
     g_autoptr(GString) rest = g_string_new(NULL);
+    g_autoptr(GString) other = g_string_new(NULL);
+    gboolean mends = FALSE;
     gboolean is_read = strlen(text) <= LONGEST_TEXT;
     g_autoptr(GArray) parts = faults_cut(dataset, is_read ? text : "");
     const Part *all_end = parts->len ? (Part *)parts->data + parts->len : NULL;
@@ -288,14 +408,23 @@ json_t *remedies_read(const Dataset *dataset, const char *text)
         run.end = run_end(run.first, all_end);
         gboolean is_settled = settle_from(form, &run, all_end);
         g_autofree char *words = g_strndup(run.first->start, (gsize)(run.end[-1].end - run.first->start));
-        g_string_append(rest, is_settled ? "\n" : words);
-        if (is_settled)
+        gboolean is_cleaning = is_settled || is_unread_cleaning(run);
+        g_string_append(rest, is_settled ? "\n\n" : words);
+        g_string_append(other, is_cleaning ? "\n\n" : words);
+        mends |= is_settled && has_faults(run);
+        if (is_cleaning)
             json_append_text(settled, g_strstrip(g_strdelimit(words, "\n", ' ')));
     }
-    if (json_array_size(settled) && phrase_matches("remedies.general", text) &&
-        !phrase_matches("remedies.spare_repeats", text))
+    narrow_blanks(form);
+    g_autofree char *all_settled = json_join(settled, "\n");
+    /* One who orders both remedies and uniform spellings wants the table clean. */
+    gboolean is_general = phrase_matches("remedies.general", mends ? text : all_settled) ||
+                          (mends && has_ids(dataset) && phrase_matches("remedies.format", all_settled));
+    if (is_general && !phrase_matches("remedies.spare_repeats", text))
         json_set_text(form, "duplicates", "exact");
-    return json_pack("{so so ss}", "form", form, "settled", settled, "rest", is_read ? rest->str : text);
+    return json_pack("{so so ss ss sb sb}", "form", form, "cleaning", settled, "other",
+                     is_read ? other->str : text, "rest", is_read ? rest->str : text, "mends", mends,
+                     "general", is_general);
 }
 
 static gboolean changes(const json_t *form, const Field *field)
@@ -309,18 +438,27 @@ static gboolean changes(const json_t *form, const Field *field)
     return FALSE;
 }
 
+/* The other reader may have passed over an order in words that only the patterns know. */
+static gboolean is_unmet(const json_t *remedies, const Part *part, const Part *all_end)
+{
+    const json_t *form = json_object_get(remedies, "form");
+    const Part *source;
+    faults_each (fault, part)
+        if (fault->kind > FAULT_KEY && fault->kind != FAULT_VALUE && !changes(form, fault->field) &&
+            remedy_for((Run){part, run_end(part, all_end)}, part, &source) > REMEDY_KEEP)
+            return TRUE;
+    return !part->faults->len && !part->is_foreign && part_says(part, "rows_out");
+}
+
 char *remedies_unmet(const Dataset *dataset, const json_t *remedies)
 {
     const char *rest = json_text(remedies, "rest");
     g_autoptr(GArray) parts = faults_cut(dataset, strlen(rest) <= LONGEST_TEXT ? rest : "");
     const Part *all_end = parts->len ? (Part *)parts->data + parts->len : NULL;
-    for (const Part *part = (Part *)parts->data, *source; all_end && part < all_end; part++)
-        faults_each (fault, part)
-            if ((fault->kind == FAULT_BLANK || fault->kind == FAULT_NEGATIVE) &&
-                remedy_for((Run){part, run_end(part, all_end)}, part, &source) > REMEDY_KEEP &&
-                !changes(json_object_get(remedies, "form"), fault->field)) {
-                g_autofree char *words = g_strstrip(g_strdup(part->text));
-                return wording_unclear(dataset, words);
-            }
+    for (const Part *part = (Part *)parts->data; all_end && part < all_end; part++)
+        if (is_unmet(remedies, part, all_end)) {
+            g_autofree char *words = g_strstrip(g_strdup(part->text));
+            return wording_unclear(dataset, words);
+        }
     return NULL;
 }

@@ -5,8 +5,13 @@
 
 #include "tools/forms/dataset.h"
 
-/* {"form": as in scrub.h, "settled": [the stretches of `text` that it carries out], "rest": `text` without
- * them}, owned by the caller. */
+/* The caller owns the result:
+ *   "form"      as in scrub.h
+ *   "rest"      `text` without what the form carries out
+ *   "cleaning"  the stretches of `text` that are about faults or spellings, carried out or not
+ *   "other"     `text` without those
+ *   "mends"     whether the form does more than settle spellings
+ *   "general"   whether cleaning at large is asked for */
 json_t *remedies_read(const Dataset *dataset, const char *text);
 
 /* Call it once the rest has been read into the form too. Where the rest orders a change to a faulty column

@@ -1,7 +1,9 @@
 #include "tools/forms/requirements.h"
 
 #include "tools/forms/clauses.h"
+#include "tools/forms/naming.h"
 #include "tools/forms/pieces.h"
+#include "tools/forms/remedies.h"
 
 /* A line that was only wrapped goes on in lower case, or is long and ends without punctuation. */
 static char *unwrap(const char *text)
@@ -67,7 +69,8 @@ static gboolean asks_for_other_work(const Mention *m, Work work)
         return FALSE;
     if (work == WORK_CLEAN)
         return m->cue == CUE_REPORT && IS(m - 1, CUE_FUNCTION, CUE_PERIODIC, CUE_PERIOD);
-    return work != WORK_ANY && mention_means(m, CUE_CLEAN, "") && !m->linked && !clause_find(m, CUE_SUMMARY);
+    gboolean cleans = mention_means(m, CUE_CLEAN, "") || (m->cue == CUE_CLEAN && m[1].cue == CUE_AND);
+    return work != WORK_ANY && cleans && !m->linked && !clause_find(m, CUE_SUMMARY);
 }
 
 static json_t *requirement_of(const Piece *first, const Piece *last, const char *text, const char *amendment)
@@ -94,17 +97,20 @@ static json_t *requirement_of(const Piece *first, const Piece *last, const char 
     return requirement;
 }
 
-json_t *requirements_read(const FormJob *job)
+static json_t *read_all(const FormJob *job, const Dataset *dataset, gboolean cleans)
 {
     g_autofree char *request = unwrap(job->instruction);
     g_autofree char *text = g_strjoin("\n", request, job->feedback, NULL);
-    g_autoptr(Mentions) mentions = mentions_cut(text, NULL, job->inputs);
+    g_autoptr(json_t) names = dataset ? naming_index(dataset) : NULL;
+    g_autoptr(Mentions) mentions = mentions_cut(text, names, job->inputs);
+    if (dataset)
+        naming_bind(mentions, dataset, names);
     mentions_condense(mentions);
     mentions_each (m, mentions) {
         g_autofree char *name = m->cue == CUE_FILE ? mention_text(m) : NULL;
         m->used = name && is_input(job, name);
     }
-    g_autoptr(GArray) pieces = pieces_cut(mentions);
+    g_autoptr(GArray) pieces = pieces_cut(mentions, cleans);
     json_t *requirements = json_array();
     const Piece *end = (Piece *)pieces->data + pieces->len;
     for (const Piece *first = (Piece *)pieces->data, *last = first; last < end; last++) {
@@ -117,4 +123,33 @@ json_t *requirements_read(const FormJob *job)
         first = last + 1;
     }
     return requirements;
+}
+
+json_t *requirements_read(const FormJob *job)
+{
+    return read_all(job, NULL, FALSE);
+}
+
+static gboolean has_work(const json_t *requirements, Work work)
+{
+    json_each (requirement, requirements)
+        if (json_int(requirement, "work") == work || json_int(requirement, "also") == work)
+            return TRUE;
+    return FALSE;
+}
+
+json_t *requirements_read_against(const Dataset *dataset)
+{
+    g_autoptr(json_t) whole = read_all(dataset->job, dataset, FALSE);
+    g_autoptr(json_t) remedies = remedies_read(dataset, dataset->job->instruction);
+    /* In a request that only asks for totals, "without the blanks" is their filter. */
+    gboolean only_totals = json_array_size(whole) == 1 && !text_is_blank(json_text(remedies, "rest"));
+    if (!has_work(whole, WORK_CLEAN) && (only_totals || !json_flag(remedies, "mends")))
+        return g_steal_pointer(&whole);
+    FormJob rest = *dataset->job;
+    rest.instruction = json_text(remedies, "other");
+    json_t *all = read_all(&rest, dataset, TRUE);
+    json_each (text, json_object_get(remedies, "cleaning"))
+        json_array_insert_new(all, text_index, json_pack("{sO si}", "text", text, "work", WORK_CLEAN));
+    return all;
 }

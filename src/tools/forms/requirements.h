@@ -1,7 +1,7 @@
 /* A request cut into requirements, each in the user's own words, with the work that it belongs to. */
 #pragma once
 
-#include "tools/forms/form.h"
+#include "tools/forms/dataset.h"
 
 /* In the order in which they follow each other. */
 typedef enum {
@@ -17,3 +17,7 @@ typedef enum {
  * that it says to skip, "amends": whether it comes from the feedback}] for the job's instruction and then its
  * feedback. The caller owns it. */
 json_t *requirements_read(const FormJob *job);
+
+/* The same for a dataset's job. Its names and values are no cues here, and what is said of its faults goes to
+ * cleaning in whole sentences. */
+json_t *requirements_read_against(const Dataset *dataset);

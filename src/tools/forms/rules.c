@@ -241,15 +241,14 @@ json_t *rules_read(Wording *wording, const json_t *remedies)
     for (guint i = 0; i < conditions->len; i++)
         read_condition(&rules, &g_array_index(conditions, Condition, i));
     gboolean ruled_blanks = rules.specific && !rules.judge_blanks;
-    gboolean general = FALSE;
+    gboolean general = json_flag(remedies, "general");
     mentions_each (m, wording->mentions) {
         general |= m->cue == CUE_CLEAN;
         rules.judge_blanks |= m->cue == CUE_BLANK && (m->told || *m->sense) && !ruled_blanks;
         if (m->cue == CUE_CLEAN)
             json_set_text(rules.form, "duplicates", "exact");
     }
-    rules.specific |=
-        repeats_read(wording, rules.form) || json_array_size(json_object_get(remedies, "settled"));
+    rules.specific |= repeats_read(wording, rules.form) || json_flag(remedies, "mends");
     mentions_each (m, wording->mentions)
         if (m->cue == CUE_SORT && !m->used)
             read_sort(&rules, m);
@@ -268,6 +267,13 @@ static gboolean drops_no_rows(const Mention *drop)
     return FALSE;
 }
 
+static gboolean asks_for_column(const Mention *verb)
+{
+    return verb->cue == CUE_MAKE && !verb->told &&
+           (g_str_has_prefix(verb->key, "add") || g_str_has_prefix(verb->key, "加") ||
+            g_str_equal(verb->sense, "list") || g_str_equal(verb->sense, "compute"));
+}
+
 /* Only a verb that picks or changes rows can make a word matter to cleaning. */
 static gboolean is_beside_the_rules(const Mention *m)
 {
@@ -282,7 +288,8 @@ static gboolean is_beside_the_rules(const Mention *m)
             return FALSE;
     gboolean is_listed = !clause_find(m, CUE_CLEAN) && !clause_find(m, CUE_TIDY) &&
                          !clause_find(m, CUE_DUPLICATE) && sentence_has(m, mention_picks_rows);
-    return !clause_has(m, mention_picks_rows) && !is_listed && !(m->cue == CUE_NOUN && m[-1].cue == CUE_MAKE);
+    return !clause_has(m, mention_picks_rows) && !is_listed &&
+           !(m->cue == CUE_NOUN && asks_for_column(m - 1));
 }
 
 gboolean rules_cover(const Mention *m)
@@ -300,8 +307,7 @@ gboolean rules_cover(const Mention *m)
         return !mention_is_test(m) &&
                (concept_is_kind(m->concept, CONCEPT_RECORD) || (m->field && m->field->role == FIELD_ID) ||
                 g_str_equal(m->sense, "rows") || IS(m + 1, CUE_DATA, CUE_CLEAN) || clause_find(m, CUE_TIDY) ||
-                !(clause_find(m, CUE_DROP) || clause_find(m, CUE_ONLY) ||
-                  mention_means(m - 1, CUE_MAKE, "") || mention_means(m - 1, CUE_MAKE, "list")));
+                !(clause_find(m, CUE_DROP) || clause_find(m, CUE_ONLY) || asks_for_column(m - 1)));
     case CUE_UNIT:
         return clause_find(m, CUE_DROP) || mention_means(m + 1, CUE_TIDY, "what") ||
                mention_means(m - 1, CUE_TIDY, "what");

@@ -30,7 +30,7 @@ static void correct_slip(Mention *m, const char *const *common)
 
 static gboolean is_lone_character(const Mention *m, const json_t *names)
 {
-    return mention_is_han(m) && g_utf8_next_char(m->start) == m->end && !json_object_get(names, m->key);
+    return mention_is_character(m) && !json_object_get(names, m->key);
 }
 
 static void join_chinese_word(Mentions *mentions, Mention *first, const char *end, const json_t *names)
@@ -41,14 +41,22 @@ static void join_chinese_word(Mentions *mentions, Mention *first, const char *en
         /* Beside 每 or 各, and in 不含 or 只算, the known character still does its work. */
         if (!is_lone_character(last, names) || IS(last, CUE_GROUP, CUE_DROP, CUE_ONLY, CUE_NOT))
             return;
-        has_unknown |= last->cue == CUE_UNKNOWN;
+        has_unknown |= last->cue == CUE_UNKNOWN ||
+                       (last->cue == CUE_SIGN && IS(first, CUE_PLAIN, CUE_SIGN) && last[-1].cue != CUE_STOP);
     }
     if (!has_unknown || last - first < 2 || last[-1].end != end)
         return;
     g_autofree char *written = g_strndup(first->start, (gsize)(end - first->start));
     g_autofree char *key = words_key(written);
-    *first = (Mention){first->start, first->end, g_string_chunk_insert(mentions->strings, key),
-                       CUE_UNKNOWN,  "",         .joined = TRUE};
+    /* 货款 is a sum of money, whatever its first character. */
+    const Concept *money = concept_is_kind(last[-1].concept, CONCEPT_MONEY) ? last[-1].concept : NULL;
+    *first = (Mention){first->start,
+                       first->end,
+                       g_string_chunk_insert(mentions->strings, key),
+                       money ? CUE_NOUN : CUE_UNKNOWN,
+                       "",
+                       money,
+                       .joined = TRUE};
     mentions_merge(mentions, first, last - 1);
 }
 

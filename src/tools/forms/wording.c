@@ -1,9 +1,10 @@
 #include "tools/forms/wording.h"
 
 #include "base/phrases.h"
-#include "tools/forms/chatter.h"
 #include "tools/forms/clauses.h"
+#include "tools/forms/denials.h"
 #include "tools/forms/naming.h"
+#include "tools/forms/scene.h"
 #include "tools/forms/strays.h"
 
 void wording_doubt(Wording *wording, const Mention *mention)
@@ -53,6 +54,13 @@ gboolean mention_computes(const Mention *m)
 {
     return IS(m, CUE_GROUP, CUE_PERIODIC, CUE_FUNCTION, CUE_RANK, CUE_WHICH, CUE_SHARE, CUE_CHANGE,
               CUE_OPERATOR, CUE_SYMBOL, CUE_SORT);
+}
+
+gboolean mention_names_rows(const Mention *m)
+{
+    return (m->cue == CUE_DATA && !m->used) ||
+           (m->cue == CUE_NOUN &&
+            (m->field || concept_is_measure(m->concept) || concept_is_kind(m->concept, CONCEPT_RECORD)));
 }
 
 static gboolean has_own_object(const Mention *m)
@@ -115,101 +123,6 @@ static void join_bare_orders(Mentions *mentions)
     }
 }
 
-static gboolean asks_for_something(const Mention *m)
-{
-    return IS(m, CUE_OPERATOR, CUE_LIMIT, CUE_CHART, CUE_SUGGEST, CUE_SUMMARY, CUE_TREND) ||
-           (m->cue == CUE_REPORT && !clause_find(m, CUE_BLANK) && !clause_find(m, CUE_DUPLICATE));
-}
-
-static gboolean follows_request(const Mention *member)
-{
-    for (const Mention *m = mention_clause(member) - 1; !IS(m, CUE_BORDER, CUE_END); m--)
-        if (!m->used && (mention_computes(m) || m->cue == CUE_REPORT))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean touches_the_work(const Mention *m)
-{
-    return m->exact || concept_is_measure(m->concept) || mention_is_test(m) || mention_picks_rows(m) ||
-           (m->field && m[-1].cue == CUE_GROUP) || (mention_computes(m) && m->cue != CUE_GROUP) ||
-           IS(m, CUE_PERIOD, CUE_NARROW, CUE_LIMIT, CUE_CHART, CUE_SUMMARY, CUE_CLEAN, CUE_TREND);
-}
-
-static gboolean is_background(const Mention *m)
-{
-    if (m->told && !clause_has(m, touches_the_work) && !follows_request(m))
-        return TRUE;
-    const Mention *file = clause_find(m, CUE_DATA) ? clause_find(m, CUE_DATA) : clause_find(m, CUE_FILE);
-    const Mention *group = clause_find(m, CUE_GROUP);
-    gboolean about_file = file && (!group || file < group || group[1].cue == CUE_DATA) &&
-                          !clause_find(m, CUE_FUNCTION) && !clause_find(m, CUE_RANK);
-    if (!m->told || clause_has(m, mention_picks_rows) || clause_find(m, CUE_CLEAN) ||
-        clause_has(m, asks_for_something) || follows_request(m) ||
-        (clause_has(m, mention_computes) && !about_file))
-        return FALSE;
-    return !(clause_has(m, mention_is_test) && sentence_has(m, mention_picks_rows)) &&
-           !(clause_find(m, CUE_NOT) && (clause_find(m, CUE_VALUE) || clause_find(m, CUE_NARROW)));
-}
-
-/* One value that a statement singles out, and that nothing else takes up, may be meant as a filter. */
-static gboolean is_singled_out(const Mentions *mentions, const Mention *value)
-{
-    mentions_each (m, mentions)
-        if (m != value && m->cue == CUE_VALUE &&
-            (m->sentence == value->sentence || m->values == value->values))
-            return FALSE;
-    return TRUE;
-}
-
-static void pass_background(Wording *wording)
-{
-    mentions_each (m, wording->mentions) {
-        if (!is_background(m) || mention_is_break(m))
-            continue;
-        m->used = TRUE;
-        if ((m->cue == CUE_HARD && !g_str_equal(m->sense, "join")) ||
-            (m->cue == CUE_VALUE && is_singled_out(wording->mentions, m)))
-            wording_doubt(wording, m);
-    }
-}
-
-static gboolean is_subject(const Wording *wording, const Mention *word)
-{
-    mentions_each (m, wording->mentions)
-        if (m->used && m->cue == CUE_UNKNOWN && g_str_equal(m->key, word->key) &&
-            IS(m + 1, CUE_DATA, CUE_UNKNOWN, CUE_NOUN))
-            return TRUE;
-    g_autofree char *files = json_join(wording->dataset->files, " ");
-    g_autofree char *key = words_key(g_strdelimit(files, "./", ' '));
-    g_autofree char *padded = g_strdup_printf(" %s ", key);
-    g_autofree char *wanted = g_strdup_printf(" %s ", word->key);
-    return strstr(padded, wanted) != NULL;
-}
-
-/* In "clean the ferry crossing data" the words before "data" say what the file is about. */
-static void pass_subjects(Wording *wording)
-{
-    mentions_each (m, wording->mentions) {
-        if (!IS(m, CUE_DATA, CUE_FORMAT, CUE_FILE) || clause_has(m, mention_picks_rows) ||
-            clause_has(m, mention_computes))
-            continue;
-        for (Mention *word = m - 1; IS(word, CUE_UNKNOWN, CUE_NOUN) && !mention_is_test(word); word--)
-            word->used = TRUE;
-    }
-    mentions_each (m, wording->mentions) {
-        gboolean takes_file = m->cue == CUE_CLEAN || mention_means(m, CUE_DUPLICATE, "drop") ||
-                              mention_means(m, CUE_MAKE, "read");
-        for (Mention *word = m + 1;
-             takes_file && word->cue == CUE_UNKNOWN && IS(word + 1, CUE_UNKNOWN, CUE_NOUN, CUE_DATA); word++)
-            word->used = TRUE;
-    }
-    mentions_each (m, wording->mentions)
-        if (m->cue == CUE_UNKNOWN && m[-1].cue != CUE_GROUP && !clause_has(m, mention_picks_rows) &&
-            is_subject(wording, m))
-            m->used = TRUE;
-}
-
 /* "instead of by month", and the first half of "把按月改成按地区". */
 static void pass_replaced(Mentions *mentions)
 {
@@ -237,16 +150,23 @@ static void doubt_loose_pronouns(Wording *wording)
     }
 }
 
-/* Where the only figure has negative entries, its plain sum is already "net". */
+/* Where the figure has negative entries, its plain sum is already "net", and "net of refunds" too. */
 static void pass_netting(const Wording *wording)
 {
-    const Field *figure = dataset_only_figure(wording->dataset);
-    mentions_each (m, wording->mentions)
-        if (mention_means(m, CUE_HARD, "net") && figure && figure->column && figure->column->negatives) {
-            m->cue = CUE_DATA;
-            m->sense = "";
-            m->used = TRUE;
-        }
+    gboolean has_negatives = FALSE;
+    fields_each (field, wording->dataset)
+        has_negatives |= field->adds_up && field->column && field->column->negatives;
+    mentions_each (m, wording->mentions) {
+        if (!mention_means(m, CUE_HARD, "net") || !has_negatives ||
+            (m[1].field && !m[1].field->formula && !m[1].field->column->negatives))
+            continue;
+        for (Mention *what = m - 1; what <= m + 1; what += 2)
+            if (what->cue == CUE_NOUN &&
+                (concept_is(what->concept, "refunded") || concept_is(what->concept, "returned")))
+                mention_silence(what);
+        if (!g_str_has_suffix(m->key, " of") || m[1].used)
+            mention_silence(m);
+    }
 }
 
 Wording *wording_read(Dataset *dataset)
@@ -271,9 +191,8 @@ Wording *wording_read_text(Dataset *dataset, const char *text)
     read_sayings(wording->mentions);
     drop_restating_asides(wording->mentions);
     join_bare_orders(wording->mentions);
-    pass_background(wording);
-    chatter_pass(wording->mentions);
-    pass_subjects(wording);
+    denials_pass(wording->mentions);
+    scene_pass(wording);
     pass_replaced(wording->mentions);
     doubt_loose_pronouns(wording);
     return wording;
@@ -286,83 +205,10 @@ void wording_free(Wording *wording)
     g_free(wording);
 }
 
-static gboolean bears_on_data(const Mention *m)
-{
-    return m->field || mention_is_test(m) || mention_computes(m) || m->cue == CUE_KEY ||
-           concept_is_measure(m->concept);
-}
-
-static gboolean is_one_year(const Dataset *dataset)
-{
-    const Field *date = dataset_main_date(dataset);
-    return date && json_array_size(dataset->files) == 1 && date->column->minimum &&
-           !strncmp(date->column->minimum, date->column->maximum, strlen("YYYY"));
-}
-
-/* "The amount billed", or "earnings" where the one figure has a name that the vocabulary lacks. */
-static gboolean means_the_figure(const Mention *m, const Dataset *dataset)
-{
-    const Field *figure = dataset_only_figure(dataset);
-    gboolean is_general = concept_is(m->concept, "amount") || concept_is(m->concept, "sales");
-    return m->cue == CUE_NOUN && !m->field && is_general && figure &&
-           !concept_is_kind(figure->head->concept, CONCEPT_QUANTITY) &&
-           !concept_is(figure->head->concept, "cost") &&
-           (!figure->head->concept || m[1].field == figure || m[-1].field == figure) &&
-           !clause_has(m, mention_picks_rows);
-}
-
-static gboolean is_always_harmless(const Mention *m, const Dataset *dataset)
-{
-    Language language = dataset->job->desk->language;
-    switch (m->cue) {
-    case CUE_UNKNOWN:
-        return stray_is_harmless(m, dataset);
-    case CUE_NARROW: /* "this year" picks nothing out of one year's data, and a lone 小 needs its noun */
-        if (mention_is_han(m) && g_utf8_next_char(m->start) == m->end &&
-            !IS(m + 1, CUE_NOUN, CUE_DATA, CUE_NUMBER, CUE_FUNCTION, CUE_UNKNOWN))
-            return !clause_has(m, mention_picks_rows);
-        return *m->sense && is_one_year(dataset) && !clause_find(m, CUE_DROP);
-    case CUE_DROP: /* "报表和摘要里都要排除" says again where the last filter applies */
-        return mention_is_break(m + 1) && IS(m - 1, CUE_REPORT, CUE_SUMMARY) &&
-               sentence_has(m, mention_is_test);
-    case CUE_NOT:
-        return !clause_has(m, bears_on_data);
-    case CUE_NUMBER:
-        return *m->sense && !IS(m + 1, CUE_PERIOD, CUE_KEY);
-
-    case CUE_COMPARE: /* "up to one total" */
-        return m[1].cue != CUE_NUMBER || (*m[1].sense && m[2].cue == CUE_FUNCTION);
-    case CUE_BOUND:
-        return !IS(m - 1, CUE_NUMBER, CUE_DATE, CUE_UNIT, CUE_FUNCTION, CUE_KEY);
-    case CUE_EDGE:
-    case CUE_WHEN:
-        return !IS(m + 1, CUE_PERIOD, CUE_KEY, CUE_NUMBER) && !(m[1].cue == CUE_NOUN && m[1].joined);
-    case CUE_UNIT: /* "in euros" may ask for a conversion */
-        return !m->linked && !IS(m - 1, CUE_TO, CUE_NOUN, CUE_TIDY, CUE_INSTEAD);
-    case CUE_LANGUAGE:
-        return language_from_code(m->sense) == language;
-    case CUE_DECIMALS:
-        return !*m->sense || m->number == 2;
-    case CUE_PLAIN: /* "the amount paid", as against "paid orders" */
-        return m[-1].cue == CUE_NOUN && m->joined;
-    case CUE_CLEAN:
-    case CUE_FILL:
-        return *m->sense;
-    case CUE_NOUN:
-        return !m->field && !concept_is_measure(m->concept) && !mention_is_test(m);
-    default:
-        return mention_is_break(m) ||
-               IS(m, CUE_MAKE, CUE_DATA, CUE_REPORT, CUE_SUMMARY, CUE_FORMAT, CUE_FILE, CUE_LIMIT, CUE_TO,
-                  CUE_BETWEEN, CUE_SYMBOL, CUE_EQUALS, CUE_ONLY, CUE_KEEP, CUE_WHICH, CUE_APART, CUE_INSTEAD,
-                  CUE_LENGTH, CUE_EXAMPLE);
-    }
-}
-
 char *wording_unexplained(Wording *wording, gboolean (*harmless)(const Mention *mention))
 {
     mentions_each (m, wording->mentions)
-        if (!m->used && !harmless(m) && !is_always_harmless(m, wording->dataset) &&
-            !means_the_figure(m, wording->dataset))
+        if (!m->used && !harmless(m) && !stray_is_harmless(wording, m))
             wording_doubt(wording, m);
     if (!wording->doubt)
         return NULL;

@@ -42,5 +42,8 @@ gboolean mention_computes(const Mention *mention);
 gboolean clause_has(const Mention *member, gboolean (*holds)(const Mention *m));
 gboolean sentence_has(const Mention *member, gboolean (*holds)(const Mention *m));
 
+/* Whether it is a noun for the rows or their figures, which a word before it could narrow. */
+gboolean mention_names_rows(const Mention *mention);
+
 /* Whether it is a verb that drops, keeps or fills rows. */
 gboolean mention_picks_rows(const Mention *mention);
