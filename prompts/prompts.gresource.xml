@@ -22,6 +22,7 @@
     <file>en/reading.txt</file>
     <file>en/remedies.txt</file>
     <file>en/roles.txt</file>
+    <file>en/shapes.txt</file>
     <file>en/team.txt</file>
     <file>en/tools.txt</file>
     <file>en/turn.txt</file>
@@ -48,6 +49,7 @@
     <file>zh/reading.txt</file>
     <file>zh/remedies.txt</file>
     <file>zh/roles.txt</file>
+    <file>zh/shapes.txt</file>
     <file>zh/team.txt</file>
     <file>zh/tools.txt</file>
     <file>zh/turn.txt</file>

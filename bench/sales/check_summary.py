@@ -40,10 +40,14 @@ def values_by(rows: list[Row], grouping: str, table: Table) -> dict[str, Decimal
     return dict(sorted((key[0], value) for key, value in series(rows, [grouping], table).items() if key[0]))
 
 
+def spaced(text: str) -> str:
+    return text.casefold().replace("_", " ")
+
+
 def clauses_of(variant: Variant, sentence: str) -> list[Clause]:
     """A clause that names no group, such as "at 1,200", continues the one before it."""
     named = [table for table in measures(variant)
-             if table.of and all(name.casefold() in sentence.casefold() for name in table.of)]
+             if table.of and all(spaced(name) in spaced(sentence) for name in table.of)]
     clauses: list[Clause] = []
     names = [re.escape(value) for name in variant.named("category") for value in variant.columns[name].values]
     # A name such as "Cold and flu" ends no clause.

@@ -89,9 +89,11 @@ def measure(rows: list[Row], table: Table) -> Decimal:
 
 
 def series(rows: list[Row], by: list[str], table: Table) -> Series:
+    """A group none of whose rows has the figure is left out."""
     groups = defaultdict(list)
     for row in rows:
-        groups[tuple(label_of(row, grouping) for grouping in by)].append(row)
+        if all(isinstance(row[name], Decimal) for name in table.of):
+            groups[tuple(label_of(row, grouping) for grouping in by)].append(row)
     return {labels: measure(members, table) for labels, members in groups.items()}
 
 

@@ -114,7 +114,8 @@ GRegex *phrase_pattern(const char *name)
     if (!g_hash_table_contains(compiled, name)) {
         g_autofree char *pattern =
             g_strdup_printf("(?|%s|%s)", required(LANGUAGE_EN, name), required(LANGUAGE_ZH, name));
-        g_hash_table_insert(compiled, g_strdup(name), g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL));
+        g_hash_table_insert(compiled, g_strdup(name),
+                            g_regex_new(g_strdelimit(pattern, "\n", '|'), G_REGEX_CASELESS, 0, NULL));
     }
     return g_regex_ref(g_hash_table_lookup(compiled, name));
 }

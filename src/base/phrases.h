@@ -16,8 +16,8 @@ void phrase_append(GString *out, Language language, const char *name, ...) G_GNU
 /* The same for a text that is no phrase. */
 char *phrase_fill(const char *text, ...) G_GNUC_NULL_TERMINATED;
 
-/* A phrase that is a regular expression, matching any language's version and ignoring case. Each alternative
- * numbers its groups from 1. The caller owns it. */
+/* A phrase that is a regular expression, matching any line of any language's version and ignoring case. Each
+ * alternative numbers its groups from 1. The caller owns it. */
 GRegex *phrase_pattern(const char *name);
 gboolean phrase_matches(const char *name, const char *text);
 

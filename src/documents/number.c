@@ -27,28 +27,40 @@ static const Affix AFFIXES[] = {
     {"日元", "JPY", 0, TRUE}, {"HK$", "HKD", 0, TRUE},  {"HKD", "HKD", 0, TRUE},  {"港元", "HKD", 0, TRUE},
     {"港币", "HKD", 0, TRUE}, {"NT$", "TWD", 0, TRUE},  {"R$", "BRL", 0, FALSE},  {"CHF", "CHF", 0, FALSE},
     {"CAD", "CAD", 0, FALSE}, {"AUD", "AUD", 0, FALSE}, {"₹", "₹", 0, TRUE},      {"₩", "₩", 0, TRUE},
-    {"₽", "₽", 0, FALSE}, {"千", NULL, 3, TRUE},    {"万", NULL, 4, TRUE},    {"萬", NULL, 4, TRUE},
-    {"百万", NULL, 6, TRUE},  {"亿", NULL, 8, TRUE},    {"億", NULL, 8, TRUE},
+    {"₽", "₽", 0, FALSE}, {"Rs.", "₹", 0, TRUE},    {"Rs ", "₹", 0, TRUE},    {"INR", "₹", 0, TRUE},
+    {"A$", "AUD", 0, TRUE},   {"AU$", "AUD", 0, TRUE},  {"C$", "CAD", 0, TRUE},   {"CA$", "CAD", 0, TRUE},
+    {"NZ$", "NZD", 0, TRUE},  {"NZD", "NZD", 0, TRUE},  {"S$", "SGD", 0, TRUE},   {"SGD", "SGD", 0, TRUE},
+    {"AED", "AED", 0, TRUE},  {"ZAR", "ZAR", 0, FALSE}, {"SEK", "SEK", 0, FALSE}, {"KES", "KES", 0, TRUE},
+    {"KSh", "KES", 0, TRUE},  {"₦", "₦", 0, TRUE},      {"₱", "₱", 0, TRUE},      {"฿", "฿", 0, TRUE},
+    {"千", NULL, 3, TRUE},    {"万", NULL, 4, TRUE},    {"萬", NULL, 4, TRUE},    {"百万", NULL, 6, TRUE},
+    {"亿", NULL, 8, TRUE},    {"億", NULL, 8, TRUE},
 };
 
 /* Spellings that can end a cell, and their units. */
 static const char *const MEASURES[][2] = {
-    {"kg", "kg"},     {"公斤", "kg"},  {"千克", "kg"},   {"斤", "斤"},      {"lbs", "lb"},
-    {"lb", "lb"},     {"tonnes", "t"}, {"吨", "t"},      {"t", "t"},        {"litres", "l"},
-    {"liters", "l"},  {"升", "l"},     {"L", "l"},       {"gal", "gal"},    {"gallons", "gal"},
-    {"ml", "ml"},     {"g", "g"},      {"克", "g"},      {"oz", "oz"},      {"tons", "t"},
-    {"ft", "ft"},     {"yd", "yd"},    {"yards", "yd"},  {"mi", "mi"},      {"min", "min"},
-    {"mins", "min"},  {"分钟", "min"}, {"boxes", "box"}, {"cases", "case"}, {"bags", "bag"},
-    {"km", "km"},     {"公里", "km"},  {"miles", "mi"},  {"米", "m"},       {"metres", "m"},
-    {"meters", "m"},  {"板", "板"},    {"筐", "筐"},     {"束", "束"},      {"只", "pcs"},
-    {"条", "pcs"},    {"包", "包"},    {"辆", "pcs"},    {"节", "节"},      {"kWh", "kWh"},
-    {"度", "kWh"},    {"方", "m³"},    {"hours", "h"},   {"hrs", "h"},      {"小时", "h"},
-    {"h", "h"},       {"days", "d"},   {"天", "d"},      {"nights", "d"},   {"晚", "d"},
-    {"units", "pcs"}, {"pcs", "pcs"},  {"件", "pcs"},    {"个", "pcs"},     {"台", "pcs"},
-    {"份", "pcs"},    {"张", "pcs"},   {"本", "pcs"},    {"套", "套"},      {"杯", "杯"},
-    {"瓶", "瓶"},     {"盒", "盒"},    {"箱", "箱"},     {"袋", "袋"},      {"桶", "桶"},
-    {"人", "人"},     {"次", "次"},
+    {"kg", "kg"},      {"公斤", "kg"},   {"千克", "kg"},    {"lbs", "lb"},      {"lb", "lb"},
+    {"tonnes", "t"},   {"吨", "t"},      {"t", "t"},        {"litres", "l"},    {"liters", "l"},
+    {"升", "l"},       {"L", "l"},       {"gal", "gal"},    {"gallons", "gal"}, {"ml", "ml"},
+    {"g", "g"},        {"克", "g"},      {"oz", "oz"},      {"tons", "t"},      {"ft", "ft"},
+    {"yd", "yd"},      {"yards", "yd"},  {"mi", "mi"},      {"min", "min"},     {"mins", "min"},
+    {"分钟", "min"},   {"boxes", "box"}, {"cases", "case"}, {"bags", "bag"},    {"km", "km"},
+    {"公里", "km"},    {"miles", "mi"},  {"米", "m"},       {"metres", "m"},    {"meters", "m"},
+    {"只", "pcs"},     {"条", "pcs"},    {"辆", "pcs"},     {"kWh", "kWh"},     {"度", "kWh"},
+    {"方", "m³"},      {"hours", "h"},   {"hrs", "h"},      {"小时", "h"},      {"h", "h"},
+    {"days", "d"},     {"天", "d"},      {"nights", "d"},   {"晚", "d"},        {"units", "pcs"},
+    {"pcs", "pcs"},    {"件", "pcs"},    {"个", "pcs"},     {"台", "pcs"},      {"份", "pcs"},
+    {"张", "pcs"},     {"本", "pcs"},    {"kW", "kW"},      {"MWh", "MWh"},     {"m3", "m³"},
+    {"m³", "m³"},      {"立方米", "m³"}, {"m2", "m²"},      {"m²", "m²"},       {"㎡", "m²"},
+    {"平米", "m²"},    {"平方米", "m²"}, {"sq ft", "ft²"},  {"acres", "acre"},  {"ha", "ha"},
+    {"words", "word"}, {"字", "word"},   {"pages", "page"}, {"页", "page"},     {"minutes", "min"},
+    {"hr", "h"},       {"课时", "课时"}, {"pts", "pt"},     {"points", "pt"},   {"pax", "人"},
+    {"people", "人"},  {"位", "人"},     {"人次", "人"},    {"册", "pcs"},      {"头", "pcs"},
+    {"间", "pcs"},     {"支", "pcs"},    {"kgs", "kg"},     {"pallets", "板"},  {"bottles", "瓶"},
 };
+
+/* Each of these is a unit of its own. */
+#define CLASSIFIERS                                                                                          \
+    "斤板筐束包节套杯瓶盒箱袋桶人次亩双单分扎棵株盆枝根片卷捆罐篮车趟场例户家把粒颗尾羽串碗桌票笔匹副对部枚"
 
 static const double POWERS[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
@@ -82,12 +94,26 @@ static gboolean take_measure(Scan *scan, Number *number)
             number->unit = MEASURES[i][1];
             return number->measured = TRUE;
         }
-    return FALSE;
+    if (!scan->count || number->unit || strlen(scan->at) != strlen("扎") ||
+        !g_utf8_validate(scan->at, -1, NULL) || !strstr(CLASSIFIERS, scan->at))
+        return FALSE;
+    number->unit = g_intern_string(scan->at);
+    scan->at += strlen(scan->at);
+    return number->measured = TRUE;
+}
+
+/* The "/kg" of a price. */
+static gboolean take_denominator(Scan *scan, const Number *number)
+{
+    if (!scan->count || !number->unit || *scan->at != '/' || !scan->at[1] || strpbrk(scan->at, "0123456789"))
+        return FALSE;
+    scan->at += strlen(scan->at);
+    return TRUE;
 }
 
 static gboolean take_affix(Scan *scan, Number *number)
 {
-    if (take_measure(scan, number))
+    if (take_measure(scan, number) || take_denominator(scan, number))
         return TRUE;
     for (const Affix *affix = AFFIXES; affix < AFFIXES + G_N_ELEMENTS(AFFIXES); affix++) {
         if ((*affix->text | 0x20) != (*scan->at | 0x20) ||

@@ -48,6 +48,8 @@ char *caveats_obstacle(const Dataset *dataset, const json_t *table)
         const Concept *concept = field->head->concept;
         gboolean is_main =
             concept_is(concept, "amount") || concept_is(concept, "sales") || concept_is(concept, "price");
+        is_main |= field->column && json_object_size(field->column->units) > 1 &&
+                   uses(table, "groups", field) && field->column->distinct * 2 > dataset->table->rows;
         if (field->role == FIELD_TEXT && is_main && field->column->distinct > 1 &&
             !is_an_id(dataset, field) && dataset->job->small)
             return phrase(language, "aggregate.not_numbers", "column", field->name, NULL);

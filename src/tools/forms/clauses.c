@@ -3,6 +3,7 @@
 #include "tools/forms/figures.h"
 #include "tools/forms/idioms.h"
 #include "tools/forms/remarks.h"
+#include "tools/forms/shapes.h"
 
 static gboolean is_bullet(const Mention *m)
 {
@@ -46,7 +47,8 @@ static gboolean has_imperative(const Mention *first)
                                        !mention_is_article(m) && !g_str_equal(m->key, "attached")));
         gboolean is_question_word = mention_means(m, CUE_WANT, "what");
         if ((m->cue == CUE_WANT && !is_question_word) ||
-            ((m->cue == CUE_MAKE || is_question_word) && (!has_subject || m[-1].cue == CUE_TO)))
+            (((m->cue == CUE_MAKE && m->end[-1] != 's') || is_question_word) &&
+             (!has_subject || m[-1].cue == CUE_TO)))
             return TRUE;
     }
     return FALSE;
@@ -159,6 +161,7 @@ static gboolean says_nothing(const Mention *m)
 
 void mentions_condense(Mentions *mentions)
 {
+    shapes_read(mentions);
     pass_layout_marks(mentions);
     idioms_read_split_verbs(mentions);
     remarks_read(mentions);
@@ -174,6 +177,9 @@ void mentions_condense(Mentions *mentions)
         m->refers = mention_means(m + 1, CUE_STOP, "them") || mention_means(m - 1, CUE_STOP, "them");
         m->joined = joined;
         m->linked = linked;
+        m->definite = (mention_is_article(m - 1) && *m[-1].key != 'a') ||
+                      mention_means(m - 1, CUE_TELLS, "own") ||
+                      (m[-1].definite && IS(m - 1, CUE_UNKNOWN, CUE_PLAIN));
         if (!dropped)
             g_array_append_val(kept, *m);
         joined = !dropped;

@@ -152,8 +152,8 @@ static gboolean is_harmless(const Mention *m)
         return *m->sense || m[-1].cue != CUE_MAKE || mention_means(m - 1, CUE_MAKE, "say") ||
                sentence_has(m, asks_for_advice);
     case CUE_HARD:
-        return (m->told && !g_str_equal(m->sense, "scale")) || g_str_equal(m->sense, "draw") ||
-               g_str_equal(m->sense, "join") || IS(m - 1, CUE_DROP, CUE_NOT);
+        return ((m->told || m->definite) && !g_str_equal(m->sense, "scale")) ||
+               g_str_equal(m->sense, "draw") || g_str_equal(m->sense, "join") || IS(m - 1, CUE_DROP, CUE_NOT);
     case CUE_NOUN:
         return layout_covers(m) || concept_is(m->concept, "sales") || concept_is(m->concept, "amount");
     case CUE_DROP:

@@ -35,7 +35,7 @@ static void part_clear(gpointer data)
 
 static void add_fault(Part *part, FaultKind kind, const Field *field, const char *value)
 {
-    g_array_append_vals(part->faults, &(Fault){kind, field, value}, 1);
+    g_array_append_vals(part->faults, &(Fault){kind, field, value, FALSE}, 1);
 }
 
 static gboolean has_gaps(const Field *field)
@@ -61,7 +61,8 @@ static void take_value(Part *part, const Dataset *dataset, const Mention *m)
             json_object_iter_at(field->values, json_string_value(json_array_get(cells, 0))));
         gboolean is_rare = value && json_object_size(m->values) == 1 &&
                            json_int(field->values, value) * RARE < dataset->table->rows;
-        add_fault(part, FAULT_VALUE, field, is_rare ? value : NULL);
+        gboolean is_cited = m->concept || g_str_has_prefix(m->start, value ?: "");
+        g_array_append_vals(part->faults, &(Fault){FAULT_VALUE, field, is_rare ? value : NULL, is_cited}, 1);
     }
 }
 
@@ -210,19 +211,24 @@ static void find_placeholders(Part *part, const Field *field)
     }
 }
 
-/* A part such as "lose any with no weight" may not use the column's name. It then means the figure that has
- * gaps, or with "either", all of them. */
+/* A part such as "lose any with no weight" may not use the column's name. It then means the one column or
+ * figure that has gaps, or with "either", all such figures. */
 static void find_blanks(Part *part, const Dataset *dataset)
 {
-    guint figures = 0;
-    fields_each (field, dataset)
-        figures += field->column && field->role == FIELD_MEASURE && has_gaps(field);
+    guint columns = 0, figures = 0;
+    fields_each (field, dataset) {
+        columns += field->column && has_gaps(field);
+        figures += field->column && has_gaps(field) && field->role == FIELD_MEASURE;
+    }
+    gboolean is_unnamed = !part->fields->len && !part->faults->len && !part_says(part, "format");
     gboolean means_figures =
-        !part->fields->len && !part->faults->len && !part_says(part, "format") &&
-        (part_says(part, "some_figure") || (figures == 1 && part_says(part, "a_figure")));
+        is_unnamed && (part_says(part, "some_figure") || (figures == 1 && part_says(part, "a_figure")));
+    gboolean means_the_one = is_unnamed && !part->names_id && columns == 1 && part_says(part, "unfilled");
     fields_each (field, dataset)
         if (field->column && has_gaps(field) &&
-            (means_figures ? field->role == FIELD_MEASURE : g_ptr_array_find(part->fields, field, NULL)))
+            (means_the_one   ? field->column->blanks * RARE < dataset->table->rows
+             : means_figures ? field->role == FIELD_MEASURE
+                             : g_ptr_array_find(part->fields, field, NULL)))
             add_fault(part, FAULT_BLANK, field, NULL);
 }
 
@@ -256,7 +262,7 @@ static void find_repeats(Part *part, const Dataset *dataset)
 static void read_part(Part *part, const Dataset *dataset, const Mentions *mentions)
 {
     part->text = g_strndup(part->start, (gsize)(part->end - part->start));
-    part->words = g_strdup(part->text);
+    part->words = words_simplify(part->text);
     part->fields = g_ptr_array_new();
     part->faults = g_array_new(FALSE, FALSE, sizeof(Fault));
     mentions_each (m, mentions)

@@ -17,6 +17,7 @@ typedef struct {
     FaultKind kind;
     const Field *field;
     const char *value;
+    gboolean is_cited; /* of a value: it is written as one, and not as an everyday word */
 } Fault;
 
 /* Owns its strings and arrays. */

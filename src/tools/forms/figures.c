@@ -77,7 +77,8 @@ static void read_date_part(Mentions *mentions, Mention *m)
         m->span.first_month = next_integer(&months);
         m->span.last_month = *months ? next_integer(&months) : m->span.first_month;
         m->cue = CUE_DATE;
-    } else if (is_small(m, 12) && m[1].cue == CUE_TO && is_small(m + 2, 12) && is_han_unit(m + 3, "month")) {
+    } else if (is_small(m, 12) && (IS(m + 1, CUE_TO, CUE_AND) || mention_means(m + 1, CUE_COMMA, "list")) &&
+               is_small(m + 2, 12) && is_han_unit(m + 3, "month")) {
         m->span.first_month = m->span.last_month = (int)m->number;
         m->cue = CUE_DATE;
     } else if (is_small(m, 12) && is_han_unit(m + 1, "month")) {
@@ -136,8 +137,9 @@ static gboolean is_upper_bound(const Mention *m)
 static Mention *join_limit(Mentions *mentions, Mention *number)
 {
     Mention *first = number - (is_upper_bound(number - 1) ? 1 : 0);
-    for (int back = 2; back <= BORDERS && mention_means(number - 1, CUE_COMPARE, "above"); back++)
-        first = IS(number - back, CUE_NOT, CUE_DROP) ? number - back : first; /* "not longer than" */
+    /* Nobody asks for "over 200 characters" but after a "nothing" or a "not". */
+    for (int back = 1; back <= BORDERS && mention_means(number - 1, CUE_COMPARE, "above"); back++)
+        first = back == 1 || IS(number - back, CUE_NOT, CUE_DROP) ? number - back : first;
     if ((number[-1].cue == CUE_TO || mention_means(number - 1, CUE_AND, "or")) &&
         number[-2].cue == CUE_NUMBER)
         first = number - 2;

@@ -53,8 +53,8 @@ static void read_drawings(Mentions *mentions)
 {
     mentions_each (m, mentions) {
         if (!mention_means(m, CUE_CHART, "") || m[1].cue == CUE_MAKE || sentence_find(m, CUE_SUGGEST) ||
-            sentence_find(m, CUE_WHICH) || sentence_find(m, CUE_SUMMARY) || IS(m - 1, CUE_NOT, CUE_DROP) ||
-            IS(m - 2, CUE_NOT, CUE_DROP))
+            sentence_find(m, CUE_WHICH) || sentence_find(m, CUE_SUMMARY) || sentence_find(m, CUE_LIMIT) ||
+            IS(m - 1, CUE_NOT, CUE_DROP) || IS(m - 2, CUE_NOT, CUE_DROP))
             continue;
         recast(m, CUE_REPORT, "drawn");
         clause_each (verb, m)
@@ -132,6 +132,18 @@ static void read_mended_signs(Mentions *mentions)
     }
 }
 
+/* "Which show filled the most seats" and "再补一行" mend no cell. */
+static gboolean fills_nothing(const Mention *m)
+{
+    if (!mention_means(m, CUE_FILL, "") || m->refers || sentence_has(m, mention_is_test) ||
+        (mention_is_break(m - 1) && !mention_is_han(m)))
+        return FALSE;
+    for (const Mention *after = m + 1; !IS(after, CUE_END, CUE_COMMA, CUE_BORDER); after++)
+        if (could_be_filler(after) || after->cue == CUE_FUNCTION)
+            return FALSE;
+    return TRUE;
+}
+
 /* "Three sentences max" asks for no maximum, "fix what needs fixing" for all the cleaning, and "I will fill
  * them in" for none. */
 static void read_loose_words(Mentions *mentions)
@@ -144,7 +156,7 @@ static void read_loose_words(Mentions *mentions)
         gboolean is_limit = mention_means(m, CUE_FUNCTION, "max") && ends && clause_find(m, CUE_LIMIT);
         gboolean is_put_off = m->cue == CUE_FILL && sentence_find(m, CUE_KEEP) &&
                               (m[-1].cue == CUE_NOT || (m->told && mention_is_break(m + 1)));
-        if (is_limit || is_put_off)
+        if (is_limit || is_put_off || fills_nothing(m))
             recast(m, CUE_DATA, "");
         else if (g_str_equal(m->key, "fix") && ends && !m->refers && !earlier_in_sentence(m, CUE_BLANK) &&
                  !sentence_find(m, CUE_SIGN) && !clause_find(m, CUE_DUPLICATE))

@@ -109,14 +109,41 @@ static void count_noun(Wording *wording, Mention *count, Mention *noun)
     if (sold) /* "how many items" may mean units or kinds, so both are given */
         noun->field = dataset_find(wording->dataset, FIELD_MEASURE, "quantity");
     else if (!noun->field && !is_record(noun) && !concept_is(noun->concept, "sales") &&
+             !(wording->is_cleaned && !concept_is(noun->concept, "customer")) &&
              !names_the_rows(wording, noun))
         wording_doubt(wording, noun);
+}
+
+/* "案件数量" counts rows where the table has only money in it. */
+static gboolean is_number_of_rows(const Dataset *dataset, const Mention *m)
+{
+    gboolean has_quantities = FALSE;
+    fields_each (field, dataset)
+        has_quantities |= field->adds_up && !concept_is_kind(field->head->concept, CONCEPT_MONEY);
+    return m->cue == CUE_NOUN && !m->field && !has_quantities && concept_is(m->concept, "quantity") &&
+           (strstr(m->key, "数") || g_str_equal(m->key, "volume"));
+}
+
+/* The figure 套数, for "多少套". */
+static const Field *figure_counted_in(const Dataset *dataset, const Mention *count)
+{
+    const char *unit = g_str_has_suffix(count->key, "多 少") ? count->end : g_utf8_prev_char(count->end);
+    fields_each (field, dataset)
+        if (field->adds_up && mention_is_han(count) && strstr(count->key, "多 少") &&
+            g_utf8_get_char(field->name) == g_utf8_get_char(unit))
+            return field;
+    return NULL;
 }
 
 static void read_count(Wording *wording, Mention *count)
 {
     Mention *before = count - 1;
     Mention *after = mention_beside(count, 1);
+    if (figure_counted_in(wording->dataset, count)) {
+        count->field = figure_counted_in(wording->dataset, count);
+        count->cue = CUE_NOUN;
+        return;
+    }
     /* "收入总数" is a sum of money, while "销售总数" counts sales. */
     if (g_str_equal(count->key, "总 数") && mention_is_measure(before) &&
         !g_str_equal(before->key, "销 售")) {
@@ -126,6 +153,11 @@ static void read_count(Wording *wording, Mention *count)
     }
     gboolean follows = count->joined && can_be_counted(before) &&
                        (!mention_is_measure(before) || concept_is(before->concept, "sales"));
+    if (mention_is_character(count) && !count->field &&
+        !(count->joined && IS(before, CUE_NOUN, CUE_UNKNOWN, CUE_DATA))) {
+        count->used = TRUE; /* "年度数" and "两个口径的数" are just figures */
+        return;
+    }
     gboolean of_quantity = count->field && count->field->role == FIELD_MEASURE;
     if (of_quantity && !(follows && !concept_is(before->concept, "product") && !mention_is_measure(before)) &&
         after->cue != CUE_NOUN) {
@@ -248,10 +280,12 @@ static void pass_per_record(Wording *wording, Mention *m)
     const Mention *function = function_near(m);
     gboolean averaged = function && g_str_equal(function->sense, "mean") &&
                         (mention_means(m - 1, CUE_GROUP, "each") || function + 1 == m);
-    if (!is_record(m) || !(averaged || (m[-1].cue == CUE_GROUP && !m->field)))
+    averaged |= m == function && concept_is(m->concept, "order"); /* 客单价 */
+    if (!(is_record(m) || (averaged && m == function)) ||
+        !(averaged || (m[-1].cue == CUE_GROUP && !m->field)))
         return;
-    m->used = TRUE;
-    m[-1].used |= m[-1].cue == CUE_GROUP;
+    m->used = m != function;
+    m[-1].used |= m[-1].cue == CUE_GROUP && m != function;
     const Dataset *dataset = wording->dataset;
     if (m->field && !m->weak && dataset_repeats(dataset, m->field) > dataset_duplicates(dataset))
         wording_doubt(wording, m);
@@ -264,7 +298,8 @@ void keys_read(Wording *wording)
             pass_per_record(wording, m);
     pass_modifiers(wording);
     mentions_each (m, wording->mentions) {
-        if (!m->used && m->cue == CUE_DISTINCT && m[1].cue == CUE_NOUN && !clause_find(m, CUE_FUNCTION))
+        if (!m->used && ((m->cue == CUE_DISTINCT && m[1].cue == CUE_NOUN && !clause_find(m, CUE_FUNCTION)) ||
+                         is_number_of_rows(wording->dataset, m)))
             *m = (Mention){m->start,           m->end, m->key, CUE_FUNCTION, "count", .sentence = m->sentence,
                            .clause = m->clause};
         if (!m->used && mention_means(m, CUE_FUNCTION, "count"))

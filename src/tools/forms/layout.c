@@ -1,6 +1,7 @@
 #include "tools/forms/layout.h"
 
 #include "tools/forms/conditions.h"
+#include "tools/forms/filters.h"
 #include "tools/forms/formulas.h"
 #include "tools/forms/keys.h"
 #include "tools/forms/measures.h"
@@ -224,6 +225,24 @@ static void split_by_values(json_t *table)
     }
 }
 
+/* "2025 sales" picks no rows where all are of 2025, and so leaves those without a date in. */
+static void drop_idle_dates(const Dataset *dataset, json_t *filters)
+{
+    for (gsize i = json_array_size(filters); i-- > 0;) {
+        const json_t *filter = json_array_get(filters, i);
+        const Field *field = dataset_field(dataset, json_text(filter, "column"));
+        g_autofree char *removes = field->role == FIELD_DATE && json_text_is(filter, "test", "between")
+                                       ? filter_removes(dataset, filter, NULL)
+                                       : NULL;
+        g_autoptr(json_t) found =
+            removes ? dataset_query(dataset, 1, NULL, "SELECT 1 FROM %s WHERE %s IS NOT NULL AND %s LIMIT 1",
+                                    dataset->from->str, field->sql, removes)
+                    : NULL;
+        if (found && !result_cell(found, 0, 0))
+            json_array_remove(filters, i);
+    }
+}
+
 /* Periods and numbers have an order of their own, and names do not. */
 static void put_largest_first(const Dataset *dataset, json_t *table)
 {
@@ -249,6 +268,9 @@ json_t *layout_read(Wording *wording)
         apply_condition(&layout, &g_array_index(conditions, Condition, i));
     json_each (table, layout.tables) {
         split_by_values(table);
+        drop_idle_dates(wording->dataset, member(table, "filters"));
+        if (!json_text(table, "order"))
+            measures_order(wording, member(table, "measures"));
         put_largest_first(wording->dataset, table);
         json_object_del(table, "sentence");
     }

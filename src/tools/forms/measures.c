@@ -199,3 +199,28 @@ json_t *measures_read(Wording *wording, Mention *first)
     }
     return measures;
 }
+
+static int firmness(const Wording *wording, const json_t *measure)
+{
+    gboolean counts =
+        json_text_is(measure, "function", "count") || json_text_is(measure, "function", "distinct");
+    int naming = 0;
+    gboolean is_worded = FALSE;
+    mentions_each (m, wording->mentions) {
+        if (mention_is_measure(m) && !m->used && json_text_is(measure, "column", m->field->name))
+            naming = MAX(naming, m->exact || m->field->formula ? 3 : 2);
+        is_worded |= m->cue == CUE_FUNCTION && !m->used &&
+                     (counts ? g_str_equal(m->sense, "count") : json_text_is(measure, "function", m->sense));
+    }
+    return naming + (!is_worded ? 0 : json_text_is(measure, "function", "sum") ? 1 : 2);
+}
+
+void measures_order(const Wording *wording, json_t *measures)
+{
+    gsize firmest = 0;
+    json_each (measure, measures)
+        if (firmness(wording, measure) > firmness(wording, json_array_get(measures, firmest)))
+            firmest = measure_index;
+    if (firmest && !json_array_insert(measures, 0, json_array_get(measures, firmest)))
+        json_array_remove(measures, firmest + 1);
+}

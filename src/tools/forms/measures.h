@@ -15,3 +15,6 @@ json_t *measures_implied(const Wording *wording);
 
 /* Appends those of `added` that are not there yet. */
 void measures_extend(json_t *measures, const json_t *added);
+
+/* Puts first the measure that a summary should speak of: one that the request spells out. */
+void measures_order(const Wording *wording, json_t *measures);

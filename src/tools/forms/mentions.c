@@ -95,6 +95,17 @@ static gboolean is_file_name(const char *key)
     return dot && g_ascii_isalpha(dot[1]);
 }
 
+/* "保存为新通知.txt" names a new file, though an input is called 通知.txt. */
+static gboolean is_inside_new_name(const char *text, const char *start)
+{
+    const char *from = start;
+    for (int i = 0; i < LONGEST_WORD && from > text; i++)
+        from = g_utf8_prev_char(from);
+    g_autofree char *before = g_strndup(from, (gsize)(start - from));
+    return g_regex_match_simple(
+        "(?:[存出名写][为成到入至]|生成|叫做?)(?:(?![" BEFORE_FILE_NAME "做])\\p{Han}){1,6}$", before, 0, 0);
+}
+
 /* Where the name that ends with this unit starts. */
 static const char *file_start(const char *text, const Unit *unit, const json_t *files)
 {
@@ -105,7 +116,7 @@ static const char *file_start(const char *text, const Unit *unit, const json_t *
         if (length <= unit->end - text && g_str_has_prefix(unit->end - length, name))
             start = MIN(start, unit->end - length);
     }
-    if (start < unit->start || g_ascii_isalpha(*start))
+    if (start < unit->start ? !is_inside_new_name(text, start) : g_ascii_isalpha(*start))
         return start;
     for (const char *at; (at = g_utf8_find_prev_char(text, start)) && is_han(at); start = at)
         if (g_utf8_strchr(BEFORE_FILE_NAME, -1, g_utf8_get_char(at)))

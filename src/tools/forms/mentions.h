@@ -26,10 +26,11 @@ typedef struct {
     double number;
     Span span;
     guint sentence, clause;
-    gboolean joined; /* it directly follows the mention before it */
-    gboolean linked; /* a word such as "of" or "with" stands before it */
-    gboolean told;   /* its clause states something, and asks for nothing in so many words */
-    gboolean refers; /* "them" or "those" goes with it */
+    gboolean joined;   /* it directly follows the mention before it */
+    gboolean linked;   /* a word such as "of" or "with" stands before it */
+    gboolean definite; /* "the" or "our" introduces it */
+    gboolean told;     /* its clause states something, and asks for nothing in so many words */
+    gboolean refers;   /* "them" or "those" goes with it */
     gboolean used;
 
     const Field *field;

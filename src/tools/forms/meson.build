@@ -40,6 +40,7 @@ sources += files(
   'scrub.c',
   'section.c',
   'series.c',
+  'shapes.c',
   'sources.c',
   'spelling.c',
   'states.c',

@@ -158,6 +158,18 @@ static const Field *only_figure(const Dataset *dataset)
     return only && only->column && only->column->type == COLUMN_NUMBER ? only : NULL;
 }
 
+/* "product line", where the column is called "line". */
+static const Field *named_by_ending(const Dataset *dataset, const Mention *m)
+{
+    fields_each (field, dataset) {
+        g_autofree char *key = words_key(field->spaced);
+        g_autofree char *ending = g_strconcat(" ", key, NULL);
+        if (m->cue == CUE_NOUN && g_str_has_suffix(m->key, ending))
+            return field;
+    }
+    return NULL;
+}
+
 static const Field *stand_in(const Dataset *dataset, const Concept *concept)
 {
     if (concept_is(concept, "date"))
@@ -188,8 +200,10 @@ static void bind_field(Mentions *mentions, Mention *m, const Dataset *dataset)
     int score = 0;
     while (length && !(score = best_fit(dataset, m, length, &m->field)))
         length--;
-    if (score < HAS_HEAD && length <= 1 && stand_in(dataset, m->concept)) {
-        m->field = stand_in(dataset, m->concept);
+    const Field *other =
+        score < HAS_HEAD && length <= 1 ? stand_in(dataset, m->concept) ?: named_by_ending(dataset, m) : NULL;
+    if (other) {
+        m->field = other;
         return;
     }
     m->weak = score && score < HAS_HEAD;

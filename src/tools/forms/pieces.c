@@ -32,7 +32,8 @@ gboolean work_is_declined(const Mention *m)
 {
     const Mention *before = m - 1 - (m[-1].cue == CUE_MAKE);
     return (work_named(m) || m->cue == CUE_CHART) && !mention_means(m, CUE_CLEAN, "done") &&
-           IS(before, CUE_NOT, CUE_DROP) && !mention_means(before, CUE_DROP, "") && !m->linked &&
+           IS(before, CUE_NOT, CUE_DROP) && !mention_means(before, CUE_DROP, "") &&
+           !(mention_means(before, CUE_DROP, "lack") && mention_is_han(before)) && !m->linked &&
            mention_is_break(m + 1);
 }
 

@@ -13,17 +13,22 @@ static gboolean is_date(const Mention *m)
     return m->cue == CUE_DATE || (m->cue == CUE_NUMBER && m->span.year && m[1].cue != CUE_UNIT);
 }
 
-/* A date without a year takes it from its sentence, or from data that lies within one year. 0 if neither. */
+/* A date without a year takes it from its sentence, or from data that lies within twelve months. 0 if
+ * neither. */
 static int year_of(const Mention *date, const Field *field)
 {
     for (int step = -1; step <= 1; step += 2)
         for (const Mention *m = date; !IS(m, CUE_BORDER, CUE_END); m += step)
             if (is_date(m) && m->span.year)
                 return m->span.year;
-    const Column *column = field->column;
-    return column->minimum && !strncmp(column->minimum, column->maximum, 4)
-               ? (int)g_ascii_strtoll(column->minimum, NULL, 10)
-               : 0;
+    const char *first = field->column->minimum, *last = field->column->maximum;
+    if (!first)
+        return 0;
+    int year = (int)g_ascii_strtoll(first, NULL, 10);
+    int years = (int)g_ascii_strtoll(last, NULL, 10) - year;
+    if (years > 1 || (years && strncmp(last + 4, first + 4, strlen("-MM")) >= 0))
+        return 0;
+    return year + (years && date->span.last_month < g_ascii_strtoll(first + strlen("YYYY-"), NULL, 10));
 }
 
 static gboolean append_day(json_t *values, const Mention *date, const Field *field, gboolean last)

@@ -1,6 +1,7 @@
 #include "tools/forms/questions.h"
 
 #include "base/phrases.h"
+#include "tools/forms/repeats.h"
 
 #define NO_COLUMN "none"
 
@@ -31,24 +32,42 @@ static gboolean is_mentioned(const Wording *wording, const Field *field)
     return FALSE;
 }
 
+static gboolean is_of_kinds(const Field *field)
+{
+    return concept_is(field->head->concept, "category") || concept_is(field->head->concept, "type") ||
+           concept_is(field->head->concept, "product");
+}
+
 /* A column whose name the vocabulary knows would have matched a word in its own language. */
 static json_t *candidates(const Wording *wording, const Mention *m)
 {
     json_t *names = json_array();
     fields_each (field, wording->dataset) {
         gboolean obscure = !field->head->concept ||
+                           (is_of_kinds(field) && (wording->is_cleaned || !m->concept)) ||
                            (m->cue == CUE_UNKNOWN && mention_is_han(m) != mention_is_han(field->head));
-        if (obscure && field->role == FIELD_TEXT && !is_mentioned(wording, field))
+        if (obscure && field->role == FIELD_TEXT && !repeats_identifies(wording->dataset, field) &&
+            !is_mentioned(wording, field))
             json_append_text(names, field->name);
     }
     return names;
+}
+
+/* Where the table has one column to group by, there is nothing to ask. */
+static const Field *only_candidate(const Wording *wording, const Mention *m)
+{
+    guint columns = 0;
+    fields_each (field, wording->dataset)
+        columns += field->role == FIELD_TEXT && !repeats_identifies(wording->dataset, field);
+    g_autoptr(json_t) names = candidates(wording, m);
+    return columns == 1 ? dataset_field(wording->dataset, json_string_value(json_array_get(names, 0))) : NULL;
 }
 
 static json_t *find_questions(const Wording *wording)
 {
     json_t *properties = json_object();
     mentions_each (m, wording->mentions) {
-        g_autoptr(json_t) names = is_open(m) ? candidates(wording, m) : NULL;
+        g_autoptr(json_t) names = is_open(m) && !only_candidate(wording, m) ? candidates(wording, m) : NULL;
         g_autofree char *word = mention_text(m);
         if (!json_array_size(names) || json_array_size(names) > MOST_COLUMNS ||
             json_object_size(properties) == MOST_QUESTIONS)
@@ -106,7 +125,9 @@ void questions_apply(Wording *wording, const json_t *answers, json_t *notes)
 {
     mentions_each (m, wording->mentions) {
         g_autofree char *word = mention_text(m);
-        const Field *field = is_open(m) ? dataset_field(wording->dataset, json_text(answers, word)) : NULL;
+        const Field *field = is_open(m) ? only_candidate(wording, m)
+                                              ?: dataset_field(wording->dataset, json_text(answers, word))
+                                        : NULL;
         if (!field)
             continue;
         m->cue = CUE_NOUN;

@@ -185,11 +185,13 @@ static gboolean renames(const json_t *form, const Field *field, const char *to)
 }
 
 /* A value that is itself what should be written is no fault. */
-static gboolean mend_value(json_t *form, Run run, const Fault *fault, guint remedy, const Part *source)
+static gboolean mend_value(json_t *form, Run run, const Part *part, const Fault *fault, guint remedy,
+                           const Part *source)
 {
     g_autofree char *filler = remedy == REMEDY_WRITE ? filler_of(source) : NULL;
     if (remedy == REMEDY_DROP)
-        return fault->value && !part_says(source, "omit") && drop_rows(form, fault, "is", fault->value);
+        return fault->value && (fault->is_cited || source == part || part->is_item) &&
+               !part_says(source, "omit") && drop_rows(form, fault, "is", fault->value);
     if (fills(run, fault->field))
         return TRUE;
     if (!filler || !json_object_get(fault->field->values, filler))
@@ -200,15 +202,31 @@ static gboolean mend_value(json_t *form, Run run, const Fault *fault, guint reme
                json_pack("{ss ss ss}", "column", fault->field->name, "from", fault->value, "to", filler));
 }
 
-/* "Drop the earlier one" keeps the last. NULL if the run does not say, or says both. */
+static gboolean names_an_edge(const Part *part)
+{
+    return part_says(part, "first") || part_says(part, "last");
+}
+
+static gboolean rejects(const Part *part)
+{
+    return remedies_in(part) == REMEDY_DROP || part_says(part, "outdated");
+}
+
+/* "Drop the earlier one" and "it replaces the earlier one" keep the last. The verdict may come a part later.
+ * NULL if the run gives none, or both. */
 static const char *survivor(Run run)
 {
     gboolean keeps[2] = {FALSE, FALSE};
     parts_each (part, run) {
-        gboolean drops = remedies_in(part) == REMEDY_DROP || part_says(part, "outdated");
-        gboolean chooses = drops || part_says(part, "chooses");
-        keeps[drops] |= chooses && part_says(part, "first");
-        keeps[!drops] |= chooses && part_says(part, "last");
+        const Part *verdict = part;
+        while (!rejects(verdict) && !part_says(verdict, "chooses") && verdict + 1 < run.end &&
+               !verdict[1].faults->len && !names_an_edge(verdict + 1))
+            verdict++;
+        g_auto(GStrv) loser = phrase_search("remedies.loser", part->words);
+        gboolean drops = loser || rejects(verdict);
+        gboolean chooses = drops || part_says(verdict, "chooses");
+        keeps[drops] |= chooses && phrase_matches("remedies.first", loser ? loser[1] : part->words);
+        keeps[!drops] |= chooses && phrase_matches("remedies.last", loser ? loser[1] : part->words);
     }
     if (run_says(run, "neither"))
         return "neither";
@@ -220,13 +238,16 @@ static gboolean mend_repeats(json_t *form, Run run, const Fault *fault)
     if (run_says(run, "spare_repeats"))
         return FALSE;
     json_set_text(form, "duplicates", "exact");
-    gboolean is_about_ids = run_says(run, "first") || run_says(run, "last") || run_says(run, "neither");
+    gboolean prefers = run_says(run, "first") || run_says(run, "last") || run_says(run, "neither") ||
+                       run_says(run, "prefers");
+    gboolean is_about_ids = prefers;
     parts_each (part, run)
         is_about_ids |= part->names_id;
     if (fault->kind == FAULT_DUPLICATE || !is_about_ids)
         return TRUE;
-    const char *keep = survivor(run);
-    json_set_text(form, "keep", keep);
+    const char *keep = prefers ? survivor(run) : json_text(form, "keep");
+    if (prefers)
+        json_set_text(form, "keep", keep);
     return keep && add(form, "key", json_string(fault->field->name));
 }
 
@@ -242,7 +263,7 @@ static gboolean mend(json_t *form, Run run, const Part *part, const Fault *fault
     case FAULT_SENTINEL:
         return remedy == REMEDY_DROP && drop_rows(form, fault, "is", fault->value);
     case FAULT_VALUE:
-        return mend_value(form, run, fault, remedy, source);
+        return mend_value(form, run, part, fault, remedy, source);
     default:
         return mend_repeats(form, run, fault);
     }
@@ -271,7 +292,7 @@ static gboolean orders_more(Run run, const Part *part)
 {
     guint remedies = remedies_in(part);
     gboolean explains = part_says(part, "statement") || run_says(run, "format") ||
-                        (run_says(run, "repeat") && (part_says(part, "first") || part_says(part, "last")));
+                        (run_says(run, "repeat") && names_an_edge(part));
     gboolean may_name_any = part_says(part, "format") ||
                             (part_says(part, "repeat") ? part_says(part, "differs")
                                                        : part->faults->len || (!remedies && explains));
@@ -284,6 +305,9 @@ static gboolean orders_more(Run run, const Part *part)
         return FALSE;
     if (!remedies)
         return part->is_item && has_faults(run) && !explains;
+    if (part + 1 < run.end && part[1].faults->len &&
+        (part_says(part, "opens_gloss") || part_says(part + 1, "gloss")))
+        return FALSE; /* "remove re-scans (same sample id)" */
     /* "Those" must be rows that a fault was found for. */
     return remedies != REMEDY_KEEP &&
            (!has_faults((Run){run.first, part}) || (remedies == REMEDY_DROP && !part_says(part, "goes_on")));
@@ -419,6 +443,7 @@ json_t *remedies_read(const Dataset *dataset, const char *text)
     g_autofree char *all_settled = json_join(settled, "\n");
     /* One who orders both remedies and uniform spellings wants the table clean. */
     gboolean is_general = phrase_matches("remedies.general", mends ? text : all_settled) ||
+                          phrase_matches("remedies.hint", text) ||
                           (mends && has_ids(dataset) && phrase_matches("remedies.format", all_settled));
     if (is_general && !phrase_matches("remedies.spare_repeats", text))
         json_set_text(form, "duplicates", "exact");

@@ -1,5 +1,6 @@
 #include "tools/forms/requirements.h"
 
+#include "base/phrases.h"
 #include "tools/forms/clauses.h"
 #include "tools/forms/naming.h"
 #include "tools/forms/pieces.h"
@@ -138,18 +139,33 @@ static gboolean has_work(const json_t *requirements, Work work)
     return FALSE;
 }
 
+/* One who wants a report and a summary, and complains of a table that repeats rows, wants it cleaned. */
+static gboolean implies_cleaning(const Dataset *dataset, const json_t *requirements, const json_t *remedies)
+{
+    json_each (requirement, requirements)
+        if (json_int(requirement, "declined") == WORK_CLEAN)
+            return FALSE;
+    return json_flag(remedies, "general") && has_work(requirements, WORK_AGGREGATE) &&
+           has_work(requirements, WORK_DESCRIBE) && dataset_duplicates(dataset);
+}
+
 json_t *requirements_read_against(const Dataset *dataset)
 {
     g_autoptr(json_t) whole = read_all(dataset->job, dataset, FALSE);
     g_autoptr(json_t) remedies = remedies_read(dataset, dataset->job->instruction);
     /* In a request that only asks for totals, "without the blanks" is their filter. */
     gboolean only_totals = json_array_size(whole) == 1 && !text_is_blank(json_text(remedies, "rest"));
-    if (!has_work(whole, WORK_CLEAN) && (only_totals || !json_flag(remedies, "mends")))
+    gboolean is_implied = implies_cleaning(dataset, whole, remedies);
+    if (!has_work(whole, WORK_CLEAN) && !is_implied && (only_totals || !json_flag(remedies, "mends")))
         return g_steal_pointer(&whole);
     FormJob rest = *dataset->job;
     rest.instruction = json_text(remedies, "other");
     json_t *all = read_all(&rest, dataset, TRUE);
     json_each (text, json_object_get(remedies, "cleaning"))
         json_array_insert_new(all, text_index, json_pack("{sO si}", "text", text, "work", WORK_CLEAN));
+    json_each (requirement, all)
+        if (is_implied && !has_work(all, WORK_CLEAN) &&
+            phrase_matches("remedies.hint", json_text(requirement, "text")))
+            json_object_set_new(requirement, "also", json_integer(WORK_CLEAN));
     return all;
 }

@@ -168,17 +168,25 @@ static void read_sort(const Rules *rules, Mention *sort)
         wording_doubt(rules->wording, sort);
 }
 
+static gboolean is_filled(const Rules *rules, const Field *field)
+{
+    json_each (fill, list(rules, "fills"))
+        if (json_text_is(fill, "column", field->name))
+            return TRUE;
+    return FALSE;
+}
+
+/* A computed figure is missing where one of its factors is. */
 static void drop_rows_without_measure(const Rules *rules)
 {
     const Dataset *dataset = rules->wording->dataset;
     const Field *measure = dataset_main_measure(dataset);
-    json_each (fill, list(rules, "fills"))
-        measure = measure && json_text_is(fill, "column", measure->name) ? NULL : measure;
-    if (measure && measure->formula)
-        json_array_append_new(list(rules, "filters"), json_pack("{ss ss ss s[]}", "action", "drop", "column",
-                                                                measure->name, "test", "blank", "values"));
-    else if (measure && is_usually_filled(dataset, measure, 25))
-        drop_blanks(rules, measure, "blank");
+    fields_each (field, dataset) {
+        gboolean is_needed =
+            field == measure || (measure && measure->formula && strstr(measure->sql, field->sql));
+        if (is_needed && is_usually_filled(dataset, field, 25) && !is_filled(rules, field))
+            drop_blanks(rules, field, "blank");
+    }
 }
 
 /* "If the price is blank, keep the row." */

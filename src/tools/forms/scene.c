@@ -63,6 +63,10 @@ static gboolean orders_rows(const Mention *m)
                             (mention_is_break(object + 1) && !mention_is_character(m))));
     gboolean follows_its_rows = m[-1].cue != CUE_BORDER && mention_clause(m)[-1].cue == CUE_COMMA &&
                                 clause_has(mention_clause(m) - 1, mention_is_test);
+    gboolean needs_test =
+        IS(m, CUE_KEEP, CUE_FILL) && !clause_find(m, CUE_ONLY) && (m->told || m != mention_clause(m));
+    if (needs_test && !sentence_has(m, mention_is_test) && !sentence_find(m, CUE_EDGE))
+        return FALSE;
     return !m->used && mention_picks_rows(m) && (!is_faint || has_object || follows_its_rows);
 }
 
@@ -215,6 +219,103 @@ static void pass_clause(Wording *wording, Mention *first)
             mention_silence(m);
 }
 
+/* "Total fees by species" says all that a report needs. */
+static gboolean specifies(const Mention *first)
+{
+    gboolean is_reckoned = clause_find(first, CUE_FUNCTION) || clause_find(first, CUE_REPORT);
+    return !first->used && clause_has(first, groups) &&
+           (is_reckoned || (!first->told && clause_has(first, is_figure)));
+}
+
+static gboolean is_bound_figure(const Mention *m)
+{
+    return m->field && m->field->role == FIELD_MEASURE;
+}
+
+/* It opens its clause, or follows a verb that asks for it. */
+static gboolean is_demanded(const Mention *m)
+{
+    const Mention *first = mention_clause(m);
+    first += first->cue == CUE_AND;
+    return m == first || (first->cue == CUE_MAKE && m - first <= 2) ||
+           (mention_is_han(m) && m[-1].cue == CUE_MAKE) || is_bound_figure(m - 1) || is_bound_figure(m + 1);
+}
+
+static gboolean adds_to_totals(const Mention *m)
+{
+    switch (m->cue) {
+    case CUE_GROUP:
+        return !m->told && (groups(m) || (IS(m + 1, CUE_NOUN, CUE_UNKNOWN) &&
+                                          (m == mention_clause(m) || mention_is_break(m - 1) ||
+                                           clause_has(m, is_bound_figure))));
+    case CUE_PERIODIC:
+        return !m->told && (!m[1].joined || !IS(m + 1, CUE_UNKNOWN, CUE_NOUN) || m[1].field);
+    case CUE_FUNCTION:
+        return clause_has(m, is_bound_figure) ||
+               (!m->told && !mention_is_character(m) && !g_str_equal(m->sense, "sum"));
+    case CUE_RANK:
+        return !m->told &&
+               ((clause_has(m, names_a_group) && (m[1].cue != CUE_NUMBER || m[2].cue != CUE_PERIOD)) ||
+                (m[1].cue == CUE_NUMBER && m[2].cue != CUE_PERIOD) || is_bound_figure(m + 1));
+    case CUE_MAKE:
+        return !m->told && m[1].exact && mention_is_break(m + 2);
+    case CUE_INSTEAD:
+        return clause_has(m, names_a_group) || clause_has(m, mention_is_test);
+    case CUE_KEEP:
+        return orders_rows(m) && sentence_has(m, mention_is_test);
+    default:
+        return stands_by_itself(m) || orders_rows(m) ||
+               (!m->told && (IS(m, CUE_SORT, CUE_APART, CUE_LANGUAGE) ||
+                             (IS(m, CUE_SHARE, CUE_CHANGE, CUE_HARD) && is_demanded(m))));
+    }
+}
+
+static gboolean is_by_the_way(const Mention *m)
+{
+    if (IS(m - 1, CUE_GROUP, CUE_RANK, CUE_WHICH, CUE_NUMBER) || clause_has(m, mention_picks_rows))
+        return FALSE;
+    return m->cue == CUE_UNKNOWN
+               ? !sentence_has(m, mention_picks_rows)
+               : m->cue == CUE_NOUN && !m->exact && !is_bound_figure(m) && !mention_is_test(m);
+}
+
+/* Beside a clause that specifies the report, another counts only for what it adds in the table's own terms.
+ */
+static void pass_surroundings(Wording *wording)
+{
+    gboolean is_specified = FALSE;
+    mentions_each (first, wording->mentions)
+        is_specified |= first == mention_clause(first) && specifies(first);
+    mentions_each (first, wording->mentions) {
+        if (!is_specified || first != mention_clause(first) || specifies(first))
+            continue;
+        if (!clause_has(first, adds_to_totals) && !qualifies_an_order(first))
+            pass_clause(wording, first);
+        clause_each (m, first)
+            if (is_by_the_way(m) && !follows_an_order(first) && !clause_has(m, stands_by_itself))
+                mention_silence(m);
+    }
+}
+
+/* After "only completed orders", "the other statuses do not count" says the same again. */
+static void pass_converse(Mention *value)
+{
+    const char *column = json_object_iter_key(json_object_iter((json_t *)value->values));
+    for (Mention *first = value; first->cue != CUE_BORDER && first->sentence <= value->sentence + 1;
+         first++) {
+        gboolean restates = first == mention_clause(first) && first->clause > value->clause &&
+                            (clause_find(first, CUE_NOT) || clause_find(first, CUE_DROP));
+        clause_each (m, first)
+            restates &= m->values
+                            ? json_object_get(m->values, column) && !json_equal(m->values, value->values)
+                            : !mention_is_test(m) && !groups(m) && !stands_by_itself(m) &&
+                                  (!m->exact || g_str_equal(m->field->name, column));
+        clause_each (m, first)
+            if (restates && !mention_is_break(m))
+                mention_silence(m);
+    }
+}
+
 static gboolean is_ruled_value(const Mention *m)
 {
     return m->cue == CUE_VALUE && !m->used && sentence_has(m, orders_rows);
@@ -246,11 +347,16 @@ static void pass_grounds(Mention *first)
 
 void scene_pass(Wording *wording)
 {
-    gboolean is_cleaned = json_array_size(wording->dataset->job->earlier) > 0;
+    gboolean is_cleaned = wording->is_cleaned;
     mentions_each (first, wording->mentions)
         if (first == mention_clause(first) && !is_order(first) && !qualifies_an_order(first) &&
             (is_cleaned || !clause_has(first, changes_cells)))
             pass_clause(wording, first);
+    mentions_each (m, wording->mentions)
+        if (m->cue == CUE_VALUE && !m->used && clause_find(m, CUE_ONLY))
+            pass_converse(m);
+    if (is_cleaned)
+        pass_surroundings(wording);
     mentions_each (first, wording->mentions)
         if (is_cleaned && first == mention_clause(first) && sentence_has(first, is_ruled_value) &&
             !clause_has(first, is_worked_out))

@@ -3,6 +3,10 @@
 #include "tools/forms/keys.h"
 #include "tools/forms/repeats.h"
 
+enum {
+    STEM = 5 /* letters */
+};
+
 static gboolean phrase_has(const Mention *member, gboolean (*holds)(const Mention *m))
 {
     while (!mention_is_break(member - 1))
@@ -88,7 +92,8 @@ static gboolean modifies_a_noun(const Mention *word)
     const Mention *next = word + 1;
     while (IS(next, CUE_UNKNOWN, CUE_NARROW))
         next++;
-    gboolean is_noun = mention_names_rows(next) && !mention_is_test(next);
+    gboolean is_noun = mention_names_rows(next) && !mention_is_test(next) &&
+                       (next->field || !word->definite || next->end[-1] == 's');
     /* A Chinese phrase that opens with a word and a period, as "编制月度报表" does, opens with its verb. */
     if (mention_is_han(word))
         return is_noun || (next->linked && IS(next, CUE_FUNCTION, CUE_KEY));
@@ -105,6 +110,35 @@ static gboolean is_reckoning(const Mention *m)
     return mention_computes(m) || m->cue == CUE_KEY || m->cue == CUE_REPORT;
 }
 
+/* "cancellations" beside a value "Cancelled", or 海外 beside 海外仓. */
+static gboolean resembles_a_value(const Dataset *dataset, const Mention *word)
+{
+    g_autofree char *stem = mention_is_han(word) ? mention_text(word) : g_strndup(word->key, STEM);
+    fields_each (field, dataset) {
+        const char *value;
+        json_t *count;
+        json_object_foreach (field->role == FIELD_TEXT ? field->values : NULL, value, count)
+            if (mention_is_han(word) ? strstr(value, stem) != NULL
+                                     : strlen(stem) == STEM && g_str_match_string(stem, value, FALSE))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+/* Of a table that was just cleaned, "dental fees" and "for the co-op" most likely say what all rows are. */
+static gboolean may_narrow(const Wording *wording, const Mention *first, const Mention *last)
+{
+    gboolean is_alone = mention_is_break(first - 1) && mention_is_break(last + 1) && first->joined;
+    gboolean restricts = first->linked && (!first->definite || modifies_a_noun(last));
+    if (wording->is_cleaned && !(first->linked && modifies_a_noun(last) && !mention_is_han(first) &&
+                                 !mention_is_measure(last + 1) && !IS(first - 1, CUE_FUNCTION, CUE_REPORT)))
+        return (restricts || modifies_a_noun(last)) &&
+               (resembles_a_value(wording->dataset, first) || resembles_a_value(wording->dataset, last));
+    return has_spare(wording, FIELD_TEXT) &&
+           (is_alone || restricts || modifies_a_noun(last) || IS(first - 1, CUE_GROUP, CUE_BETWEEN) ||
+            (IS(first - 1, CUE_RANK, CUE_NUMBER) && !sentence_find(first, CUE_KEY)));
+}
+
 static gboolean matters_to_totals(const Wording *wording, const Mention *word)
 {
     const Mention *first = word, *last = word;
@@ -114,20 +148,19 @@ static gboolean matters_to_totals(const Wording *wording, const Mention *word)
         last++;
     if (first[-1].cue == CUE_GROUP && last[1].cue == CUE_KEY && (last[1].joined || mention_is_han(word)))
         return !mention_is_han(word) &&
-               has_spare(wording, FIELD_TEXT); /* "每样水果", "each overseas branch" */
+               may_narrow(wording, first, last); /* "每样水果", "each overseas branch" */
     if (IS(first - 1, CUE_OPERATOR, CUE_SYMBOL, CUE_COMPARE, CUE_WHEN, CUE_INSTEAD) ||
         g_str_has_suffix(word->key, "ly") ||
         (IS(first - 1, CUE_GROUP, CUE_WHICH) && !sentence_find(word, CUE_KEY)))
         return TRUE;
-    gboolean is_a_name = g_ascii_isupper(*word->start) && first->linked && !modifies_a_noun(word);
+    gboolean is_a_name = g_ascii_isupper(*word->start) && first->linked && !first->definite &&
+                         !modifies_a_noun(word) && has_spare(wording, FIELD_TEXT);
     gboolean is_alone = mention_is_break(first - 1) && mention_is_break(last + 1) && first->joined;
-    gboolean may_narrow = is_alone || first->linked || modifies_a_noun(word) ||
-                          IS(first - 1, CUE_GROUP, CUE_BETWEEN) ||
-                          (IS(first - 1, CUE_RANK, CUE_NUMBER) && !sentence_find(word, CUE_KEY));
+
     gboolean may_be_figure =
         !phrase_has(word, names_a_figure) && (is_alone || IS(first - 1, CUE_MAKE, CUE_FUNCTION, CUE_KEY) ||
                                               (IS(last + 1, CUE_GROUP, CUE_KEY) && last[1].joined));
-    return is_a_name || (may_narrow && has_spare(wording, FIELD_TEXT)) ||
+    return is_a_name || may_narrow(wording, first, last) ||
            (may_be_figure && !dataset_only_figure(wording->dataset) && has_spare(wording, FIELD_MEASURE));
 }
 

@@ -180,6 +180,7 @@ Wording *wording_read_text(Dataset *dataset, const char *text)
     Wording *wording = g_new0(Wording, 1);
     wording->dataset = dataset;
     wording->names = naming_index(dataset);
+    wording->is_cleaned = json_array_size(job->earlier) > 0;
     g_autoptr(json_t) files = json_copy((json_t *)job->inputs);
     json_array_extend(files, (json_t *)job->outputs);
     json_each (report, job->earlier)

@@ -10,6 +10,7 @@ typedef struct {
     Dataset *dataset;
     json_t *names;
     Mentions *mentions;
+    gboolean is_cleaned;  /* an earlier step has seen to the table's faults */
     const Mention *doubt; /* the first mention that could not be read; NULL so far */
 } Wording;
 

@@ -2,6 +2,10 @@
 
 #include "base/phrases.h"
 
+enum {
+    HAN_BYTES = 3
+};
+
 static const char *const CUE_NAMES[] = {
     "unknown", "stop",    "plain",    "reason",   "link",     "tells",     "want",     "end",     "comma",
     "and",     "make",    "data",     "clean",    "tidy",     "duplicate", "fill",     "report",  "summary",
@@ -41,11 +45,28 @@ static void make_singular(char *word)
         word[length - 1] = '\0';
 }
 
+char *words_simplify(const char *text)
+{
+    const char *pairs = phrase_lookup(LANGUAGE_ZH, "words.traditional");
+    char *simplified = g_strdup(text);
+    for (char *at = simplified; *at; at = g_utf8_next_char(at)) {
+        char character[HAN_BYTES + 2] = " ";
+        if (g_utf8_next_char(at) != at + HAN_BYTES)
+            continue;
+        memcpy(character + 1, at, HAN_BYTES);
+        const char *pair = strstr(pairs, character);
+        if (pair)
+            memcpy(at, pair + 1 + HAN_BYTES, HAN_BYTES);
+    }
+    return simplified;
+}
+
 static char *unit_key(const char *start, const char *end)
 {
     g_autofree char *narrow = g_utf8_normalize(start, end - start, G_NORMALIZE_NFKC);
     g_autofree char *lower = g_utf8_strdown(narrow, -1);
-    GString *key = g_string_new(lower);
+    g_autofree char *simplified = words_simplify(lower);
+    GString *key = g_string_new(simplified);
     g_string_replace(key, "’", "'", 0);
     /* These plurals mean something else than their singulars. */
     static const char *const whole[] = {"times", "means",   "marks",  "points", "seconds",

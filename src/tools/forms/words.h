@@ -117,6 +117,10 @@ GArray *words_units(const char *text);
 /* The keys of the units, joined by spaces. The caller owns it. */
 char *words_key(const char *text);
 
+/* The text with the vocabulary's characters in their simplified forms, each in its place. The caller owns it.
+ */
+char *words_simplify(const char *text);
+
 const Word *words_find(const char *key);
 const Concept *words_concept(const char *name);
 
