@@ -207,7 +207,7 @@ static void read_condition(Wording *wording, GArray *conditions, const Predicate
     g_autoptr(GPtrArray) fields = find_columns(predicate, previous);
     if (!fields->len)
         g_ptr_array_add(fields, NULL);
-    Mention *verb = find_verb(predicate);
+    Mention *verb = predicate->first->verb ?: find_verb(predicate);
     /* "revenue without tax" is no test for blanks. */
     if (predicate->first->cue == CUE_DROP && !verb && !mention_means(predicate->first - 1, CUE_COMMA, "open"))
         wording_doubt(wording, predicate->first);

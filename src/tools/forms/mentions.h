@@ -17,7 +17,7 @@ typedef struct {
 } Span;
 
 /* All pointers are borrowed, from the text, the vocabulary, the Mentions or the dataset. */
-typedef struct {
+typedef struct Mention {
     const char *start, *end;
     const char *key;
     Cue cue;
@@ -37,6 +37,7 @@ typedef struct {
     const json_t *values; /* of a CUE_VALUE: {field's name: [cells]} */
     gboolean exact;       /* it spells out the field's name, as "order id" does and "orders" does not */
     gboolean weak;        /* it matches only a side word of the name */
+    struct Mention *verb; /* of a CUE_VALUE: what keeps or drops its rows, if that is in another clause */
     gboolean cued;        /* of a CUE_KEY: "by" or "each" introduces it */
 } Mention;
 

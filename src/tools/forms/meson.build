@@ -43,6 +43,7 @@ sources += files(
   'shapes.c',
   'sources.c',
   'spelling.c',
+  'stances.c',
   'states.c',
   'strays.c',
   'totals.c',

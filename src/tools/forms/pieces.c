@@ -138,7 +138,7 @@ static Work own_work(const Piece *piece)
     if (piece_find(piece, CUE_DATA, "results") ||
         (HAS(piece, CUE_VALUE) && HAS(piece, CUE_REPORT) && !HAS(piece, CUE_LIMIT, CUE_CHART, CUE_CLEAN)))
         return WORK_AGGREGATE; /* the summary takes its rows from the report */
-    if (summary)
+    if (summary || (HAS(piece, CUE_LIMIT) && !groups_rows(piece)))
         return is_table ? WORK_AGGREGATE : WORK_DESCRIBE;
     if (HAS(piece, CUE_CHART, CUE_SUGGEST))
         return WORK_DESCRIBE;

@@ -224,7 +224,8 @@ static const char *survivor(Run run)
             verdict++;
         g_auto(GStrv) loser = phrase_search("remedies.loser", part->words);
         gboolean drops = loser || rejects(verdict);
-        gboolean chooses = drops || part_says(verdict, "chooses");
+        gboolean chooses =
+            drops || part_says(verdict, "chooses") || run_says(run, "first") != run_says(run, "last");
         keeps[drops] |= chooses && phrase_matches("remedies.first", loser ? loser[1] : part->words);
         keeps[!drops] |= chooses && phrase_matches("remedies.last", loser ? loser[1] : part->words);
     }
@@ -471,6 +472,9 @@ static gboolean is_unmet(const json_t *remedies, const Part *part, const Part *a
     faults_each (fault, part)
         if (fault->kind > FAULT_KEY && fault->kind != FAULT_VALUE && !changes(form, fault->field) &&
             remedy_for((Run){part, run_end(part, all_end)}, part, &source) > REMEDY_KEEP)
+            return TRUE;
+    faults_each (fault, part)
+        if (fault->kind == FAULT_KEY && names_an_edge(part) && !json_array_size(json_object_get(form, "key")))
             return TRUE;
     return !part->faults->len && !part->is_foreign && part_says(part, "rows_out");
 }

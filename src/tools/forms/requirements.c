@@ -63,15 +63,20 @@ static const char *piece_start(const Piece *piece, const char *text)
     return before->cue == CUE_BORDER ? text : mention_is_break(before) ? before->end : piece->first->start;
 }
 
-/* "洗干净后给我月合计报表" runs two orders together, and each step must get it. */
-static gboolean asks_for_other_work(const Mention *m, Work work)
+/* "洗干净后给我月合计报表" runs two orders together, and each step must get it. Returns the second, or
+ * WORK_ANY. */
+static Work other_work(const Mention *m, Work work)
 {
+    gboolean is_by_period = (m->cue == CUE_GROUP && m[1].cue == CUE_PERIOD) || m->cue == CUE_PERIODIC;
+    if (work == WORK_CLEAN && is_by_period && !m->told && !clause_find(m, CUE_SORT) &&
+        !clause_find(m, CUE_EDGE) && !clause_find(m, CUE_TIDY))
+        return WORK_AGGREGATE;
     if (m->told || work_is_declined(m))
-        return FALSE;
+        return WORK_ANY;
     if (work == WORK_CLEAN)
-        return m->cue == CUE_REPORT && IS(m - 1, CUE_FUNCTION, CUE_PERIODIC, CUE_PERIOD);
+        return m->cue == CUE_REPORT && IS(m - 1, CUE_FUNCTION, CUE_PERIOD) ? WORK_AGGREGATE : WORK_ANY;
     gboolean cleans = mention_means(m, CUE_CLEAN, "") || (m->cue == CUE_CLEAN && m[1].cue == CUE_AND);
-    return work != WORK_ANY && cleans && !m->linked && !clause_find(m, CUE_SUMMARY);
+    return work != WORK_ANY && cleans && !m->linked && !clause_find(m, CUE_SUMMARY) ? WORK_CLEAN : WORK_ANY;
 }
 
 static json_t *requirement_of(const Piece *first, const Piece *last, const char *text, const char *amendment)
@@ -92,8 +97,8 @@ static json_t *requirement_of(const Piece *first, const Piece *last, const char 
                                     "limits", "amends", first->first->start >= amendment);
     for (const Mention *m = first->first; m < last->end; m++) {
         read_mention(m, text, requirement);
-        if (asks_for_other_work(m, first->work))
-            json_object_set_new(requirement, "also", json_integer(work_named(m)));
+        if (other_work(m, first->work))
+            json_object_set_new(requirement, "also", json_integer(other_work(m, first->work)));
     }
     return requirement;
 }

@@ -143,10 +143,16 @@ static gboolean may_go_on(const Mention *m)
            (m->linked && m == mention_clause(m));
 }
 
+static gboolean has_verb(const Mention *m)
+{
+    return m->verb != NULL;
+}
+
 /* A clause with no order of its own may be the next item of one, or its condition. */
 static gboolean qualifies_an_order(const Mention *first)
 {
-    if (clause_has(first, mention_is_test) && sentence_has(first, orders_rows))
+    if (clause_has(first, has_verb) ||
+        (clause_has(first, mention_is_test) && sentence_has(first, orders_rows)))
         return TRUE;
     if (follows_an_order(first))
         return first->told ? clause_has(first, names_a_group) || clause_has(first, mention_is_test) ||
@@ -297,68 +303,27 @@ static void pass_surroundings(Wording *wording)
     }
 }
 
-/* After "only completed orders", "the other statuses do not count" says the same again. */
-static void pass_converse(Mention *value)
+/* "The 2024 ledger" picks no rows where all are of 2024. */
+static void pass_idle_dates(const Wording *wording)
 {
-    const char *column = json_object_iter_key(json_object_iter((json_t *)value->values));
-    for (Mention *first = value; first->cue != CUE_BORDER && first->sentence <= value->sentence + 1;
-         first++) {
-        gboolean restates = first == mention_clause(first) && first->clause > value->clause &&
-                            (clause_find(first, CUE_NOT) || clause_find(first, CUE_DROP));
-        clause_each (m, first)
-            restates &= m->values
-                            ? json_object_get(m->values, column) && !json_equal(m->values, value->values)
-                            : !mention_is_test(m) && !groups(m) && !stands_by_itself(m) &&
-                                  (!m->exact || g_str_equal(m->field->name, column));
-        clause_each (m, first)
-            if (restates && !mention_is_break(m))
-                mention_silence(m);
-    }
-}
-
-static gboolean is_ruled_value(const Mention *m)
-{
-    return m->cue == CUE_VALUE && !m->used && sentence_has(m, orders_rows);
-}
-
-static gboolean is_worked_out(const Mention *m)
-{
-    return groups(m) || stands_by_itself(m) ||
-           IS(m, CUE_RANK, CUE_COMPARE, CUE_BOUND, CUE_DATE, CUE_SIGN, CUE_BLANK, CUE_DUPLICATE,
-              CUE_STARTS) ||
-           (IS(m, CUE_FUNCTION, CUE_BETWEEN) && (is_figure(m + 1) || is_figure(m - 1)));
-}
-
-/* In "Press seats are never charged, so leave them out of 3 and 4" the value and the verb say it all. */
-static void pass_grounds(Mention *first)
-{
-    clause_each (m, first) {
-        gboolean is_listed = (m[-1].cue == CUE_AND && IS(m - 2, CUE_VALUE, CUE_NOUN) && !m->told) ||
-                             (m[1].cue == CUE_AND && m[2].cue == CUE_VALUE);
-        gboolean is_object = IS(m - 1, CUE_DROP, CUE_ONLY) && !m[-1].refers && m->joined &&
-                             !mention_is_han(m) && !clause_find(m, CUE_VALUE);
-        gboolean is_lack = mention_means(m, CUE_DROP, "lack") && is_figure(m + 1) && !m[1].exact;
-        if (is_lack || (is_figure(m) && !m->exact) || (m->cue == CUE_GROUP && mention_is_break(m + 1)) ||
-            (IS(m, CUE_UNKNOWN, CUE_NUMBER, CUE_BETWEEN, CUE_TO) && !is_listed && !is_object &&
-             !is_figure(m - 1)))
+    mentions_each (m, wording->mentions) {
+        gboolean is_alone = m->cue == CUE_DATE && clause_find(m, CUE_DATE) == m &&
+                            !IS(m - 1, CUE_WHEN, CUE_COMPARE, CUE_DROP, CUE_NOT, CUE_TO, CUE_BETWEEN) &&
+                            !IS(m + 1, CUE_BOUND, CUE_DROP) && !m->span.day;
+        for (const Mention *next = m + 1; is_alone && !IS(next, CUE_END, CUE_BORDER); next++)
+            is_alone = next->cue != CUE_DATE;
+        if (is_alone && dataset_main_date(wording->dataset) && dates_cover(wording->dataset, m))
             mention_silence(m);
     }
 }
 
 void scene_pass(Wording *wording)
 {
-    gboolean is_cleaned = wording->is_cleaned;
+    pass_idle_dates(wording);
     mentions_each (first, wording->mentions)
         if (first == mention_clause(first) && !is_order(first) && !qualifies_an_order(first) &&
-            (is_cleaned || !clause_has(first, changes_cells)))
+            (wording->is_cleaned || !clause_has(first, changes_cells)))
             pass_clause(wording, first);
-    mentions_each (m, wording->mentions)
-        if (m->cue == CUE_VALUE && !m->used && clause_find(m, CUE_ONLY))
-            pass_converse(m);
-    if (is_cleaned)
+    if (wording->is_cleaned)
         pass_surroundings(wording);
-    mentions_each (first, wording->mentions)
-        if (is_cleaned && first == mention_clause(first) && sentence_has(first, is_ruled_value) &&
-            !clause_has(first, is_worked_out))
-            pass_grounds(first);
 }

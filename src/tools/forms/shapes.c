@@ -13,6 +13,7 @@ static const Shape SHAPES[] = {
     {"shapes.clean", CUE_CLEAN, ""},         {"shapes.summary", CUE_SUMMARY, ""},
     {"shapes.advice", CUE_CHART, "advised"}, {"shapes.count", CUE_FUNCTION, "count"},
     {"shapes.omit", CUE_DROP, "omit"},       {"shapes.cross", CUE_REPORT, "cross"},
+    {"shapes.sum", CUE_FUNCTION, "sum"},     {"shapes.want", CUE_WANT, ""},
     {"shapes.each", CUE_GROUP, "each"},
 };
 
@@ -25,7 +26,7 @@ static void recast(Mentions *mentions, Mention *first, const char *end, const Sh
             return;
     if (last < first)
         return;
-    gboolean takes_no_room = shape->cue == CUE_COMMA && first->cue == CUE_TELLS;
+    gboolean takes_no_room = shape->cue == CUE_COMMA && !IS(first, CUE_AND, CUE_SYMBOL, CUE_TO);
     *first = (Mention){first->start, first->end, "", shape->cue, shape->sense, .joined = TRUE};
     mentions_merge(mentions, first, last);
     first->end = takes_no_room ? first->start : first->end;

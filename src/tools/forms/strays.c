@@ -195,7 +195,7 @@ static gboolean narrows(const Wording *wording, const Mention *m)
 }
 
 /* "The amount billed", or "earnings" where the one figure has a name that the vocabulary lacks. */
-static gboolean means_the_figure(const Mention *m, const Dataset *dataset)
+static gboolean means_the_figure(const Mention *m, const Dataset *dataset, gboolean is_cleaned)
 {
     const Field *figure = dataset_only_figure(dataset);
     gboolean is_general = concept_is(m->concept, "amount") || concept_is(m->concept, "sales");
@@ -205,6 +205,9 @@ static gboolean means_the_figure(const Mention *m, const Dataset *dataset)
     gboolean has_column = FALSE;
     clause_each (other, m)
         has_column |= mention_is_measure(other) && other->exact;
+    if (figure && !has_column && (concept_is(m->concept, "fee") || is_general) &&
+        concept_is_kind(figure->head->concept, CONCEPT_MONEY) && is_cleaned)
+        return TRUE;
     return is_general && (has_column || m[1].cue == CUE_DATA ||
                           (figure && !figure->head->concept && !clause_has(m, mention_picks_rows)));
 }
@@ -229,6 +232,15 @@ static gboolean is_taken_elsewhere(const Wording *wording, const Field *field)
     return FALSE;
 }
 
+/* A state that no row is in: "the amount paid" and "copies returned", as against "only paid orders". */
+static gboolean only_describes(const Wording *wording, const Mention *m)
+{
+    if (clause_has(m, picks_rows))
+        return m->cue == CUE_PLAIN && m[-1].cue == CUE_NOUN && m->joined;
+    return (m[-1].cue == CUE_NOUN && m->joined) ||
+           (wording->is_cleaned && !(m[1].joined && concept_is_kind(m[1].concept, CONCEPT_RECORD)));
+}
+
 static gboolean bears_on_data(const Mention *m)
 {
     return m->field || mention_is_test(m) || mention_computes(m) || concept_is_measure(m->concept);
@@ -243,8 +255,10 @@ gboolean stray_is_harmless(const Wording *wording, const Mention *m)
         return !narrows(wording, m);
     case CUE_NOUN:
         if (m->field)
-            return is_taken_elsewhere(wording, m->field);
-        return concept_is_measure(m->concept) ? means_the_figure(m, wording->dataset) : !mention_is_test(m);
+            return is_taken_elsewhere(wording, m->field) ||
+                   (wording->is_cleaned && !clause_has(m, picks_rows));
+        return concept_is_measure(m->concept) ? means_the_figure(m, wording->dataset, wording->is_cleaned)
+                                              : !mention_is_test(m) || only_describes(wording, m);
     case CUE_DROP: /* "leave them out of the summary too" says again where a filter applies */
         return (clause_find(m, CUE_REPORT) || clause_find(m, CUE_SUMMARY) ||
                 mention_means(m + 1, CUE_DATA, "results") || mention_means(m - 1, CUE_DATA, "results")) &&
@@ -274,8 +288,11 @@ gboolean stray_is_harmless(const Wording *wording, const Mention *m)
         return language_from_code(m->sense) == wording->dataset->job->desk->language;
     case CUE_DECIMALS:
         return !*m->sense || m->number == 2;
-    case CUE_PLAIN: /* "the amount paid", as against "paid orders" */
-        return m[-1].cue == CUE_NOUN && m->joined;
+    case CUE_PLAIN:
+        return only_describes(wording, m);
+    case CUE_DUPLICATE:
+    case CUE_TIDY:
+        return wording->is_cleaned;
     case CUE_CLEAN:
     case CUE_FILL:
         return *m->sense;

@@ -5,6 +5,7 @@
 #include "tools/forms/denials.h"
 #include "tools/forms/naming.h"
 #include "tools/forms/scene.h"
+#include "tools/forms/stances.h"
 #include "tools/forms/strays.h"
 
 void wording_doubt(Wording *wording, const Mention *mention)
@@ -191,11 +192,15 @@ Wording *wording_read_text(Dataset *dataset, const char *text)
     pass_netting(wording);
     read_sayings(wording->mentions);
     drop_restating_asides(wording->mentions);
-    join_bare_orders(wording->mentions);
+    if (wording->is_cleaned)
+        stances_read(wording->mentions);
+    else
+        join_bare_orders(wording->mentions);
     denials_pass(wording->mentions);
     scene_pass(wording);
     pass_replaced(wording->mentions);
-    doubt_loose_pronouns(wording);
+    if (!wording->is_cleaned)
+        doubt_loose_pronouns(wording);
     return wording;
 }
 
