@@ -177,6 +177,7 @@ void mentions_condense(Mentions *mentions)
         m->refers = mention_means(m + 1, CUE_STOP, "them") || mention_means(m - 1, CUE_STOP, "them");
         m->joined = joined;
         m->linked = linked;
+        m->tested = mention_means(m - 1 - mention_is_article(m - 1), CUE_LINK, "whose");
         m->definite = (mention_is_article(m - 1) && *m[-1].key != 'a') ||
                       mention_means(m - 1, CUE_TELLS, "own") ||
                       (m[-1].definite && IS(m - 1, CUE_UNKNOWN, CUE_PLAIN));

@@ -253,10 +253,19 @@ static void put_largest_first(const Dataset *dataset, json_t *table)
         json_set_text(table, "order", "largest");
 }
 
+/* In "flats whose rooms are even" the column is put to a test that no condition has taken. */
+static void doubt_unread_tests(Wording *wording)
+{
+    mentions_each (m, wording->mentions)
+        if (m->tested && !m->used && m->field && m->field->column && !clause_find(m, CUE_RANK))
+            wording_doubt(wording, m);
+}
+
 json_t *layout_read(Wording *wording)
 {
     json_t *computed = formulas_read(wording);
     g_autoptr(GArray) conditions = conditions_read(wording);
+    doubt_unread_tests(wording);
     keys_read(wording);
     g_autoptr(json_t) pending = json_array();
     Layout layout = {wording, json_array(), pending};

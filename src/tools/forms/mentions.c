@@ -1,6 +1,7 @@
 #include "tools/forms/mentions.h"
 
 #include "tools/forms/figures.h"
+#include "tools/forms/filenames.h"
 #include "tools/forms/spelling.h"
 
 enum {
@@ -9,9 +10,6 @@ enum {
     UNKNOWN_COST = 100,
     WORD_COST = 10
 };
-
-/* Chinese has no spaces, so a new file's name is taken to start after one of these. */
-#define BEFORE_FILE_NAME "为到成入至出给叫在是从对把将和与取"
 
 gboolean mention_is_any(const Mention *mention, const Cue *cues)
 {
@@ -87,53 +85,6 @@ void mentions_merge(Mentions *mentions, Mention *first, const Mention *last)
     first->end = last->end;
     g_array_remove_range(mentions->row, BORDERS + (guint)(first - mentions->first) + 1,
                          (guint)(last - first));
-}
-
-static gboolean is_file_name(const char *key)
-{
-    const char *dot = strrchr(key, '.');
-    return dot && g_ascii_isalpha(dot[1]);
-}
-
-/* "保存为新通知.txt" names a new file, though an input is called 通知.txt. */
-static gboolean is_inside_new_name(const char *text, const char *start)
-{
-    const char *from = start;
-    for (int i = 0; i < LONGEST_WORD && from > text; i++)
-        from = g_utf8_prev_char(from);
-    g_autofree char *before = g_strndup(from, (gsize)(start - from));
-    return g_regex_match_simple(
-        "(?:[存出名写][为成到入至]|生成|叫做?)(?:(?![" BEFORE_FILE_NAME "做])\\p{Han}){1,6}$", before, 0, 0);
-}
-
-/* Where the name that ends with this unit starts. */
-static const char *file_start(const char *text, const Unit *unit, const json_t *files)
-{
-    const char *start = unit->start;
-    json_each (file, files) {
-        g_autofree char *name = g_path_get_basename(json_string_value(file));
-        gssize length = (gssize)strlen(name);
-        if (length <= unit->end - text && g_str_has_prefix(unit->end - length, name))
-            start = MIN(start, unit->end - length);
-    }
-    if (start < unit->start ? !is_inside_new_name(text, start) : g_ascii_isalpha(*start))
-        return start;
-    for (const char *at; (at = g_utf8_find_prev_char(text, start)) && is_han(at); start = at)
-        if (g_utf8_strchr(BEFORE_FILE_NAME, -1, g_utf8_get_char(at)))
-            break;
-    return start;
-}
-
-static void join_file_names(GArray *units, const char *text, const json_t *files)
-{
-    for (guint i = 0; i < units->len; i++) {
-        Unit *unit = &g_array_index(units, Unit, i);
-        if (!is_file_name(unit->key))
-            continue;
-        const char *start = unit->start = file_start(text, unit, files);
-        while (i && g_array_index(units, Unit, i - 1).end > start)
-            g_array_remove_index(units, --i);
-    }
 }
 
 typedef struct {
@@ -231,7 +182,7 @@ static void add_borders(Mentions *mentions, const char *at)
 Mentions *mentions_cut(const char *text, const json_t *names, const json_t *files)
 {
     g_autoptr(GArray) units = words_units(text);
-    join_file_names(units, text, files);
+    filenames_join(units, text, files);
     Choice *best = choose_words(units, names);
     Mentions *mentions = g_new(Mentions, 1);
     *mentions = (Mentions){g_array_new(FALSE, FALSE, sizeof(Mention)), g_string_chunk_new(256), NULL};

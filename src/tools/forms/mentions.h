@@ -28,6 +28,7 @@ typedef struct Mention {
     guint sentence, clause;
     gboolean joined;   /* it directly follows the mention before it */
     gboolean linked;   /* a word such as "of" or "with" stands before it */
+    gboolean tested;   /* "where" or "whose" does, so that what follows picks rows */
     gboolean definite; /* "the" or "our" introduces it */
     gboolean told;     /* its clause states something, and asks for nothing in so many words */
     gboolean refers;   /* "them" or "those" goes with it */

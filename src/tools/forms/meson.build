@@ -14,6 +14,7 @@ sources += files(
   'faults.c',
   'field.c',
   'figures.c',
+  'filenames.c',
   'filling.c',
   'filters.c',
   'form.c',

@@ -1,5 +1,6 @@
 #include "tools/forms/rules.h"
 
+#include "base/phrases.h"
 #include "tools/forms/conditions.h"
 #include "tools/forms/formulas.h"
 #include "tools/forms/keys.h"
@@ -189,6 +190,26 @@ static void drop_rows_without_measure(const Rules *rules)
     }
 }
 
+/* Words such as "TBD" that the request does not speak of. A cell with a digit may be a figure gone wrong. */
+static gboolean has_only_placeholders(const Field *field, const char *request)
+{
+    json_each (cell, field->column->bad_cells)
+        if (strpbrk(json_text(cell, "text"), "0123456789") || strstr(request, json_text(cell, "text")))
+            return FALSE;
+    return field->column->unparsed == (gint64)json_array_size(field->column->bad_cells);
+}
+
+/* A table that is called clean has no words among its figures. */
+static void clear_placeholders(const Rules *rules)
+{
+    const Dataset *dataset = rules->wording->dataset;
+    const char *request = dataset->job->instruction;
+    fields_each (field, dataset)
+        if (field->role == FIELD_MEASURE && field->column && field->column->unparsed &&
+            has_only_placeholders(field, request) && !phrase_matches("remedies.hands_off", request))
+            json_append_text(list(rules, "cleared"), field->name);
+}
+
 /* "If the price is blank, keep the row." */
 static gboolean spares_blanks(const Wording *wording)
 {
@@ -262,6 +283,8 @@ json_t *rules_read(Wording *wording, const json_t *remedies)
             read_sort(&rules, m);
     if ((rules.judge_blanks || (general && !rules.specific)) && !spares_blanks(wording))
         drop_rows_without_measure(&rules);
+    if (general)
+        clear_placeholders(&rules);
     return rules.form;
 }
 

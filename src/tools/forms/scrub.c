@@ -277,6 +277,9 @@ static gboolean tell_gaps(const Scrub *scrub, guint index, json_t *account, json
     if (is_made_positive(scrub, field) &&
         tell(scrub, account, "clean.positive", field->name, negative, error) < 0)
         return FALSE;
+    g_autofree char *emptied = g_strdup_printf("reason IS NULL AND b%u AND c%u IS NOT NULL", index, index);
+    if (!fill && is_replaced && tell(scrub, account, "clean.emptied", field->name, emptied, error) < 0)
+        return FALSE;
     if (field->column->blanks + field->column->unparsed &&
         tell(scrub, account, fill ? "clean.filled" : "clean.blanks", fill ? filled : field->name, blank,
              error) < 0)

@@ -134,7 +134,7 @@ static gboolean may_narrow(const Wording *wording, const Mention *first, const M
                                  !mention_is_measure(last + 1) && !IS(first - 1, CUE_FUNCTION, CUE_REPORT)))
         return (restricts || modifies_a_noun(last)) &&
                (resembles_a_value(wording->dataset, first) || resembles_a_value(wording->dataset, last));
-    return has_spare(wording, FIELD_TEXT) &&
+    return (!wording->is_cleaned || has_spare(wording, FIELD_TEXT)) &&
            (is_alone || restricts || modifies_a_noun(last) || IS(first - 1, CUE_GROUP, CUE_BETWEEN) ||
             (IS(first - 1, CUE_RANK, CUE_NUMBER) && !sentence_find(first, CUE_KEY)));
 }
