@@ -29,6 +29,7 @@ def test_a_task_goes_from_a_dropped_file_to_a_traced_deliverable(workspace, pane
     first, last = writes("memo.md", memo)
     workspace.model(team({"Write the memo.": [first, held(last, hold)]}))
     page = panel.open(serve(workspace))
+    page.get_by_role("link", name="Go to the board").click()
     panel.expect(page.get_by_text("No tasks yet")).to_be_visible()
     notes = "We had 4210 visits.\n\nThe reading room closes far too early.\n"
     page.dispatch_event(".board-drop", "drop", {"dataTransfer": page.evaluate_handle(DROP, ["访谈.txt", notes])})

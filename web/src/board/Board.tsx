@@ -3,6 +3,7 @@ import { useRef, useState, type KeyboardEvent } from "react";
 import {
   arrowKeys,
   formatNumber,
+  Link,
   query,
   useAccount,
   useData,
@@ -127,7 +128,20 @@ export function Board() {
       {w.noMatchHint}
     </Empty>
   ) : (
-    <Empty icon={SquareKanban} title={w.empty} action={create}>
+    <Empty
+      icon={SquareKanban}
+      title={w.empty}
+      action={
+        mayCreate && (
+          <div className="row">
+            <Link className="button" to="/start?step=example">
+              {w.example}
+            </Link>
+            {create}
+          </div>
+        )
+      }
+    >
       {mayCreate ? w.emptyHint : w.emptyForOthers}
     </Empty>
   );

@@ -7,6 +7,7 @@ import {
   query,
   useAccount,
   useData,
+  useLimit,
   useParameter,
   useWords,
   type Page,
@@ -24,6 +25,7 @@ import {
   Loaded,
   Notice,
   SearchBox,
+  ShowMore,
   Table,
 } from "../ui";
 import { documentPath, Marked, Reader, type Place } from "./Reader";
@@ -119,6 +121,7 @@ function Actions({ name, canEdit }: { name: string; canEdit: boolean }) {
 function Documents({ canEdit, open }: { canEdit: boolean; open: (place: Place) => void }) {
   const w = useWords(words);
   const list = useData<{ files: Document[]; count: number }>("/api/knowledge", { on: ["knowledge"] });
+  const [limit, showMore] = useLimit(100, Infinity);
   const columns = [
     {
       title: w.document,
@@ -146,8 +149,14 @@ function Documents({ canEdit, open }: { canEdit: boolean; open: (place: Place) =
           </Empty>
         ) : (
           <>
-            <Table label={w.title} columns={columns} rows={files} rowKey={({ name }) => name} />
-            {count > files.length && (
+            <Table
+              label={w.title}
+              columns={columns}
+              rows={files.slice(0, limit)}
+              rowKey={({ name }) => name}
+            />
+            {files.length > limit && <ShowMore onClick={showMore} />}
+            {files.length <= limit && count > files.length && (
               <p className="small faint">{w.newestOf(formatNumber(files.length), formatNumber(count))}</p>
             )}
           </>

@@ -1,8 +1,10 @@
 // The first start: a language, a model, a team, and an example to watch.
 import { Check, Rocket } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useState } from "react";
+import { type TaskList } from "../board/types";
 import {
   api,
+  createPreference,
   language,
   Link,
   navigate,
@@ -22,6 +24,7 @@ import { words } from "./words";
 import "./start.css";
 
 const steps = ["language", "model", "team", "example"] as const;
+const wasShown = createPreference("cadre.started", ["no", "yes"], "no");
 
 function LanguageStep({ next }: StepProps) {
   const w = useWords(words);
@@ -126,6 +129,7 @@ function Start() {
   const [step, go] = useChoice("step", steps, "language");
   const at = steps.indexOf(step);
   const View = views[step];
+  useEffect(() => wasShown.set("yes"), []);
   useEffect(() => {
     document.title = `${w.title} · Cadre`;
   }, [w]);
@@ -155,15 +159,21 @@ function Start() {
   );
 }
 
-/** While the workspace has no model, an admin who opens the panel's own address is taken to the first start. */
+/**
+ * An admin who opens the panel's own address is taken to the first start while there is no model, and once if
+ * there is no task yet. The result is whether a model is lacking.
+ */
 export function useFirstStart() {
-  const { data } = useSetup();
-  const leadsThere = useRef(location.pathname === "/");
+  const setup = useSetup().data;
+  const [leadsThere, setLeadsThere] = useState(location.pathname === "/");
+  const list = useData<TaskList>(setup && leadsThere ? "/api/tasks?limit=1" : null).data;
   useEffect(() => {
-    if (data && !data.model && leadsThere.current) navigate("/start", { replace: true });
-    if (data) leadsThere.current = false;
-  }, [data]);
-  return data !== undefined && !data.model;
+    if (!setup || !list) return;
+    setLeadsThere(false);
+    const isNew = list.tasks.length === 0 && wasShown.get() === "no";
+    if ((isNew || !setup.model) && location.pathname === "/tasks") navigate("/start", { replace: true });
+  }, [setup, list]);
+  return setup !== undefined && !setup.model;
 }
 
 export function NoModel() {

@@ -24,6 +24,8 @@ import { words } from "./words";
 export const DRAGGED_KIND = "application/x-cadre-step";
 const SMALLEST_ZOOM = 0.6;
 const MANY = 12;
+/** Past this, cards out of sight are not drawn, so Tab reaches only those near the view. */
+const MOST_DRAWN = 100;
 
 const linkOf = ({ source, target }: { source: string; target: string }): Link => ({
   from: Number(source),
@@ -172,6 +174,7 @@ export function Canvas({ editing }: { editing: Editing }) {
         selectNodesOnDrag={false}
         connectionRadius={40}
         minZoom={0.15}
+        onlyRenderVisibleElements={positions.size > MOST_DRAWN}
         panOnScroll
         proOptions={{ hideAttribution: true }}
         ariaLabelConfig={w.canvas}
