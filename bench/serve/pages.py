@@ -8,16 +8,13 @@ The workspaces are kept in FOLDER, and made only if they are not there.
 import argparse
 import importlib
 import statistics
-import sys
 from pathlib import Path
 from typing import Any
 
 import corpus
+from served import flows, harness
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "tests" / "scenarios"))
-api, browser, flows, harness, scripted, spent = map(
-    importlib.import_module, ("api", "browser", "flows", "harness", "scripted", "spent")
-)
+api, browser, spent = map(importlib.import_module, ("api", "browser", "spent"))
 
 VISITS = 3
 # Each page's address, and an element that it has only once its data is drawn.
@@ -76,9 +73,8 @@ def make(folder: Path, scale: int) -> None:
     prose = corpus.Prose()
     with harness.Workspace(folder) as workspace:
         add_records(workspace, prose, scale)
-        workspace.model([scripted.fault(410)] * 99)
-        corpus.add_projects(workspace, prose, scale)
         workspace.model(lambda _: "Written.")
+        corpus.add_projects(workspace, prose, scale, 1000)
         corpus.add_tasks(workspace, prose, 100 * scale)
         workspace.task("Read.", {f"{at}.md": prose.sentence(50) for at in range(10 * scale)}, "material")
         add_instances(workspace, scale)

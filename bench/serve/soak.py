@@ -6,7 +6,6 @@ The model is scripted, and each task calls it once. An event stream is open thro
 lists are fetched, as an open panel would.
 """
 
-import itertools
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -27,7 +26,7 @@ class Sample(NamedTuple):
 
 
 def start_task(served: Served, number: int, words: str) -> str | None:
-    """Of ten, seven are planned tasks, two are workflow instances and one is a question to a role."""
+    """Of ten, seven are tasks for one role, two are workflow instances and one is a question to a role."""
     if number % 10 < 7:
         return str(served.request("POST", "/api/tasks", {"request": words, "role": "writer"})["task"])
     if number % 10 < 9:
@@ -54,7 +53,7 @@ def main() -> None:
         with closing(Served(workspace)) as served:
             notices = served.notices()
             print("tasks   MiB  descriptors  threads  ms of processor a task")
-            for done in itertools.islice(itertools.count(count // SAMPLES, count // SAMPLES), SAMPLES):
+            for done in range(count // SAMPLES, count + 1, count // SAMPLES):
                 before = served.processor_ms()
                 for _ in range(count // SAMPLES // BATCH):
                     run_batch(served, notices, prose)
@@ -66,6 +65,10 @@ def main() -> None:
                 print(f"{done:5} {now.mib:5.1f} {now.descriptors:12} {now.threads:8} {each:5.1f}", flush=True)
             ended = served.get("/api/tasks")["counts"], served.get("/api/tasks?way=conversation")["counts"]
     assert ended == ({"done": count * 9 // 10}, {"done": count // 10}), ended
+    warm, last = samples[SAMPLES // 2 - 1], samples[-1]
+    assert last.mib - warm.mib < MOST_GROWTH_MIB, "memory grew in the second half"
+    assert last.descriptors <= max(sample.descriptors for sample in samples[:SAMPLES // 2])
+    assert last.threads <= max(sample.threads for sample in samples[:SAMPLES // 2])
 
 
 if __name__ == "__main__":
