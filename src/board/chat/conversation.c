@@ -180,10 +180,20 @@ static void prepare(Job *job)
     job->desk.language = language_from_code(json_text(job->step->spec, "language"));
 }
 
+/* A turn's brief would not do, as it holds the workers' reports in words that are meant for the model. */
+static const char *last_said(const Task *task)
+{
+    const json_t *entries = conversation_of(task)->entries;
+    for (gsize i = json_array_size(entries); i-- > 0;)
+        if (json_text_is(json_array_get(entries, i), "type", "said"))
+            return json_text(json_array_get(entries, i), "text");
+    return NULL;
+}
+
 static void view(const Task *task, json_t *shown)
 {
     const Step *turn = last_turn(task);
-    json_set_text(shown, "request", turn ? json_text(turn->spec, "brief") : NULL);
+    json_set_text(shown, "request", last_said(task));
     json_set_text(shown, "result", turn ? json_text(step_report(turn), "result") : NULL);
 }
 
