@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/disk.h"
+
 #include <errno.h>
 
 G_DEFINE_QUARK(cadre_error, cadre_error)
@@ -15,7 +17,11 @@ gboolean fail(GError **error, CadreError code, const char *format, ...)
 
 gboolean fail_errno(GError **error, const char *subject)
 {
-    return fail(error, CADRE_ERROR_FAILED, "%s: %s", subject, g_strerror(errno));
+    int cause = errno;
+    g_autofree char *message = g_strdup_printf("%s: %s", subject, g_strerror(cause));
+    if (cause == ENOSPC || cause == EDQUOT)
+        disk_note_full(message);
+    return fail(error, CADRE_ERROR_FAILED, "%s", message);
 }
 
 gboolean not_cancelled(GCancellable *cancel, GError **error)

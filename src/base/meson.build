@@ -8,6 +8,7 @@ sources += files(
   'capped.c',
   'channel.c',
   'cron.c',
+  'disk.c',
   'error.c',
   'files.c',
   'hardware.c',

@@ -1,5 +1,6 @@
 #include "board/job.h"
 
+#include "base/disk.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "board/board_private.h"
@@ -234,6 +235,7 @@ gboolean job_run(const Config *config, Models *models, Ledger *ledger, Step *ste
         .inputs = json_array(),
         .reports = json_array(),
     };
+    disk_forget();
     job_connect_port(&job);
     if (!find_role(&job, error) || !begin(&job, error) || !set_up_desk(&job, error))
         return FALSE;

@@ -1,6 +1,7 @@
 /* The board's side of tools/port.h. */
 #include "board/job.h"
 
+#include "base/disk.h"
 #include "base/error.h"
 #include "base/phrases.h"
 #include "board/briefing.h"
@@ -24,10 +25,15 @@ static json_t *stamped(const Job *job, const json_t *event)
     return copy;
 }
 
+/* What a step finds after the disk has refused it is not to be trusted, and is left to be done again. That
+ * cannot be said of what has been paid for, or has happened outside. */
 static gboolean port_record(Port *port, const json_t *event, GError **error)
 {
     Job *job = (Job *)port;
-    return ledger_record(job->ledger, stamped(job, event), error);
+    gboolean is_fact = json_object_get(event, "usage") || json_flag(event, "outside");
+    if (json_text_is(event, "status", RESULT_FAILED))
+        disk_note_if_full(job->ledger->task->folder);
+    return (is_fact || disk_had_room(error)) && ledger_record(job->ledger, stamped(job, event), error);
 }
 
 static gboolean port_sync(Port *port, GError **error)

@@ -2,8 +2,21 @@
 
 #include "documents/tables.h"
 
+#include <errno.h>
+
+/* A database with no file is full only of a query's own work, which is that query's fault. */
+gboolean database_had_room(sqlite3 *db, GError **error)
+{
+    const char *path = db ? sqlite3_db_filename(db, "main") : NULL;
+    int code = sqlite3_errcode(db);
+    errno = code == SQLITE_FULL ? ENOSPC : code == SQLITE_IOERR ? sqlite3_system_errno(db) : 0;
+    return !path || !*path || (errno != ENOSPC && errno != EDQUOT) || fail_errno(error, path);
+}
+
 gboolean database_fail(sqlite3 *db, GError **error)
 {
+    if (!database_had_room(db, error))
+        return FALSE;
     g_autofree char *message = g_utf8_make_valid(sqlite3_errmsg(db), -1);
     return fail(error, CADRE_ERROR_FAILED, "%s", message);
 }

@@ -18,6 +18,9 @@ gboolean database_run(sqlite3 *db, GError **error, const char *format, ...);
 /* Sets *error from the connection's last one, and returns FALSE. */
 gboolean database_fail(sqlite3 *db, GError **error);
 
+/* Fails if the connection's last failure was for lack of space for its file. */
+gboolean database_had_room(sqlite3 *db, GError **error);
+
 /* Adds `name` to `taken`, a set that owns its keys, with _2 or the like if SQL would confuse it with an
  * earlier one. Returns the name, owned by the caller. */
 char *database_unique_name(GHashTable *taken, const char *name);

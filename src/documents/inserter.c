@@ -1,5 +1,6 @@
 #include "documents/inserter.h"
 
+#include "base/disk.h"
 #include "documents/tally.h"
 
 enum {
@@ -28,6 +29,7 @@ struct Inserter {
     GAsyncQueue *full, *empty;
     GThread *thread;
     GError *error;
+    gboolean is_disk_full;
 };
 
 static sqlite3_stmt *prepare(const Inserter *inserter, guint rows)
@@ -93,6 +95,7 @@ static gpointer insert_batches(gpointer data)
         batch->size = batch->rows = 0;
         g_async_queue_push(inserter->empty, batch);
     }
+    inserter->is_disk_full = !disk_had_room(NULL);
     return NULL;
 }
 
@@ -145,6 +148,8 @@ gboolean inserter_finish(Inserter *inserter, GError **error)
     }
     g_async_queue_unref(inserter->full);
     g_async_queue_unref(inserter->empty);
+    if (inserter->is_disk_full)
+        disk_note_full(inserter->error->message);
     gboolean inserted = !inserter->error;
     if (!inserted)
         g_propagate_error(error, inserter->error);

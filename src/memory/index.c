@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "documents/database.h"
 
 enum {
     BUSY_WAIT_MS = 10,
@@ -31,7 +32,7 @@ static gboolean index_fail(Index *index, GError **error)
     int code = sqlite3_errcode(index->db);
     /* The SQL never varies, so a plain error is the file's fault too. */
     index->is_damaged |= code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
-    return not_cancelled(index->shelf.cancel, error) &&
+    return not_cancelled(index->shelf.cancel, error) && database_had_room(index->db, error) &&
            fail(error, CADRE_ERROR_FAILED, _("The index of %s failed: %s. It is safe to delete %s."),
                 index->shelf.name, sqlite3_errmsg(index->db), index->path);
 }

@@ -2,18 +2,14 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "documents/database.h"
 #include "memory/keywords.h"
 #include "memory/passages.h"
 #include "memory/terms.h"
 
-#include <sqlite3.h>
-
 enum {
     TOPIC_WORDS = 30
 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 /* Words are broken by ICU first, because FTS5's tokenizers cannot break Chinese. */
 static const char schema_sql[] =

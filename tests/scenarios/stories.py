@@ -1,7 +1,8 @@
 """A piece of work in each of the four ways, with a person who sees it through.
 
-Each has model calls, files, a question and one act in the outside world that must not be repeated. The models keep
-no state and the person goes by what can be seen, so a story can be broken off anywhere and played on.
+Each has model calls, files, a question and one act in the outside world that must not be repeated. The
+models keep no state and the person goes by what can be seen, so a story can be broken off anywhere and
+played on.
 """
 
 import json
@@ -91,7 +92,8 @@ class Plan(Story):
                 "Do note.": writes("note.md", "a draft"),
                 "Too vague.": [call("edit", path="outbox/note.md", old="a draft", new="a draft, improved"),
                                say("Better.")]}
-        verdict = [] if "improved" in json.dumps(body) else [finding("Too vague.", blocking=True, criterion=2)]
+        is_improved = "improved" in json.dumps(body)
+        verdict = [] if is_improved else [finding("Too vague.", blocking=True, criterion=2)]
         return team(work, verdicts=[verdict])(body)
 
     def command(self):
@@ -143,7 +145,8 @@ class Workflow(Story):
         return super().answer(question)
 
     def outcome(self):
-        booked = {(one["body"]["room"], one["headers"]["Idempotency-Key"]) for one in self.system.got("/book")}
+        booked = {(one["body"]["room"], one["headers"]["Idempotency-Key"])
+                  for one in self.system.got("/book")}
         return {**super().outcome(), "booked": sorted(room for room, _ in booked),
                 "paid": [request["body"] for request in self.system.got("/pay")]}
 

@@ -1,4 +1,4 @@
-"""Each way of working, with a fault at each write in turn. CADRE_SLOW_TESTS=1 tries them all, and else a sample."""
+"""Each way of working, with a fault at each write: all with CADRE_SLOW_TESTS=1, and else a sample."""
 
 import os
 import random
