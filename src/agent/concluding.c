@@ -21,6 +21,8 @@ static gboolean fits_brief(const Turn *turn, const Tool *tool)
 {
     if (is_question(turn) || !tool->description)
         return is_question(turn);
+    if (phrase_matches("turn.only_looks", tool->name) && !phrase_matches("turn.only_looks", turn->brief))
+        return FALSE;
     g_autoptr(GPtrArray) described = g_ptr_array_new();
     for (guint i = 0; i < turn->gate.tools->len; i++)
         if (((const Tool *)turn->gate.tools->pdata[i])->description)
@@ -39,11 +41,21 @@ static gboolean is_answer(const Turn *turn, const json_t *event)
            fits_brief(turn, tool);
 }
 
+static gboolean last_reply_had_failure(const Transcript *transcript)
+{
+    gboolean has_failed = FALSE;
+    json_each (event, transcript->events)
+        has_failed = !json_text_is(event, "type", "reply") &&
+                     (has_failed ||
+                      (json_text_is(event, "type", "result") && !json_text_is(event, "status", RESULT_DONE)));
+    return has_failed;
+}
+
 static gboolean has_heard_enough(const Turn *turn, const Transcript *transcript)
 {
     const json_t *last = transcript_last(transcript, "result");
     if (!phrase_matches("turn.several_asks", turn->brief))
-        return is_answer(turn, last);
+        return is_answer(turn, last) && !last_reply_had_failure(transcript);
     gboolean has_strayed = !json_text_is(last, "status", RESULT_DONE) || transcript->repeats > 1;
     json_each (event, has_strayed && is_question(turn) ? transcript->events : NULL)
         if (is_answer(turn, event))

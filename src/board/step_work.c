@@ -21,7 +21,8 @@ static gboolean is_abstracted(const Job *job)
     if (!job->traits.small || !json_text_is(job->step->spec, "form", "memo") ||
         json_array_size(job->inputs) != 1 || !json_object_size(json_object_get(job->step->spec, "limits")) ||
         json_flag(job->opened, "thorough") || job->step->parts->len ||
-        phrase_matches("reading.asks_quotations", json_text(job->step->spec, "brief")))
+        phrase_matches("reading.asks_quotations", json_text(job->step->spec, "brief")) ||
+        phrase_matches("reading.names_language", json_text(job->step->spec, "brief")))
         return FALSE;
     g_autofree char *text = desk_text(&job->desk, json_string_value(json_array_get(job->inputs, 0)), NULL);
     return text && text_language(text) == job->desk.language;

@@ -30,6 +30,8 @@ def ask(workspace, question, files, script=(), **options):
     ("How many more miles did Otto walk in one week than in the other?", MILES, ["11 − 9 = 2"], "Ines"),
     ("哪张卡最先到期？", PASSES, ["健身卡：有效期至2026年2月14日"], "游泳"),
     ("Where do we meet, by the latest note?", MEMOS, ["annex"], "hall"),
+    ("Where is the shed key?", {"a.txt": "As agreed, the shed key now hangs\nby the back door.\nThe boat is out."},
+     ["now hangs by the back door. (a.txt:1)"], "boat"),
 ])
 def test_code_quotes_or_works_out_the_answer(workspace, question, files, wanted, unwanted):
     task, model = ask(workspace, question, files)
@@ -43,6 +45,18 @@ def test_code_quotes_or_works_out_the_answer(workspace, question, files, wanted,
     ("Which quote is cheapest without VAT?", OFFERS),
     ("Where do we meet, by the latest note?", MEMOS | {"x.txt": "30 December\nWe meet in the hall.\n"}),
     ("Who has not been given a job?", NOTES),
+    ("Which quote is cheapest?", OFFERS | {"c.txt": "Cedar Roofing\nNew gutters for £700, fitted in 2 days.\n"}),
+    ("Which roofer has the highest rating?", OFFERS),
+    ("Which plan is cheapest?", {"a.txt": "£30 per month", "b.txt": "£200 per year"}),
+    ("How many miles did Ines walk altogether?", MILES | {"week3.txt": "Ines: 5 miles on 3 May\n"}),
+    ("How many miles did Zoe walk altogether?", {"a.txt": "Ines: 14 miles", "b.txt": "Ines: 6 miles"}),
+    ("小王一共走了多少公里？", {"a.txt": "小李：14公里", "b.txt": "小李：6公里"}),
+    ("How much did the apples cost in total?", {"a.txt": "Apples: 3 kg\nPaid £6", "b.txt": "Apples: 5 kg\nPaid £9"}),
+    ("Who is the oldest?", {"a.txt": "Ann\nAge 61\nJoined 3 May 2021", "b.txt": "Bob\nAge 25\nJoined 1 June 2015"}),
+    ("Which pass expires first?", {"a.txt": "Valid 1 January 2026 to 31 December 2026",
+                                   "b.txt": "Valid 1 March 2026 to 30 April 2026"}),
+    ("Where do we meet, by the latest note?", MEMOS | {"x.txt": "3 May 2026\nWe meet in the hall.\n"}),
+    ("Where do we meet, by the latest note?", MEMOS | {"z.txt": "21st of May\nWe meet on the roof.\n"}),
 ])
 def test_what_code_cannot_be_sure_of_the_model_must_say_in_either_order(workspace, question, files):
     task, model = ask(workspace, question, files, [" 17.", " It is 17."])
@@ -51,13 +65,20 @@ def test_what_code_cannot_be_sure_of_the_model_must_say_in_either_order(workspac
     assert "17" in task.outbox()["answer.md"]
 
 
-def test_answers_that_differ_fail_the_task(workspace):
-    task, model = ask(workspace, "Who has not been given a job?", NOTES, [" Mabel.", " Tom."], expect=FAILED)
+def test_an_answer_may_be_one_of_the_choices_given(workspace):
+    task, _ = ask(workspace, "Who has not got the bins, Tom or Mabel?", NOTES, [" Tom.", " Tom."])
+    assert task.outbox()["answer.md"] == "Tom.\n"
+
+
+@pytest.mark.parametrize("answers", [[" Mabel.", " Tom."], [" Tom has, Mabel has not.", " Mabel has, Tom has not."]])
+def test_answers_that_differ_fail_the_task(workspace, answers):
+    task, model = ask(workspace, "Who has not been given a job?", NOTES, answers, expect=FAILED)
     assert len(model.chats) == 2 and "another order" in task.view()["reason"] and not task.outbox()
 
 
 @pytest.mark.parametrize("question", ["Why is the shed locked?", "What colour is the front gate?",
-                                      "How much did the shed key cost?"])
+                                      "How much did the shed key cost?", "When is the shed key needed?",
+                                      "What is the phone number of Alice Green?"])
 def test_other_questions_go_to_the_model_with_the_files(workspace, question):
     task, model = ask(workspace, question, NOTES, [" The notes do not say."])
     assert len(model.chats) == 1 and task.outbox()["answer.md"] == "The notes do not say.\n"

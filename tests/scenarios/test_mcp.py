@@ -242,6 +242,15 @@ def test_a_bound_that_breaks_the_servers_grammar_is_enforced_without_it(workspac
     assert [order["arguments"]["label"] for order in heard()] == [{"text": "aaaaa"}]
 
 
+@pytest.mark.parametrize("request_text", ["Archive invoices 7, 9.", "Archive all invoices."])
+def test_a_small_model_goes_on_where_several_things_were_asked(workspace, shop, request_text):
+    heard = shop("many", level="write")
+    archive = [call("shop__archive_invoice", invoice_id=number) for number in "79"]
+    workspace.model([*archive, say("Archived.")], llama=True, n_params=SMALL)
+    workspace.task(request_text).run("--role", "executor")
+    assert len(heard()) == 2
+
+
 @pytest.mark.parametrize("request_text, calls", [("Archive invoice 7.", 1), ("Can you archive invoice 7?", 2)])
 def test_a_small_model_is_done_once_a_tool_has_done_the_one_thing_asked(workspace, shop, request_text, calls):
     shop("many", level="write")

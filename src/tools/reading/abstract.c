@@ -41,11 +41,13 @@ static void sentence_clear(gpointer data)
 }
 
 /* A paragraph's first sentence tends to state its point, and one that leans on another says little alone. */
-static void add_sentence(GArray *sentences, const char *start, gsize length, gboolean opens)
+static void add_sentence(GArray *sentences, const char *speaker, const char *start, gsize length,
+                         gboolean opens)
 {
-    char *text = g_strstrip(g_strndup(start, length));
-    Sentence sentence = {text, terms_stems(text), (opens ? 1.5 : 1) / sqrt((double)text_tokens(text) + 1),
-                         FALSE, FALSE};
+    g_autofree char *text = g_strstrip(g_strndup(start, length));
+    g_autoptr(json_t) spoken = json_pack("{ss* ss}", "speaker", speaker, "text", text);
+    Sentence sentence = {passage_line(spoken), terms_stems(text),
+                         (opens ? 1.5 : 1) / sqrt((double)text_tokens(text) + 1), FALSE, FALSE};
     sentence.merit *= phrase_matches("reading.leans_back", text) || passage_is_question(text) ? 0.3 : 1;
     sentence.is_spent = json_object_size(sentence.stems) < FEWEST_STEMS;
     g_array_append_val(sentences, sentence);
@@ -62,7 +64,8 @@ static GArray *sentences_of(const char *document)
             json_int(passage, "line") != json_int(json_array_get(passages, passage_index - 1), "line");
         g_autoptr(GArray) ends = sentence_ends(text);
         for (gsize i = 0, start = 0; i < ends->len; start = g_array_index(ends, gsize, i++))
-            add_sentence(sentences, text + start, g_array_index(ends, gsize, i) - start, opens && i == 0);
+            add_sentence(sentences, json_text(passage, "speaker"), text + start,
+                         g_array_index(ends, gsize, i) - start, opens && i == 0);
     }
     return sentences;
 }

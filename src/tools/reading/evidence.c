@@ -10,6 +10,7 @@
 
 enum {
     LONGEST_TITLE = 12, /* tokens */
+    MOST_LINES = 500,   /* each pair of them is looked at */
     MOST_RIVALS = 4,
     MOST_LINKED = 2, /* a word that more lines have joins none of them */
 };
@@ -26,6 +27,8 @@ static void line_clear(gpointer data)
     g_free(line->text);
     g_free(line->title);
     g_free(line->setting);
+    json_decref(line->words);
+    json_decref(line->setting_words);
 }
 
 static gboolean is_title(const char *text, gboolean is_first, gboolean has_more)
@@ -34,37 +37,64 @@ static gboolean is_title(const char *text, gboolean is_first, gboolean has_more)
                                          !g_regex_match_simple("[\\d.:=!?。：！？]", text, 0, 0)));
 }
 
+/* A long line that stops in mid-sentence was cut by the width of a page. */
+static gboolean is_wrapped(const char *line, const char *next)
+{
+    g_autofree char *both = g_strjoin("\n", line, next, NULL);
+    return g_regex_match_simple("^(\\S+ ){4}.*[\\w,]\n\\p{Ll}|^.{24}.*[\\p{Han}，、]\n\\p{Han}", both, 0, 0);
+}
+
+/* Joins the line at `*at` with those that carry it on, and leaves `*at` at the last of them. */
+static char *unwrapped(char **all, guint *at)
+{
+    GString *text = g_string_new(all[*at]);
+    for (; all[*at + 1] && is_wrapped(all[*at], g_strstrip(all[*at + 1])); ++*at)
+        g_string_append_printf(text, g_ascii_islower(*all[*at + 1]) ? " %s" : "%s", all[*at + 1]);
+    return g_string_free(text, FALSE);
+}
+
 static void add_lines(GArray *lines, const char *path, char *text)
 {
     g_auto(GStrv) all = g_strsplit(g_strchomp(text), "\n", -1);
     g_autofree char *name = g_strdelimit(g_strdup(source_name(path)), "-_.", ' ');
     const char *title = "";
     for (guint i = 0; all[i]; i++) {
-        if (is_title(g_strstrip(all[i]), i == 0, all[i + 1] != NULL)) {
+        gboolean goes_on = all[i + 1] && is_wrapped(g_strstrip(all[i]), all[i + 1]);
+        if (is_title(g_strstrip(all[i]), i == 0 && !goes_on, all[i + 1] != NULL)) {
             title = all[i] + strspn(all[i], "# ");
         } else if (*all[i]) {
-            Line line = {path, i + 1, g_strdup(all[i]), g_strdup(title),
-                         .setting = g_strjoin(" ", name, title, NULL)};
+            Line line = {path, i + 1, .title = g_strdup(title), .setting = g_strjoin(" ", name, title, NULL)};
+            line.text = unwrapped(all, &i);
+            line.words = topic_of(line.text);
+            line.setting_words = topic_of(line.setting);
             g_array_append_val(lines, line);
         }
     }
 }
 
-static gboolean has_word(const char *text, const char *word)
+/* Chinese words may be cut differently in the line than in the question. */
+static gboolean is_among(const json_t *words, const char *text, const char *word)
 {
-    g_autoptr(json_t) topic = json_pack("{sb}", word, TRUE);
-    return topic_shared(topic, text) > 0;
+    return json_object_get(words, word) || (!g_str_is_ascii(word) && strstr(text, word));
+}
+
+static gboolean has_word(const Line *line, const char *word)
+{
+    return is_among(line->words, line->text, word);
 }
 
 static double presence(const Line *line, const char *word)
 {
-    return has_word(line->text, word) ? 1 : has_word(line->setting, word) ? SETTING_WEIGHT : 0;
+    return has_word(line, word) ? 1 : is_among(line->setting_words, line->setting, word) ? SETTING_WEIGHT : 0;
 }
 
 static guint holders(const Evidence *evidence, const char *word)
 {
+    if (json_object_get(evidence->holders, word))
+        return (guint)json_int(evidence->holders, word);
     guint count = 0;
     lines_each(line, evidence) count += presence(line, word) > 0;
+    json_object_set_new(evidence->holders, word, json_integer(count));
     return count;
 }
 
@@ -76,7 +106,7 @@ static void score_word(Evidence *evidence, const char *word)
     for (guint i = 0; count && i < evidence->lines->len; i++) {
         Line *line = &g_array_index(evidence->lines, Line, i);
         line->score += weight * presence(line, word);
-        line->is_on_topic |= has_word(line->text, word);
+        line->is_on_topic |= has_word(line, word);
     }
     if (count)
         json_object_set_new(evidence->weights, word, json_real(weight));
@@ -84,8 +114,8 @@ static void score_word(Evidence *evidence, const char *word)
 
 gboolean evidence_read(Evidence *evidence, const FormJob *job, GError **error)
 {
-    *evidence =
-        (Evidence){g_array_new(FALSE, FALSE, sizeof(Line)), topic_of(job->instruction), json_object()};
+    *evidence = (Evidence){g_array_new(FALSE, FALSE, sizeof(Line)), topic_of(job->instruction), json_object(),
+                           json_object()};
     g_array_set_clear_func(evidence->lines, line_clear);
     json_each (path, job->inputs) {
         g_autofree char *text = desk_text(job->desk, json_string_value(path), error);
@@ -105,6 +135,27 @@ void evidence_clear(Evidence *evidence)
     g_array_unref(evidence->lines);
     json_decref(evidence->topic);
     json_decref(evidence->weights);
+    json_decref(evidence->holders);
+}
+
+/* A word of one Chinese character says too little for its absence to count. */
+static gboolean lacks_any(const Evidence *evidence, const json_t *words)
+{
+    const char *word;
+    json_t *present;
+    json_object_foreach ((json_t *)words, word, present)
+        if (g_utf8_strlen(word, -1) > 1 && !holders(evidence, word))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean evidence_covers(const Evidence *evidence, const char *question)
+{
+    g_autoptr(GRegex) others =
+        g_regex_new("(?:(?<=[\\w,] )\\p{Lu}\\p{L}+|[A-Za-z]+\\d+)(*SKIP)(*F)|.", G_REGEX_DOTALL, 0, NULL);
+    g_autofree char *names = g_regex_replace_literal(others, question, -1, 0, " ", 0, NULL);
+    g_autoptr(json_t) words = topic_of(names);
+    return evidence->lines->len <= MOST_LINES && !lacks_any(evidence, words);
 }
 
 GPtrArray *evidence_best(const Evidence *evidence, gboolean (*counts)(const Line *line), double share)
@@ -129,11 +180,10 @@ static double total_of(const json_t *weights)
 
 static gboolean are_linked(const Evidence *evidence, const Line *a, const Line *b)
 {
-    g_autoptr(json_t) words = topic_of(a->text);
     const char *word;
     json_t *present;
-    json_object_foreach (words, word, present)
-        if (!json_object_get(evidence->topic, word) && has_word(b->text, word) &&
+    json_object_foreach (a->words, word, present)
+        if (!json_object_get(evidence->topic, word) && has_word(b, word) &&
             holders(evidence, word) <= MOST_LINKED)
             return TRUE;
     return FALSE;
@@ -177,8 +227,10 @@ GPtrArray *evidence_answer(const Evidence *evidence, gboolean asks_several)
 {
     gsize words = asks_several ? 1 : MIN(json_object_size(evidence->topic), 2);
     GPtrArray *best = evidence_best(evidence, is_on_topic, asks_several ? SHARE_IN_A_LIST : SHARE_OF_A_RIVAL);
+    /* A word that is in no file may be just the one that tells rivals apart, such as a Chinese name. */
+    guint most = !asks_several && lacks_any(evidence, evidence->topic) ? 1 : MOST_RIVALS;
     double least = 1;
-    for (guint i = 0; i < best->len && best->len <= MOST_RIVALS; i++)
+    for (guint i = 0; i < best->len && best->len <= most; i++)
         least = MIN(least, shortfall(evidence, best->pdata[i], NULL, words));
     lines_each(line, evidence)
     {

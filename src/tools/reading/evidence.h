@@ -9,8 +9,9 @@ typedef struct {
     const char *path; /* borrowed from the job */
     guint number;
     char *text;
-    char *title;   /* the heading above it, or its file's bare first line; may be empty */
-    char *setting; /* the title and the file's name */
+    char *title;                   /* the heading above it, or its file's bare first line; may be empty */
+    char *setting;                 /* the title and the file's name */
+    json_t *words, *setting_words; /* their topics */
     double score;
     gboolean is_on_topic; /* by its own words */
 } Line;
@@ -19,6 +20,7 @@ typedef struct {
     GArray *lines;   /* Line; without blank ones and titles */
     json_t *topic;   /* the question's, as in memory/topic.h */
     json_t *weights; /* of those of its words that some line has */
+    json_t *holders; /* how many lines have each word that has been looked for */
 } Evidence;
 
 #define lines_each(line, evidence)                                                                           \
@@ -35,6 +37,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
  * array only.
  */
 GPtrArray *evidence_best(const Evidence *evidence, gboolean (*counts)(const Line *line), double share);
+
+/* Whether code may answer at all: the lines are few, and have each name and code that the question has. */
+gboolean evidence_covers(const Evidence *evidence, const char *question);
 
 /* The lines that answer a plain question, likewise; none where no few lines hold most of its words. */
 GPtrArray *evidence_answer(const Evidence *evidence, gboolean asks_several);

@@ -25,25 +25,32 @@ static gboolean takes_reasoning(const char *question)
     return FALSE;
 }
 
-static gboolean has_figure(const GPtrArray *lines)
+static gboolean has_what_is_asked(const GPtrArray *lines, const char *question)
 {
-    for (guint i = 0; i < lines->len; i++)
-        if (strpbrk(((const Line *)lines->pdata[i])->text, "0123456789"))
+    gboolean asks_time = phrase_matches("lookup.asks_time", question);
+    gboolean needs_figure = asks_time || phrase_matches("lookup.asks_figure", question);
+    for (guint i = 0; i < lines->len; i++) {
+        const char *text = ((const Line *)lines->pdata[i])->text;
+        if (!needs_figure || strpbrk(text, "0123456789") ||
+            (asks_time && phrase_matches("lookup.time", text)))
             return TRUE;
+    }
     return FALSE;
 }
 
 /* NULL where code has none. */
 static char *answer_by_code(const Evidence *evidence, const FormJob *job)
 {
+    if (!evidence_covers(evidence, job->instruction))
+        return NULL;
     if (takes_reasoning(job->instruction))
         return reckoning_answer(evidence, job->instruction, job->desk->language);
     g_autoptr(GPtrArray) lines =
         evidence_answer(evidence, phrase_matches("lookup.asks_several", job->instruction));
-    gboolean is_answered =
-        lines->len && (has_figure(lines) || !phrase_matches("lookup.asks_figure", job->instruction));
     g_autofree char *quoted = evidence_quoted(lines, job->desk->language);
-    return is_answered ? phrase(job->desk->language, "lookup.found", "lines", quoted, NULL) : NULL;
+    return has_what_is_asked(lines, job->instruction)
+               ? phrase(job->desk->language, "lookup.found", "lines", quoted, NULL)
+               : NULL;
 }
 
 static ToolStatus run_by_code(ToolCall *call, GError **error)
@@ -54,27 +61,28 @@ static ToolStatus run_by_code(ToolCall *call, GError **error)
     if (!evidence_read(&evidence, job, error))
         return TOOL_FAILED;
     g_autofree char *answer = job->feedback ? NULL : answer_by_code(&evidence, job);
+    g_autoptr(json_t) notes = json_pack("[s]", phrase_lookup(language, "lookup.by_code"));
     if (answer)
-        return filling_done(call, answer, phrase_lookup(language, "lookup.by_code"), NULL, NULL);
+        return filling_done(call, answer, NULL, notes, NULL);
     return job->attempt > ORDERS
                ? filling_give_up(call, REPORT_FAILED, phrase_lookup(language, "lookup.differ"))
                : filling_give_up(call, REPORT_UNFIT, phrase_lookup(language, "lookup.unfit"));
 }
 
-/* What an answer comes to: its numbers, and its words that are in the files but not in the question. */
+/* What an answer comes to: its numbers, and its words that are in the files but not in the question. All of a
+ * very short one counts, as it may be one of the choices that the question gave. */
 static json_t *gist_of(const char *answer, const Evidence *evidence)
 {
     json_t *gist = json_object();
     g_autoptr(json_t) words = topic_of(answer);
-    lines_each(line, evidence)
-    {
-        g_autofree char *text = g_strjoin(" ", line->title, line->text, NULL);
-        g_autoptr(json_t) known = topic_of(text);
-        const char *word;
-        json_t *present;
-        json_object_foreach (known, word, present)
-            if (json_object_get(words, word) && !json_object_get(evidence->topic, word))
-                json_object_set(gist, word, present);
+    const char *word;
+    json_t *present;
+    json_object_foreach (words, word, present) {
+        gboolean is_known = FALSE;
+        lines_each(line, evidence) is_known |=
+            json_object_get(line->words, word) || json_object_get(line->setting_words, word);
+        if (json_object_size(words) == 1 || (is_known && !json_object_get(evidence->topic, word)))
+            json_object_set(gist, word, present);
     }
     Numeral numeral;
     char text[G_ASCII_DTOSTR_BUF_SIZE];
@@ -95,8 +103,9 @@ static ToolStatus take_from_model(ToolCall *call, GError **error)
         return filling_give_up(call, REPORT_FAILED, phrase_lookup(job->desk->language, "lookup.differ"));
     g_autoptr(json_t) notes = json_pack("[s]", phrase_lookup(job->desk->language, "lookup.by_model"));
     filling_done(call, answer, NULL, notes, NULL);
-    g_autofree char *sorted = json_dumps(gist, JSON_SORT_KEYS);
-    g_autofree char *hash = hash_text(sorted);
+    /* Beside a "not", the order of the words says who it is about. */
+    g_autofree char *spelled = json_dumps(gist, phrase_matches("lookup.denies", answer) ? 0 : JSON_SORT_KEYS);
+    g_autofree char *hash = hash_text(spelled);
     json_set_text(call->report, "figures", hash);
     return TOOL_DONE;
 }

@@ -23,14 +23,18 @@ static double number_in(const Line *line)
     return count == 1 ? found : NAN;
 }
 
-/* The line's date as a count of days, in the year 2000 if it names none; else NAN. */
+static gboolean has_year(const char *text)
+{
+    return g_regex_match_simple("\\d{4}", text, 0, 0);
+}
+
+/* The line's one date as a count of days, in the year 2000 if it names none; else NAN. */
 static double day_in(const Line *line)
 {
     g_auto(GStrv) found = phrase_search("lookup.date", line->text);
-    if (!found)
+    if (!found || phrase_matches("lookup.date", strstr(line->text, found[0]) + strlen(found[0])))
         return NAN;
-    gboolean has_year = g_regex_match_simple("\\d{4}", found[0], 0, 0);
-    g_autofree char *text = has_year                   ? g_strdup(found[0])
+    g_autofree char *text = has_year(found[0])         ? g_strdup(found[0])
                             : g_str_is_ascii(found[0]) ? g_strconcat(found[0], " 2000", NULL)
                                                        : g_strconcat("2000年", found[0], NULL);
     Date date;
@@ -50,36 +54,79 @@ static gboolean has_day(const Line *line)
     return !isnan(day_in(line));
 }
 
-/* What stands on either side of the number: a currency's sign, or a unit. The caller owns it. */
+static gboolean has_digit(const Line *line)
+{
+    return strpbrk(line->text, "0123456789") != NULL;
+}
+
+static gboolean has_digit_besides_dates(const Line *line)
+{
+    g_autoptr(GRegex) dates = phrase_pattern("lookup.date");
+    g_autofree char *rest = g_regex_replace_literal(dates, line->text, -1, 0, "", 0, NULL);
+    return strpbrk(rest, "0123456789") != NULL;
+}
+
+/* What stands on either side of the number, a currency's sign or a unit, and what it is a rate for. The
+ * caller owns it. */
 static char *unit_of(const Line *line)
 {
     g_autoptr(GRegex) figure =
         g_regex_new("(\\p{Sc}?) ?(?<![A-Za-z\\d])\\d[\\d,.]*(?<![,.]) ?([A-Za-z%]+|\\p{Han}|)", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(figure, line->text, 0, &match)
-               ? g_match_info_expand_references(match, "\\1\\2", NULL)
-               : g_strdup("");
+    g_autofree char *unit = g_regex_match(figure, line->text, 0, &match)
+                                ? g_match_info_expand_references(match, "\\1\\2", NULL)
+                                : g_strdup("");
+    g_auto(GStrv) rate = phrase_search("lookup.rate", line->text);
+    return g_strconcat(unit, rate ? rate[0] : NULL, NULL);
 }
 
 static gboolean are_alike(const GPtrArray *lines, gboolean are_days)
 {
-    g_autofree char *unit = lines->len > 1 ? unit_of(lines->pdata[0]) : NULL;
     for (guint i = 1; i < lines->len; i++) {
-        const Line *line = lines->pdata[i];
+        const Line *before = lines->pdata[i - 1], *line = lines->pdata[i];
+        g_autofree char *unit = unit_of(before);
         g_autofree char *own = unit_of(line);
-        if (line->path == ((const Line *)lines->pdata[i - 1])->path || !(are_days || g_str_equal(own, unit)))
+        if (line->path == before->path ||
+            !(are_days ? has_year(line->text) == has_year(before->text) : g_str_equal(own, unit)))
             return FALSE;
     }
     return lines->len > 1;
 }
 
+/* Chinese has no capitals to show that "小李：5" is about someone else. */
+static gboolean has_other_label(const Line *line, const char *question)
+{
+    g_auto(GStrv) parts = g_regex_split_simple("^(\\p{Han}{2,3})[：:]", line->text, 0, 0);
+    for (const char *at = parts[1] ?: ""; *at; at = g_utf8_next_char(at))
+        if (!g_utf8_strchr(question, -1, g_utf8_get_char(at)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether `lines` have like numbers of the kind that is asked about, and no line that is as near the question
+ * has a number that could not be told from its others. */
+static gboolean are_meant(const Evidence *evidence, const GPtrArray *lines, const char *question)
+{
+    g_autoptr(GPtrArray) rivals = evidence_best(evidence, has_digit_besides_dates, SHARE_OF_A_RIVAL);
+    for (guint i = 0; i < rivals->len; i++)
+        if (!g_ptr_array_find((GPtrArray *)lines, rivals->pdata[i], NULL))
+            return FALSE;
+    if (!are_alike(lines, FALSE))
+        return FALSE;
+    const Line *first = lines->pdata[0];
+    if (!phrase_matches("lookup.asks_money", question))
+        return first->is_on_topic && !has_other_label(first, question);
+    gboolean ranks =
+        phrase_matches("lookup.asks_lowest", question) || phrase_matches("lookup.asks_highest", question);
+    return phrase_matches("lookup.money", first->text) && (first->is_on_topic || ranks);
+}
+
 /* A file that has such a figure, but in other words, would be left out unseen. */
-static gboolean are_all(const Evidence *evidence, const GPtrArray *lines,
-                        gboolean (*counts)(const Line *line))
+static gboolean are_all(const Evidence *evidence, const GPtrArray *lines)
 {
     lines_each(other, evidence)
     {
-        gboolean is_represented = !counts(other);
+        gboolean is_represented = !has_digit(other);
         for (guint i = 0; i < lines->len; i++)
             is_represented |= ((const Line *)lines->pdata[i])->path == other->path;
         if (!is_represented)
@@ -125,7 +172,7 @@ static const Line *foremost(const GPtrArray *lines, double (*value)(const Line *
         most = MAX(most, own);
         least = MIN(least, own);
     }
-    gboolean lacks_year = best && value == day_in && !g_regex_match_simple("\\d{4}", best->text, 0, 0);
+    gboolean lacks_year = best && value == day_in && !has_year(best->text);
     return lacks_year && most - least > HALF_A_YEAR ? NULL : best;
 }
 
@@ -156,10 +203,11 @@ static char *extreme(const Evidence *evidence, const char *question, Language la
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
         if (!phrase_matches(kinds[i].pattern, question))
             continue;
-        gboolean (*counts)(const Line *) = kinds[i].is_day ? has_day : has_number;
-        g_autoptr(GPtrArray) lines = evidence_best(evidence, counts, SHARE_OF_A_RIVAL);
-        const Line *best = are_alike(lines, kinds[i].is_day) && are_all(evidence, lines, counts)
-                               ? foremost(lines, kinds[i].is_day ? day_in : number_in, kinds[i].sign)
+        gboolean is_day = kinds[i].is_day;
+        g_autoptr(GPtrArray) lines = evidence_best(evidence, is_day ? has_day : has_number, SHARE_OF_A_RIVAL);
+        gboolean is_sure = is_day ? are_alike(lines, TRUE) : are_meant(evidence, lines, question);
+        const Line *best = is_sure && are_all(evidence, lines)
+                               ? foremost(lines, is_day ? day_in : number_in, kinds[i].sign)
                                : NULL;
         return best ? winner(evidence, best, lines->len, kinds[i].answer, language) : NULL;
     }
@@ -171,10 +219,10 @@ char *reckoning_answer(const Evidence *evidence, const char *question, Language 
     if (phrase_matches("lookup.has_condition", question))
         return NULL;
     g_autoptr(GPtrArray) lines = evidence_best(evidence, has_number, SHARE_OF_A_RIVAL);
-    gboolean are_meant = are_alike(lines, FALSE) && ((const Line *)lines->pdata[0])->is_on_topic;
+    gboolean is_sure = are_meant(evidence, lines, question);
     if (phrase_matches("lookup.asks_difference", question))
-        return are_meant && lines->len == 2 ? difference(lines, language) : NULL;
+        return is_sure && lines->len == 2 ? difference(lines, language) : NULL;
     if (phrase_matches("lookup.asks_total", question))
-        return are_meant ? total(lines, language) : NULL;
+        return is_sure ? total(lines, language) : NULL;
     return extreme(evidence, question, language);
 }
