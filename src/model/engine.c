@@ -30,6 +30,7 @@ struct Engine {
     EngineJob job;
     char *run_folder;
     char *prefix_folder;
+    _Atomic gint64 model_time;
     char *socket;
     char *log;
     Queue *lock; /* guards the members below */
@@ -95,6 +96,11 @@ const char *engine_socket(const Engine *engine)
 const char *engine_prefix_folder(const Engine *engine)
 {
     return engine->prefix_folder;
+}
+
+gint64 engine_model_time(const Engine *engine)
+{
+    return engine->model_time;
 }
 
 guint engine_slots(const Config *config)
@@ -189,6 +195,8 @@ static gboolean spawn(Engine *engine, const char *model, GError **error)
     GgufFacts facts;
     if (!gguf_inspect(model, &facts, error))
         return FALSE;
+    GStatBuf status;
+    engine->model_time = g_stat(model, &status) == 0 ? status.st_mtime : 0;
     g_autofree char *server = installed_server(engine->config, error);
     if (!server || !files_make_folder(engine->run_folder, 0700, error) ||
         !files_make_folder(engine->prefix_folder, 0700, error))

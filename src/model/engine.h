@@ -31,6 +31,9 @@ const char *engine_socket(const Engine *engine);
 /* Where it saves and restores its slot. Borrowed. */
 const char *engine_prefix_folder(const Engine *engine);
 
+/* When the file that it has loaded was last changed, which tells apart two that had one name. */
+gint64 engine_model_time(const Engine *engine);
+
 /* Returns once the engine is ready, starting it if it is not running. The result numbers this life of the
  * process; 0 is failure. */
 guint engine_ensure(Engine *engine, GCancellable *cancel, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/phrases.h"
 #include "base/text.h"
 
 #include <glib/gstdio.h>
@@ -10,7 +11,7 @@
 enum {
     SHORTEST_TOKENS = 64,
     CALL_SECONDS = 60,
-    READING_SECONDS = 900,
+    READING_SECONDS = 120, /* what is read by then stays, and the request itself is watched for stalls */
 };
 
 #define KEPT_BYTES ((guint64)2 << 30)
@@ -19,7 +20,9 @@ enum {
 static json_t *call(const Attempt *attempt, const char *path, json_t *stolen, int seconds)
 {
     g_autoptr(json_t) body = stolen;
-    return server_call(attempt->server, attempt->route, path, body, seconds, NULL);
+    gint64 left = (attempt->chat->time_limit_ms - attempt->spent_ms) / 1000 + 1;
+    return server_call(attempt->server, attempt->route, path, body,
+                       attempt->chat->time_limit_ms ? (int)CLAMP(left, 1, seconds) : seconds, NULL);
 }
 
 /* A request whose brief is only a mark. */
@@ -112,7 +115,8 @@ static gsize fill_slot(const Attempt *attempt, json_t *opening, gboolean is_slot
     if (!text)
         return 0;
     const char *folder = engine_prefix_folder(attempt->server->engine);
-    g_autofree char *key = g_strjoin("\n", attempt->facts.traits.identity, text, NULL);
+    g_autofree char *key = g_strjoin("\n", attempt->facts.traits.identity,
+                                     NUMBER_TEXT(engine_model_time(attempt->server->engine)), text, NULL);
     g_autofree char *name = hash_text(key);
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (restore(attempt, path, is_slot_used) || !has_room(folder))
