@@ -56,7 +56,7 @@ COMMANDS: dict[str, Callable[[Scene], list[str]]] = {
     "mcp list": lambda _: ["mcp", "list"],
     "team show": lambda _: ["team", "show"],
     "example": lambda _: ["example"],
-    "import": lambda scene: ["import", "openclaw", scene.file("../openclaw.json", "{}")],
+    "import": lambda scene: ["import", "openclaw", scene.file("../openclaw/openclaw.json", "{}")],
 }
 
 # Which end as they should with another exit status than 0.

@@ -1,8 +1,10 @@
 #include "board/task_view.h"
 
 #include "base/phrases.h"
+#include "board/org/steps.h"
 #include "board/post.h"
 #include "board/way.h"
+#include "config/policy.h"
 
 enum {
     MOST_CURRENT = 20
@@ -71,6 +73,15 @@ static void add_results(json_t *view, const Task *task)
     json_object_set_new(view, "notes", notes);
 }
 
+/* Whether a yes lets code out of the sandbox or raises a budget. */
+static gboolean lifts_a_bound(const Task *task, const json_t *question)
+{
+    const Step *step = task_step(task, json_text(question, "step"));
+    return json_text_is(question, "kind", QUESTION_CODE) || json_text_is(question, "tool", HOST_TOOL) ||
+           json_text_is(question, "kind", QUESTION_BUDGET) ||
+           (step_is(step, KIND_CALL) && json_text_is(step->spec, "reason", CALL_BUDGET));
+}
+
 json_t *task_open_questions(const Task *task)
 {
     json_t *open = json_array();
@@ -79,11 +90,12 @@ json_t *task_open_questions(const Task *task)
     json_object_foreach (task->questions, id, question)
         if (task_question_is_open(task, question))
             json_array_append_new(
-                open, json_pack("{ss ss ss? ss? ss? ss* sO* sO*}", "id", id, "task", task->name, "step",
+                open, json_pack("{ss ss ss? ss? ss? ss* sO* sO* so*}", "id", id, "task", task->name, "step",
                                 json_text(question, "step"), "kind", json_text(question, "kind"), "text",
                                 json_text(question, "text"), "tool", json_text(question, "tool"), "arguments",
                                 json_object_get(question, "arguments"), "estimates",
-                                json_object_get(question, "estimates")));
+                                json_object_get(question, "estimates"), "for_admins",
+                                lifts_a_bound(task, question) ? json_true() : NULL));
     return open;
 }
 

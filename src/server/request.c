@@ -7,7 +7,6 @@
 #include "server/description.h"
 #include "server/guard.h"
 
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <locale.h>
 
@@ -33,16 +32,11 @@ char *uploads_folder(const Site *site)
     return g_build_filename(site->workspace, ".cadre", "uploads", NULL);
 }
 
-static gboolean open_upload(Request *request, GError **error)
+/* G_MAXUINT64 where the request does not say. */
+static guint64 stated_size(const Request *request)
 {
-    g_autofree char *folder = uploads_folder(request->exchange.site);
-    g_autofree char *path = g_build_filename(folder, "part-XXXXXX", NULL);
-    if (!files_make_folder(folder, 0700, error))
-        return FALSE;
-    if ((request->upload = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0666)) < 0)
-        return fail_errno(error, folder);
-    request->exchange.upload = g_steal_pointer(&path);
-    return TRUE;
+    const char *length = exchange_header(&request->exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    return length ? g_ascii_strtoull(length, NULL, 10) : G_MAXUINT64;
 }
 
 static gboolean let_in(Request *request, const char *method, const char *path, GError **error)
@@ -55,7 +49,8 @@ static gboolean let_in(Request *request, const char *method, const char *path, G
     if (!guard_origin(exchange, error) || !guard_route(exchange, route, error))
         return FALSE;
     request->most_mb = route->upload_mb ?: exchange->account ? ACCOUNT_MB : STRANGER_MB;
-    return !route->upload_mb || open_upload(request, error);
+    guint64 size = MIN(stated_size(request), (guint64)request->most_mb * MIB);
+    return !route->upload_mb || upload_reserve(exchange, size, &request->upload, error);
 }
 
 static Request *request_new(Site *site, struct MHD_Connection *connection)
@@ -111,6 +106,10 @@ static json_t *serve(Request *request, GError **error)
     Exchange *exchange = &request->exchange;
     g_autoptr(GBytes) bytes = g_bytes_new_static(request->received->data, request->received->len);
     exchange->bytes = bytes;
+    if (exchange->upload && ftruncate(request->upload, (off_t)request->size) != 0) {
+        fail_errno(error, ".cadre/uploads");
+        return NULL;
+    }
     g_autoptr(json_t) given = json_object();
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter, given);
     gboolean fits = request->route->is_signed || request->route == &route_assets ||
@@ -122,8 +121,7 @@ static json_t *serve(Request *request, GError **error)
 static enum MHD_Result begin(Request *request, const char *method, const char *path)
 {
     let_in(request, method, path, &request->refusal);
-    const char *length = exchange_header(&request->exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    if (!length || g_ascii_strtoull(length, NULL, 10) <= (guint64)request->most_mb * MIB)
+    if (stated_size(request) == G_MAXUINT64 || stated_size(request) <= (guint64)request->most_mb * MIB)
         return MHD_YES;
     if (!request->refusal)
         refuse(&request->refusal, MHD_HTTP_CONTENT_TOO_LARGE, _("A body may have at most %u MiB."),

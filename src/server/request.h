@@ -1,6 +1,7 @@
 /* One request, from its headers to its answer. Its body is kept only once it has been let in. */
 #pragma once
 
+#include "base/files.h"
 #include "server/route.h"
 
 /* libmicrohttpd's two callbacks. The first takes the Site. */
@@ -18,3 +19,7 @@ extern const Endpoint route_assets;
 
 /* Where uploads are kept, owned by the caller. */
 char *uploads_folder(const Site *site);
+
+/* Makes the file that a body of at most `size` bytes goes to, and counts that against the account's quota at
+ * once, so that many uploads at a time cannot pass it. Sets exchange->upload. */
+gboolean upload_reserve(Exchange *exchange, guint64 size, Fd *file, GError **error);

@@ -2,7 +2,6 @@
 
 #include "board/flow/reveal.h"
 #include "board/task_view.h"
-#include "tools/port.h"
 
 typedef struct {
     GMutex lock;
@@ -73,9 +72,7 @@ Task *exchange_task(const Exchange *exchange, json_t **events, GError **error)
  * sandbox, or to raise a budget. */
 gboolean steering_may_decide(const Account *account, const json_t *question, const char *scope)
 {
-    gboolean is_for_admins = g_str_has_prefix(scope, SCOPE_THREAD) ||
-                             json_text_is(question, "kind", QUESTION_CODE) ||
-                             json_text_is(question, "kind", QUESTION_BUDGET);
+    gboolean is_for_admins = g_str_has_prefix(scope, SCOPE_THREAD) || json_flag(question, "for_admins");
     return account->kind == ADMIN || (!is_for_admins && account_may(account, RIGHT_CHANGE, scope));
 }
 

@@ -7,13 +7,14 @@ import re
 import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 import pytest
 from api import ANY, serve, stop
 from flows import free_port, hook, run, template
-from harness import BAD_INPUT, FAILED, Task, until, write
+from harness import BAD_INPUT, FAILED, WAITING, Task, until, write
 from office import Office, delegate
+from projects import Project, finish, play, put, send, team_text
 from scripted import Hold, call, say
 
 PASSWORD = "correct horse 电池"
@@ -267,3 +268,50 @@ def test_tls(workspace):
         with suppress(ssl.SSLWantReadError):
             connection.sock.unwrap()
     until(lambda: Task(workspace, "lead-api-001").events("stopped"))
+
+
+@pytest.mark.parametrize("replies, setting", [
+    ([call("host_exec", command="true")], "rounds=9"),
+    ([put("n.txt", "1"), send("Bob", "Check it."), finish()], "rounds=1"),
+    ([put("n.txt", "1"), finish()], "tokens=10"),
+])
+def test_an_operator_cannot_let_code_out_or_raise_a_budget(workspace, replies, setting):
+    project = Project(workspace)
+    write(workspace.path / "team.md", team_text().replace("exec", "host_exec"))
+    workspace.model(play(Ann=[send("Cy", "Do it."), finish()], Cy=replies))
+    project.send("Count.", "--set", setting, expect=WAITING)
+    operator = serve(workspace).account("op", "operator", projects=["task-001"])
+    [question] = operator.get("/api/approvals")["approvals"]
+    assert not question["may_decide"]
+    operator.post(f"/api/approvals/{question['id']}", {"verdict": "approved"}, expect=403)
+
+
+def test_uploads_on_their_way_count_against_the_quota(workspace):
+    api = serve(workspace)
+    device = api.account("tablet", "device", roles=["lead"])
+    with ExitStack() as stack:
+        for _ in range(2):
+            slow = stack.enter_context(closing(http.client.HTTPConnection("127.0.0.1", api.server.port)))
+            slow.request("POST", "/api/uploads?name=a", b"", {"Authorization": f"Bearer {device.token}",
+                                                             "Content-Length": 1 << 30})
+        until(lambda: sum(path.stat().st_size for path in workspace.path.glob(".cadre/uploads/*")) == 2 << 30)
+        device.post("/api/uploads", b"pear", name="b.txt", expect=429)
+        assert api.upload("b.txt", "pear")
+    until(lambda: not list(workspace.path.glob(".cadre/uploads/*part*")))
+    assert device.upload("b.txt", "pear")
+
+
+def test_an_account_has_a_limit_of_event_streams(workspace):
+    api = serve(workspace)
+    with ExitStack() as stack:
+        for _ in range(256):
+            stack.enter_context(api.events())
+        api.get("/api/events", expect=429)
+
+
+def test_a_workflow_cannot_delegate_its_files_out_of_their_masks(workspace):
+    workspace.configure("role.executor", tools=["write", "delegate"], delegates=["writer"])
+    template(workspace, {"step": "work", "agent": "executor", "brief": "Write a.md.", "outputs": ["outbox/a.md"]})
+    workspace.model([delegate(role="writer"), call("write", path="outbox/a.md", content="A"), say("Ready.")])
+    [refused] = run(workspace, {}).events("result", tool="delegate")
+    assert "cannot delegate" in refused["text"] and not list(workspace.path.glob("tasks/run-*"))

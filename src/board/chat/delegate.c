@@ -129,6 +129,10 @@ static char *with_losses(const char *outcome, const json_t *delegated, Language 
 gboolean handoff_delegate(Port *port, const char *key, const json_t *brief, char **outcome, GError **error)
 {
     Job *job = (Job *)port;
+    /* The run would get this task's files and text without its masks. */
+    if (job->ledger->task->way->filter)
+        return fail(error, CADRE_ERROR_INPUT,
+                    _("A step of a workflow cannot delegate. Do the work yourself."));
     g_autoptr(json_t) earlier = find_run(job, key);
     if (!earlier && !start_run(job, key, brief, error))
         return FALSE;

@@ -2,6 +2,8 @@
 #include "server/listing.h"
 #include "server/steering.h"
 
+#include "board/task_view.h"
+
 #define WAITING_QUESTIONS " FROM questions JOIN tasks USING (task) WHERE may_see(scope)"
 
 static json_t *list(Exchange *exchange, GError **error)
@@ -39,6 +41,9 @@ static gboolean require_decider(const Exchange *exchange, const char *id, GError
     if (!question)
         return !!refuse(error, MHD_HTTP_NOT_FOUND, _("There is no %s, or this account may not see it."), id);
     g_autofree char *scope = task_scope(exchange->site->workspace, name);
+    g_autoptr(json_t) open = task_open_questions(task);
+    json_each (shown, open)
+        question = json_text_is(shown, "id", id) ? shown : question;
     return steering_may_decide(exchange->account, question, scope) ||
            refuse(error, MHD_HTTP_FORBIDDEN, _("Only an admin may decide %s."), id);
 }

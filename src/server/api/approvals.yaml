@@ -51,6 +51,7 @@ components:
         tool: {type: string}
         arguments: {type: object, description: 'Of a call, which the answer may replace'}
         estimates: {type: object, description: 'Of a plan: how long each step that reads will take'}
+        for_admins: {type: boolean, description: 'A yes lets code out of the sandbox, or raises a budget'}
         may_decide: {type: boolean}
         time: {type: integer, description: 'When it was asked, in Unix seconds. This and what follows are only in the list'}
         title: {type: string, description: The start of the task's request}

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 
 enum {
@@ -28,21 +29,39 @@ static char *file_in(const char *folder)
     return name ? g_build_filename(folder, name, NULL) : NULL;
 }
 
-/* Removes the old ones, and returns the size of those with `prefix` that stay. */
+/* Removes the old ones, and returns the size of those with `prefix` that stay or are on their way. */
 static guint64 tidy_up(const char *uploads, const char *prefix)
 {
     guint64 size = 0;
     g_autoptr(GDir) dir = g_dir_open(uploads, 0, NULL);
     for (const char *id; dir && (id = g_dir_read_name(dir));) {
         g_autofree char *folder = g_build_filename(uploads, id, NULL);
-        g_autofree char *file = g_str_has_prefix(id, prefix) ? file_in(folder) : NULL;
+        gboolean is_own = g_str_has_prefix(id, prefix);
+        g_autofree char *file = is_own ? file_in(folder) : NULL;
         GStatBuf status;
         if (g_stat(folder, &status) == 0 && status.st_mtime < time(NULL) - KEPT_SECONDS)
             files_remove(folder, NULL);
-        else if (file && g_stat(file, &status) == 0)
+        else if (is_own && g_stat(file ?: folder, &status) == 0)
             size += (guint64)status.st_size;
     }
     return size;
+}
+
+gboolean upload_reserve(Exchange *exchange, guint64 size, Fd *file, GError **error)
+{
+    g_autofree char *uploads = uploads_folder(exchange->site);
+    g_autofree char *prefix = id_prefix(exchange);
+    g_autofree char *path = g_strdup_printf("%s/%spart-XXXXXX", uploads, prefix);
+    if (!files_make_folder(uploads, 0700, error))
+        return FALSE;
+    if ((*file = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0666)) < 0)
+        return fail_errno(error, uploads);
+    exchange->upload = g_steal_pointer(&path);
+    if (ftruncate(*file, (off_t)size) != 0)
+        return fail_errno(error, uploads);
+    return tidy_up(uploads, prefix) <= (guint64)MOST_GUEST_MB << 20 || exchange->account->kind == ADMIN ||
+           refuse(error, MHD_HTTP_TOO_MANY_REQUESTS, _("This account may upload %d MiB in a day."),
+                  MOST_GUEST_MB);
 }
 
 static json_t *upload(Exchange *exchange, GError **error)
@@ -52,9 +71,6 @@ static json_t *upload(Exchange *exchange, GError **error)
         return refuse(error, MHD_HTTP_BAD_REQUEST, _("“%s” cannot be the name of a file."), name);
     g_autofree char *uploads = uploads_folder(exchange->site);
     g_autofree char *prefix = id_prefix(exchange);
-    if (tidy_up(uploads, prefix) >> 20 >= MOST_GUEST_MB && exchange->account->kind != ADMIN)
-        return refuse(error, MHD_HTTP_TOO_MANY_REQUESTS, _("This account may upload %d MiB in a day."),
-                      MOST_GUEST_MB);
     g_autofree char *random = g_uuid_string_random();
     g_autofree char *id = g_strconcat(prefix, random, NULL);
     g_autofree char *folder = g_build_filename(uploads, id, NULL);

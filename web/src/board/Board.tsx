@@ -82,13 +82,16 @@ function Filters() {
   const w = useWords(words);
   const [text, setText] = useParameter("q");
   const [way, setWay] = useParameter("way");
+  const isAdmin = useAccount().kind === "admin";
   const search = useRef<HTMLInputElement>(null);
   useShortcut("/", () => search.current?.focus());
   return (
     <>
       <Tabs
         label={w.kind}
-        tabs={Object.entries(w.ways).map(([id, label]) => ({ id, label }))}
+        tabs={Object.entries(w.ways)
+          .filter(([id]) => isAdmin || id !== "conversation")
+          .map(([id, label]) => ({ id, label }))}
         value={way}
         onChange={setWay}
       />
