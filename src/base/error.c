@@ -4,7 +4,11 @@
 
 #include <errno.h>
 
-G_DEFINE_QUARK(cadre_error, cadre_error)
+/* G_DEFINE_QUARK would keep it in a variable that threads race for. */
+GQuark cadre_error_quark(void)
+{
+    return g_quark_from_static_string("cadre-error-quark");
+}
 
 gboolean fail(GError **error, CadreError code, const char *format, ...)
 {

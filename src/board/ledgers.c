@@ -92,20 +92,38 @@ Ledger *board_make_task(Board *board, const char *name, GError **error)
     return files_make_folder(inbox, 0777, error) ? board_ledger(board, name, error) : NULL;
 }
 
+static char *numbered(const char *prefix, gint64 number)
+{
+    return g_strdup_printf("%s-%03" G_GINT64_FORMAT, prefix, number);
+}
+
+/* A host that died may have left its last claim empty. That folder goes only once a later one is there,
+ * since a post that is still on its way may bear its name, which must not be given out again. */
+static void drop_if_empty(const char *tasks, const char *prefix, gint64 number)
+{
+    g_autofree char *name = numbered(prefix, number);
+    g_autofree char *folder = g_build_filename(tasks, name, NULL);
+    g_rmdir(folder);
+}
+
 /* Making the folder claims the name. */
 char *board_claim_name(Board *board, const char *prefix, GError **error)
 {
     g_autofree char *tasks = g_build_filename(board->config->workspace, "tasks", NULL);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&board->lock);
-    gint64 number = json_int(board->numbers, prefix);
-    if (!number && !files_make_folder(tasks, 0777, error))
+    gint64 given = json_int(board->numbers, prefix);
+    if (!given && !files_make_folder(tasks, 0777, error))
         return NULL;
-    for (number = number ? number : workspace_last_number(board->config->workspace, prefix);;) {
-        g_autofree char *name = g_strdup_printf("%s-%03" G_GINT64_FORMAT, prefix, ++number);
+    gint64 found = given ? 0 : workspace_last_number(board->config->workspace, prefix);
+    for (gint64 number = MAX(given, found) + 1;; number++) {
+        g_autofree char *name = numbered(prefix, number);
         g_autofree char *folder = g_build_filename(tasks, name, NULL);
         json_object_set_new(board->numbers, prefix, json_integer(number));
-        if (g_mkdir(folder, 0777) == 0)
+        if (g_mkdir(folder, 0777) == 0) {
+            if (found)
+                drop_if_empty(tasks, prefix, found);
             return g_steal_pointer(&name);
+        }
         if (errno != EEXIST) {
             fail_errno(error, folder);
             return NULL;

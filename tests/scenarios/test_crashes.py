@@ -8,7 +8,7 @@ import signal
 import pytest
 from faults import Disk
 from harness import DONE, FAILED, WAITING, read_lines
-from stories import STORIES
+from stories import STORIES, Delegation
 
 KILLS = ["before", "after", "power cut"]
 FAULTS = [*KILLS, "hiccup", "full"]
@@ -95,6 +95,14 @@ class Trial:
         assert self.story.outcome() == self.outcome
         assert recorded + len(self.second.chats) == self.calls_on_record() == self.calls
         self.check_records(fault)
+
+
+def test_a_run_that_was_named_but_never_recorded_leaves_no_task(workspace):
+    story = Delegation(workspace)
+    workspace.model(story.reply)
+    (workspace.path / "tasks/run-001").mkdir()
+    story.play()
+    assert sorted(path.name for path in workspace.path.glob("tasks/*")) == ["lead-chat-001", "run-002"]
 
 
 @pytest.mark.parametrize("fault", FAULTS)
