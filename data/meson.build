@@ -16,4 +16,4 @@ install_data('completions/cadre.fish', install_dir: share / 'fish/vendor_complet
 root = meson.project_source_root()
 install_subdir(root / 'examples', install_dir: share / 'cadre', exclude_directories: 'workflows/__pycache__')
 install_subdir(root / 'docs', install_dir: share / 'doc/cadre')
-install_data(root / 'README.md', root / 'CHANGELOG.md', install_dir: share / 'doc/cadre')
+install_data(root / 'README.md', root / 'README.zh.md', root / 'CHANGELOG.md', install_dir: share / 'doc/cadre')

@@ -1,10 +1,8 @@
 #include "cli/cli.h"
 
-#include "board/task_view.h"
 #include "board/workspace.h"
 #include "cli/progress.h"
 #include "cli/terminal.h"
-#include "journal/journal.h"
 #include "tools/registry.h"
 
 gboolean cli_run_action(Cli *cli, GError **error)
@@ -35,24 +33,6 @@ Task *cli_load_task(const Cli *cli, const char *given, json_t **events, GError *
 {
     g_autofree char *name = cli_task_name(cli, given, error);
     return name ? task_load(cli->config->workspace, name, events, error) : NULL;
-}
-
-json_t *cli_task_views(const Cli *cli, const char *const *given, GError **error)
-{
-    g_auto(GStrv) all = *given ? NULL : workspace_tasks(cli->config->workspace);
-    g_autoptr(json_t) views = json_array();
-    for (const char *const *name = all ? (const char *const *)all : given; *name; name++) {
-        g_autoptr(GError) damage = NULL;
-        g_autoptr(Task) task = cli_load_task(cli, *name, NULL, all ? &damage : error);
-        if (!task && !all)
-            return NULL;
-        /* One damaged journal must not hide the other tasks. */
-        g_autofree char *journal = task ? task_path(task, TASK_JOURNAL) : NULL;
-        json_array_append_new(views, task ? task_view(task, journal_is_busy(journal))
-                                          : json_pack("{ss ss ss}", "task", *name, "status", STATUS_PAUSED,
-                                                      "reason", damage->message));
-    }
-    return g_steal_pointer(&views);
 }
 
 void cli_print(const Cli *cli, const char *format, ...)

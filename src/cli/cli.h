@@ -87,8 +87,5 @@ char *cli_task_name(const Cli *cli, const char *given, GError **error);
 /* Reads a task without a host. `events` may be NULL. The caller owns both. */
 Task *cli_load_task(const Cli *cli, const char *given, json_t **events, GError **error);
 
-/* The views of the tasks in `given`, or of all where that is empty. The caller owns them. */
-json_t *cli_task_views(const Cli *cli, const char *const *given, GError **error);
-
 /* Prints to standard output, unless that is reserved for --json. */
 void cli_print(const Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,7 +1,11 @@
 /* cadre status */
+#include "board/receipt.h"
+#include "board/task_view.h"
+#include "board/workspace.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "cli/workers.h"
+#include "journal/journal.h"
 
 static void print_row(const Cli *cli, const char *name, const char *status, const char *role,
                       const char *text)
@@ -40,26 +44,56 @@ static void print_task(const Cli *cli, const json_t *view)
     summary_print(cli, view);
 }
 
+static json_t *view_of(const Task *task)
+{
+    g_autofree char *journal = task_path(task, TASK_JOURNAL);
+    return task_view(task, journal_is_busy(journal));
+}
+
+/* The receipt of a task that has ended says all that a row does, and saves reading its journal. One damaged
+ * journal must not hide the other tasks. */
+static void list_task(const Cli *cli, const char *name, json_t *views)
+{
+    g_autoptr(json_t) receipt = cli->json ? NULL : receipt_read(cli->config->workspace, name);
+    if (json_flag(receipt, "delivered")) {
+        print_row(cli, name, json_text_or_empty(receipt, "status"), NULL,
+                  json_text_or_empty(receipt, "request"));
+        return;
+    }
+    g_autoptr(GError) damage = NULL;
+    g_autoptr(Task) task = task_load(cli->config->workspace, name, NULL, &damage);
+    json_t *view =
+        task ? view_of(task)
+             : json_pack("{ss ss ss}", "task", name, "status", STATUS_PAUSED, "reason", damage->message);
+    json_array_append_new(views, view);
+    print_row(cli, name, json_text(view, "status"), NULL, json_text_or_empty(view, "request"));
+    if (!task || json_text(view, "unplaced"))
+        cli_print(cli, "  %s\n", json_text(view, "reason"));
+}
+
+static void list_tasks(const Cli *cli, json_t *views)
+{
+    g_auto(GStrv) names = workspace_tasks(cli->config->workspace);
+    for (char **name = names; *name; name++)
+        list_task(cli, *name, views);
+    if (!*names)
+        cli_print(cli, _("There are no tasks yet. Make one with `cadre ask REQUEST [FILE...]`.\n"));
+}
+
 static gboolean status(Cli *cli, GError **error)
 {
-    json_t *views = cli_task_views(cli, (const char *const *)cli->arguments, error);
-    if (!views)
+    g_autoptr(Task) task = cli->arguments[0] ? cli_load_task(cli, cli->arguments[0], NULL, error) : NULL;
+    if (cli->arguments[0] && !task)
         return FALSE;
+    json_t *views = json_array();
     cli->document = json_pack("{so}", "tasks", views);
-    json_each (view, views) {
-        if (cli->arguments[0])
-            print_task(cli, view);
-        else
-            print_row(cli, json_text(view, "task"), json_text(view, "status"), NULL,
-                      json_text_or_empty(view, "request"));
-        /* Only a task whose journal cannot be read has no steps to list. */
-        if (!json_object_get(view, "steps") || (!cli->arguments[0] && json_text(view, "unplaced")))
-            cli_print(cli, "  %s\n", json_text(view, "reason"));
-    }
-    if (json_array_size(views) == 0)
-        cli_print(cli, _("There are no tasks yet. Make one with `cadre ask REQUEST [FILE...]`.\n"));
-    if (!cli->arguments[0])
+    if (task) {
+        json_array_append_new(views, view_of(task));
+        print_task(cli, json_array_get(views, 0));
+    } else {
+        list_tasks(cli, views);
         workers_print(cli);
+    }
     return TRUE;
 }
 

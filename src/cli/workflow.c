@@ -7,6 +7,7 @@
 #include "board/flow/instance.h"
 #include "board/flow/save.h"
 #include "board/flow/triggers.h"
+#include "board/receipt.h"
 #include "board/task_view.h"
 #include "board/workspace.h"
 #include "cli/running.h"
@@ -161,6 +162,9 @@ static gboolean audit(Cli *cli, char **words, GError **error)
     g_auto(GStrv) names = words[0] ? g_strdupv(words) : workspace_tasks(cli->config->workspace);
     g_autoptr(json_t) rows = json_array();
     for (char **name = names; *name; name++) {
+        g_autoptr(json_t) receipt = words[0] ? NULL : receipt_read(cli->config->workspace, *name);
+        if (receipt && !json_text_is(receipt, "kind", flow_way.name))
+            continue;
         g_autoptr(json_t) events = NULL;
         g_autoptr(Task) task = cli_load_task(cli, *name, &events, error);
         if (!task)

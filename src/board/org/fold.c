@@ -244,8 +244,9 @@ static void on_posted(Task *task, json_t *event)
     if (json_flag(event, "granted"))
         project->rounds_before = project->rounds;
     /* Mail that reached the lead during its round may change its mind. */
-    g_autoptr(json_t) unread = mail_unread(project, project_lead(project));
-    if (json_text(event, "declared") && !mail_first(unread, NULL, message_wakes))
+    g_autoptr(json_t) unread =
+        json_text(event, "declared") ? mail_unread(project, project_lead(project)) : NULL;
+    if (unread && !mail_first(unread, NULL, message_wakes))
         keep(&project->declared, json_object_get(event, "declared"));
     json_object_set(project->results, json_text_or_empty(event, "role"), json_object_get(event, "result"));
     add_mail(task, event);
