@@ -173,12 +173,13 @@ const Tool skill_tool = {
     .narrow = name_skills,
 };
 
-#define SCRIPT_ARGUMENTS(limits)                                                                             \
-    TEXT_ARGUMENT("path") ",\"arguments\":{\"type\":\"array\",\"items\":{\"type\":\"string\"}" limits "}"
+#define SCRIPT_ARGUMENTS(item_limits, limits)                                                                \
+    TEXT_ARGUMENT("path")                                                                                    \
+    ",\"arguments\":{\"type\":\"array\",\"items\":{\"type\":\"string\"" item_limits "}" limits "}"
 
 const Tool skill_script_tool = {
     .name = "skill_script",
-    .schema = ARGUMENTS(SCRIPT_ARGUMENTS(""), "\"path\""),
+    .schema = ARGUMENTS(SCRIPT_ARGUMENTS("", ""), "\"path\""),
     .effect = EFFECT_RUNS_CODE,
     .run = run_script,
     .is_available = has_scripts,
@@ -186,6 +187,6 @@ const Tool skill_script_tool = {
 
 const Tool skill_script_with_arguments = {
     .name = "skill_script",
-    .schema = ARGUMENTS(SCRIPT_ARGUMENTS(",\"minItems\":1"), "\"path\",\"arguments\""),
+    .schema = ARGUMENTS(SCRIPT_ARGUMENTS(",\"minLength\":1", ",\"minItems\":1"), "\"path\",\"arguments\""),
     .effect = EFFECT_RUNS_CODE,
 };
