@@ -63,7 +63,6 @@ void targets_free(Targets *targets);
 const json_t *item_schema(const json_t *schema, gsize index);
 
 gboolean pattern_matches(Check *check, const char *pattern, const char *text);
-gboolean values_equal(const json_t *a, const json_t *b);
 gboolean value_is_whole(const json_t *value);
 gboolean schema_names_type(const json_t *schema, const char *type);
 

@@ -44,7 +44,7 @@ static char *canonical_text(const json_t *value)
     return json_dumps(plain, JSON_COMPACT | JSON_ENCODE_ANY | JSON_SORT_KEYS);
 }
 
-gboolean values_equal(const json_t *a, const json_t *b)
+static gboolean values_equal(const json_t *a, const json_t *b)
 {
     if (json_is_string(a) || json_is_string(b))
         return json_equal(a, b);

@@ -103,11 +103,6 @@ void board_keep_going(Board *board)
         sweep_begin(board);
 }
 
-GMainContext *board_context(Board *board)
-{
-    return board->context;
-}
-
 json_t *board_request(Board *board, const json_t *request, const Listener *listener, GError **error)
 {
     if (json_text_is(request, "do", "greet"))

@@ -34,8 +34,5 @@ void board_free(Board *board);
 /* From now on the board looks after the whole workspace: it resumes what was left unfinished, and sweeps. */
 void board_keep_going(Board *board);
 
-/* Timers and monitors attached to this run on the board's own thread, so they must not block. Borrowed. */
-GMainContext *board_context(Board *board);
-
 /* Blocks until the request is served, and returns the answer, which the caller owns. Safe from any thread. */
 json_t *board_request(Board *board, const json_t *request, const Listener *listener, GError **error);

@@ -35,7 +35,7 @@ guint64 biff_integer(Biff *biff, int bytes)
     return value;
 }
 
-void biff_skip(Biff *biff, gsize bytes)
+static void biff_skip(Biff *biff, gsize bytes)
 {
     for (; bytes && !biff->broken; bytes--)
         next_byte(biff);

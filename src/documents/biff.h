@@ -14,9 +14,8 @@ typedef struct {
 /* Moves to the next record, and returns its type. */
 guint biff_next(Biff *biff);
 
-/* These run on into CONTINUE records. */
+/* It runs on into CONTINUE records. */
 guint64 biff_integer(Biff *biff, int bytes);
-void biff_skip(Biff *biff, gsize bytes);
 
 /* A string whose length takes `length_bytes`, as UTF-8 that the caller owns. */
 char *biff_string(Biff *biff, int length_bytes);

@@ -46,7 +46,8 @@ json_t *task_summary_now(const Task *task)
     return as_of_now(task, task_summary);
 }
 
-json_t *events_of_present_plan(const json_t *events)
+/* Those since the task was last opened. */
+static json_t *events_of_present_plan(const json_t *events)
 {
     json_t *present = json_array();
     json_each (event, events) {

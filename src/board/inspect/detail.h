@@ -15,6 +15,3 @@ json_t *task_detail(const Task *task, const json_t *events);
 
 /* {"events": those of all its attempts under the present plan, "changes": as in board/diff.h} */
 json_t *step_detail(const Task *task, const json_t *events, const char *step, GError **error);
-
-/* The events since the task was last opened. */
-json_t *events_of_present_plan(const json_t *events);

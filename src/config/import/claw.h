@@ -46,8 +46,7 @@ gboolean claw_read(Claw *claw, const char *path, GError **error);
 /* Makes known whatever in the text looks like a key. */
 void claw_note_keys(const char *text);
 
-/* Whether a value, or a setting of that name, may be or hold a key. */
-gboolean claw_may_hold_key(const char *text);
+/* Whether a setting of that name may hold a key. */
 gboolean claw_names_key(const char *name);
 
 /* A text with each ${NAME} filled in, owned by the caller; NULL where it may hold a key, or one is not set.

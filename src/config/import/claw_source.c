@@ -112,7 +112,7 @@ gboolean claw_names_key(const char *name)
     return matches(KEY_WORD "|(^|_)pat$", name);
 }
 
-gboolean claw_may_hold_key(const char *text)
+static gboolean claw_may_hold_key(const char *text)
 {
     g_autoptr(json_t) value = json_string(text);
     g_autoptr(json_t) masked = secrets_mask(value);
