@@ -25,6 +25,11 @@ class Sample(NamedTuple):
     threads: int
 
 
+def answer(body: dict[str, Any]) -> str:
+    """A workflow's step asks for JSON."""
+    return '{"text": "Written.", "uncertainty": "low"}' if "response_format" in body else "Written."
+
+
 def start_task(served: Served, number: int, words: str) -> str | None:
     """Of ten, seven are tasks for one role, two are workflow instances and one is a question to a role."""
     if number % 10 < 7:
@@ -48,7 +53,7 @@ def run_batch(served: Served, notices: Iterator[dict[str, Any]], prose: corpus.P
 def main() -> None:
     count = int(sys.argv[1]) if sys.argv[1:] else 10_000
     with scratch_workspace() as workspace:
-        model, prose, samples = workspace.model(lambda _: "Written."), corpus.Prose(), []
+        model, prose, samples = workspace.model(answer), corpus.Prose(), []
         flows.template(workspace, {"step": "write", "agent": "writer", "brief": "${trigger.words}"})
         with closing(Served(workspace)) as served:
             notices = served.notices()

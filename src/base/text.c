@@ -107,7 +107,7 @@ char *text_clip(const char *text, gsize tokens)
     return g_strdup_printf("%.*s%s", (int)length, text, text[length] ? "…" : "");
 }
 
-static gsize edit_distance(const char *a, const char *b)
+gsize text_distance(const char *a, const char *b)
 {
     enum {
         MOST_COMPARED = 200 /* bytes */
@@ -132,7 +132,7 @@ const char *text_nearest(const char *word, const char *const *names)
     const char *nearest = NULL;
     gsize least = G_MAXSIZE;
     for (; *names; names++) {
-        gsize distance = edit_distance(word, *names);
+        gsize distance = text_distance(word, *names);
         if (distance < least) {
             least = distance;
             nearest = *names;

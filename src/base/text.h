@@ -30,5 +30,8 @@ gsize text_prefix_within(const char *text, gsize tokens);
 /* Ends with an ellipsis where something was cut. */
 char *text_clip(const char *text, gsize tokens);
 
+/* How many edits turn one into the other, ignoring case. */
+gsize text_distance(const char *a, const char *b);
+
 /* The name that is the fewest edits away, ignoring case; NULL when `names` is empty. Borrowed. */
 const char *text_nearest(const char *word, const char *const *names);

@@ -60,7 +60,7 @@ static const char *set_named(const ToolSet *sets, const char *name)
 
 static gboolean words_name(const char *words, const char *tool);
 
-static gboolean entry_names(const char *entry, const char *tool)
+gboolean policy_entry_names(const char *entry, const char *tool)
 {
     if (set_named(groups, entry))
         return words_name(set_named(groups, entry), tool);
@@ -73,7 +73,7 @@ static gboolean words_name(const char *words, const char *tool)
 {
     g_auto(GStrv) entries = g_strsplit(words, " ", -1);
     for (char **entry = entries; *entry; entry++)
-        if (entry_names(*entry, tool))
+        if (policy_entry_names(*entry, tool))
             return TRUE;
     return FALSE;
 }
@@ -81,7 +81,7 @@ static gboolean words_name(const char *words, const char *tool)
 static gboolean list_names(const json_t *layer, const char *list, const char *tool)
 {
     json_each (entry, json_object_get(layer, list))
-        if (entry_names(json_string_value(entry), tool))
+        if (policy_entry_names(json_string_value(entry), tool))
             return TRUE;
     return FALSE;
 }

@@ -31,6 +31,9 @@ Ruling policy_ruling(const Role *role, const char *tool);
 /* That ruling in words for a person, owned by the caller. */
 char *policy_reason(const Role *role, const char *tool);
 
+/* Whether a name, pattern or group stands for the tool, in any case. */
+gboolean policy_entry_names(const char *entry, const char *tool);
+
 /* Whether a deny list names the tool. For those that the runtime hands out without a grant. */
 gboolean role_is_denied(const Role *role, const char *tool);
 

@@ -160,6 +160,25 @@ static gboolean add_alias_names(const Origin *origin, json_t *aliases, json_t *n
     return TRUE;
 }
 
+/* Any name may be that of a workflow's tool. But a slip in one would leave a tool running unasked. */
+static gboolean check_levels(const Origin *origin, json_t *levels, const json_t *names, GError **error)
+{
+    g_auto(GStrv) known = json_to_strv(names);
+    const char *name;
+    json_t *level;
+    json_object_foreach (levels, name, level) {
+        const char *nearest = text_nearest(name, (const char *const *)known);
+        gsize slips = text_distance(name, nearest);
+        gboolean is_meant = g_str_has_prefix(name, "group:") || slips <= 1 + strlen(nearest) / 8;
+        if (slips && is_meant && !strchr(name, '*') && !strstr(name, "__") &&
+            !g_strcmp0(json_string_value(level), "approval"))
+            return fail_at(error, origin->path, line_of_table(origin, "/levels", name),
+                           _("There is no tool “%s”. Did you mean “%s”? If it is a workflow's, write “%s*”."),
+                           name, nearest, name);
+    }
+    return TRUE;
+}
+
 json_t *settings_load(const Origin *origin, const char *text, const char *const *tools, const json_t *members,
                       GError **error)
 {
@@ -173,7 +192,8 @@ json_t *settings_load(const Origin *origin, const char *text, const char *const 
     g_autoptr(json_t) schema = settings_schema(names, roles, models);
     if (!document || !add_role_names(origin, json_object_get(document, "role"), roles, error) ||
         !add_model_names(origin, json_object_get(document, "model"), models, error) ||
-        !add_alias_names(origin, json_object_get(document, "alias"), models, error))
+        !add_alias_names(origin, json_object_get(document, "alias"), models, error) ||
+        !check_levels(origin, json_object_get(document, "levels"), names, error))
         return NULL;
     json_t *settings = origin_check(origin, schema, document, error);
     if (settings)

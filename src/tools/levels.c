@@ -1,5 +1,7 @@
 #include "tools/levels.h"
 
+#include "config/policy.h"
+
 static const char *const names[] = {
     [LEVEL_APPROVAL] = "approval", [LEVEL_WRITE] = "write", [LEVEL_READ] = "read"};
 
@@ -19,14 +21,14 @@ Level level_from_name(const char *name)
 Level level_configured(const Config *config, const char *tool, Level otherwise)
 {
     json_t *levels = json_object_get(config->settings, "levels");
-    if (json_text(levels, tool))
-        return level_from_name(json_text(levels, tool));
     Level strictest = LEVEL_READ;
     gboolean is_set = FALSE;
     const char *pattern;
     json_t *level;
     json_object_foreach (levels, pattern, level) {
-        if (g_pattern_match_simple(pattern, tool)) {
+        if (g_ascii_strcasecmp(pattern, tool) == 0)
+            return level_from_name(json_string_value(level));
+        if (policy_entry_names(pattern, tool)) {
             strictest = MIN(strictest, level_from_name(json_string_value(level)));
             is_set = TRUE;
         }
