@@ -18,5 +18,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
 Board *host_serve(Host *host, const Listener *listener, void (*herald)(const char *alert), GError **error);
 
 /* As board_request, wherever the board is. Takes over `request`, and gives it its "id". Safe from any thread.
- */
+ * With no `listener`, it waits for the answer whatever happens. */
 json_t *host_request(Host *host, json_t *request, const Listener *listener, GError **error);

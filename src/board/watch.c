@@ -27,7 +27,7 @@ void watch_add(Watch *watch, Ledger *ledger)
 
 gboolean listener_hear(const Listener *listener, const json_t *notice, GError **error)
 {
-    return listener->hear(notice, listener->data) ||
+    return !listener || listener->hear(notice, listener->data) ||
            fail(error, CADRE_ERROR_CANCELLED, _("Interrupted. Run the same command to resume."));
 }
 

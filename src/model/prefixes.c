@@ -128,8 +128,8 @@ gsize prefixes_prepare(const Attempt *attempt, const json_t *body, guint life)
 {
     Server *server = attempt->server;
     const Chat *chat = attempt->chat;
-    /* A graphics card reads faster than a disk. */
-    if (engine_slots(server->config) > 1)
+    /* A graphics card reads faster than a disk. And the slot is this request's only if no other is let in. */
+    if (engine_slots(server->config) > 1 || queue_seats(server->queue) > 1)
         return 0;
     g_autoptr(json_t) opening = opening_of(chat, body);
     g_autofree char *spelled = json_to_text(opening);

@@ -39,6 +39,12 @@ void queue_resize(Queue *queue, Capacity capacity)
     g_mutex_unlock(&queue->lock);
 }
 
+guint queue_seats(Queue *queue)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&queue->lock);
+    return queue->capacity.seats;
+}
+
 guint queue_waiting(Queue *queue)
 {
     g_mutex_lock(&queue->lock);

@@ -26,4 +26,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Seat, seat_free)
 /* Waits until `tokens` fit. One who needs more than the whole budget goes in alone. */
 Seat *queue_enter(Queue *queue, gsize tokens, GCancellable *cancel, GError **error);
 
+guint queue_seats(Queue *queue);
 guint queue_waiting(Queue *queue);

@@ -1,11 +1,15 @@
 """`cadre mcp`: the team as an MCP server."""
 
+import fcntl
 import json
+import os
+import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import write
-from scripted import Hold, call, say
+from harness import FAILED, write
+from scripted import PATIENCE, Hold, call, fault, say
 
 
 class Client:
@@ -128,3 +132,18 @@ def test_bad_messages_get_errors_and_the_session_goes_on(workspace, connect):
     assert "request is missing" in client.tool("ask")
     assert "no file or folder" in client.tool("ask", request="Read it.", files=["none.txt"])
     assert client.request("ping")["result"] == {}
+
+
+def test_a_task_is_cancelled_although_the_host_goes_away_before_it_answers(workspace, connect, monkeypatch):
+    workspace.model([fault(410)])
+    workspace.task("Greet me.").run("--role", "writer", expect=FAILED)
+    client, lock = connect(), os.open(workspace.path, os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    monkeypatch.chdir(workspace.path / ".cadre/run")
+    with socket.create_server("host.sock", family=socket.AF_UNIX) as host, ThreadPoolExecutor() as pool:
+        host.settimeout(PATIENCE)
+        cancelled = pool.submit(client.tool, "cancel", task="task-001")
+        host.accept()[0].close()
+        host.close()
+        os.close(lock)
+        assert cancelled.result()["status"] == "cancelled"

@@ -18,7 +18,7 @@ static gboolean hear(const json_t *notice, gpointer data)
 {
     Ear *ear = data;
     ear->has_news |= json_int(notice, "seq") || json_text_is(notice, "type", "settled");
-    return ear->listener->hear(notice, ear->listener->data);
+    return listener_hear(ear->listener, notice, NULL);
 }
 
 static void begin(Ledger *ledger, Watch *watch, gboolean wants_recap)

@@ -6,14 +6,9 @@ enum {
     WAIT_MICROSECONDS = 50000
 };
 
-static gboolean keep_waiting(G_GNUC_UNUSED const json_t *notice, G_GNUC_UNUSED gpointer data)
-{
-    return TRUE;
-}
-
 static json_t *ask_host(Cli *cli, json_t *request, GError **error)
 {
-    return host_request(cli->host, request, &(Listener){keep_waiting, NULL}, error);
+    return host_request(cli->host, request, NULL, error);
 }
 
 static gboolean pass_on(const json_t *notice, gpointer data)

@@ -132,7 +132,8 @@ static gboolean reach_broker(Worker *worker, GError **error)
     Bench *bench = &worker->bench;
     if (!bench->broker && !(bench->broker = broker_connect(bench->config, error)))
         return FALSE;
-    bench->entry = bench->entry ?: bench_describe(bench);
+    if (!bench->entry)
+        bench->entry = bench_describe(bench);
     return worker->news || (worker->news = broker_listen(bench->broker, SUBJECT_LANES, "", error));
 }
 
