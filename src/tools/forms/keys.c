@@ -1,5 +1,9 @@
 #include "tools/forms/keys.h"
 
+enum {
+    FEW_KINDS = 12
+};
+
 gboolean mention_is_measure(const Mention *m)
 {
     return m->cue == CUE_NOUN && m->field && m->field->role == FIELD_MEASURE;
@@ -89,6 +93,29 @@ static gboolean names_the_rows(const Wording *wording, const Mention *noun)
     return FALSE;
 }
 
+static gboolean has_period(const Mention *member)
+{
+    clause_each (m, member)
+        if (m->cue == CUE_KEY && *m->sense)
+            return TRUE;
+    return FALSE;
+}
+
+/* "How many customers" counts the different values of a column. "How many returns" counts rows though a
+ * column of dates has that name, and so does "how many bikes each month" where there are only a few kinds. */
+static gboolean counts_values(const Dataset *dataset, const Mention *noun)
+{
+    if (!noun->field || noun->weak || mention_is_measure(noun))
+        return FALSE;
+    if (noun->field->role == FIELD_DATE)
+        return concept_is(noun->concept, "date");
+    gboolean is_over_time =
+        clause_find(noun, CUE_PERIOD) || clause_find(noun, CUE_PERIODIC) || has_period(noun);
+    gint64 kinds = noun->field->column->distinct;
+    return !is_over_time || clause_find(noun, CUE_DISTINCT) || kinds > FEW_KINDS ||
+           kinds * FEW_KINDS > dataset->table->rows;
+}
+
 static void count_noun(Wording *wording, Mention *count, Mention *noun)
 {
     gboolean adds = mention_is_measure(noun) && !noun->weak &&
@@ -101,10 +128,7 @@ static void count_noun(Wording *wording, Mention *count, Mention *noun)
         count->field = NULL;
         return;
     }
-    count->field = noun->field && !noun->weak && !mention_is_measure(noun) &&
-                           (noun->field->role != FIELD_DATE || noun->concept)
-                       ? noun->field
-                       : NULL;
+    count->field = counts_values(wording->dataset, noun) ? noun->field : NULL;
     noun->used = !sold;
     if (sold) /* "how many items" may mean units or kinds, so both are given */
         noun->field = dataset_find(wording->dataset, FIELD_MEASURE, "quantity");
@@ -208,14 +232,6 @@ static void read_period(Wording *wording, Mention *m)
         make_key(m, labels, "");
 }
 
-static gboolean has_period(const Mention *member)
-{
-    clause_each (m, member)
-        if (m->cue == CUE_KEY && *m->sense)
-            return TRUE;
-    return FALSE;
-}
-
 static gboolean is_ranked(const Mention *m)
 {
     return clause_find(m, CUE_RANK) || clause_find(m, CUE_WHICH) || clause_find(m, CUE_SORT);
@@ -281,12 +297,14 @@ static void pass_per_record(Wording *wording, Mention *m)
     gboolean averaged = function && g_str_equal(function->sense, "mean") &&
                         (mention_means(m - 1, CUE_GROUP, "each") || function + 1 == m);
     averaged |= m == function && concept_is(m->concept, "order"); /* 客单价 */
-    if (!(is_record(m) || (averaged && m == function)) ||
+    const Dataset *dataset = wording->dataset;
+    gboolean is_serial = averaged && m->field && m->field->role == FIELD_ID &&
+                         dataset_repeats(dataset, m->field) <= dataset_duplicates(dataset);
+    if (!(is_record(m) || is_serial || (averaged && m == function)) ||
         !(averaged || (m[-1].cue == CUE_GROUP && !m->field)))
         return;
     m->used = m != function;
     m[-1].used |= m[-1].cue == CUE_GROUP && m != function;
-    const Dataset *dataset = wording->dataset;
     if (m->field && !m->weak && dataset_repeats(dataset, m->field) > dataset_duplicates(dataset))
         wording_doubt(wording, m);
 }

@@ -50,6 +50,14 @@ gboolean mention_is_break(const Mention *mention)
     return IS(mention, CUE_END, CUE_COMMA, CUE_AND, CUE_BORDER);
 }
 
+gboolean mention_is_grouped_by(const Mention *mention)
+{
+    gboolean is_of_kind = mention_means(mention - 1, CUE_PLAIN, "kind");
+    if (mention[-1].cue == CUE_LINK && mention_means(mention - 2, CUE_PLAIN, "kind"))
+        return mention[-3].cue == CUE_GROUP;
+    return mention[-1 - is_of_kind].cue == CUE_GROUP;
+}
+
 char *mention_text(const Mention *mention)
 {
     return g_strndup(mention->start, (gsize)(mention->end - mention->start));

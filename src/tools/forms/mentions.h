@@ -72,6 +72,7 @@ gboolean mention_means(const Mention *mention, Cue cue, const char *sense);
 gboolean mention_is_han(const Mention *mention);
 gboolean mention_is_character(const Mention *mention); /* a single Chinese one */
 gboolean mention_is_break(const Mention *mention);
+gboolean mention_is_grouped_by(const Mention *mention); /* it follows "by", "each kind of" or 各类 */
 Mention *mention_clause(const Mention *member);
 Mention *clause_find(const Mention *member, Cue cue);
 Mention *sentence_find(const Mention *member, Cue cue);

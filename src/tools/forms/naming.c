@@ -81,6 +81,13 @@ static gboolean is_whole_name(const Field *field, const Mention *m)
     return g_str_equal(key, m->key) || g_str_equal(as_written, m->key);
 }
 
+/* "Sales" and not "Sale", where the table has both. */
+static gboolean is_spelled_as(const Field *field, const Mention *m)
+{
+    gsize length = (gsize)(m->end - m->start);
+    return strlen(field->spaced) == length && !g_ascii_strncasecmp(field->spaced, m->start, length);
+}
+
 static int likeness(const Mention *part, const Mention *m)
 {
     if (g_str_equal(part->key, m->key))
@@ -93,10 +100,12 @@ static int fit(const Field *field, const Mention *run, guint length)
 {
     if (IS(run, CUE_STOP, CUE_LINK, CUE_TELLS, CUE_DROP, CUE_AND))
         return 0;
-    if (length == 1 && is_whole_name(field, run))
-        return WHOLE_NAME;
+    if (length == 1 && is_spelled_as(field, run))
+        return WHOLE_NAME + 1;
     if (length == 1 && field->role == FIELD_ID && concept_is_kind(run->concept, CONCEPT_MONEY))
         return 0; /* "revenue" is never the column "sales no" */
+    if (length == 1 && is_whole_name(field, run))
+        return WHOLE_NAME;
     int score = 20;
     guint matched = 0;
     mentions_each (part, field->parts) {
@@ -207,10 +216,10 @@ static void bind_field(Mentions *mentions, Mention *m, const Dataset *dataset)
         return;
     }
     m->weak = score && score < HAS_HEAD;
-    if (m->weak &&
-        ((length == 1 && !IS(m, CUE_NOUN, CUE_UNKNOWN)) || concept_is_kind(m->concept, CONCEPT_STATE)))
+    if (m->weak && ((length == 1 && !IS(m, CUE_NOUN, CUE_UNKNOWN) && !mention_is_grouped_by(m)) ||
+                    concept_is_kind(m->concept, CONCEPT_STATE)))
         m->field = NULL;
-    m->exact = score == WHOLE_NAME || (length && concept_is(m[length - 1].concept, "id"));
+    m->exact = score >= WHOLE_NAME || (length && concept_is(m[length - 1].concept, "id"));
     if (length > 1) {
         m->concept = m->field ? m->field->head->concept : NULL;
         m->cue = m->field ? CUE_NOUN : CUE_HARD;

@@ -13,6 +13,18 @@ gboolean mention_is_article(const Mention *m)
     return g_strv_contains(articles, m->key);
 }
 
+/* "Scrap log", "report scrap cost" and "total cleaning fees" say what the table is about. */
+static gboolean is_verb_as_subject(const Mention *m)
+{
+    if (!IS(m, CUE_DROP, CUE_CLEAN, CUE_TIDY, CUE_FILL) || *m->sense || mention_is_han(m))
+        return FALSE;
+    if (m->cue == CUE_DROP && mention_means(m + 1, CUE_DATA, ""))
+        return IS(m - 1, CUE_END, CUE_BORDER) && !sentence_has(m, mention_is_test) &&
+               !g_str_has_prefix(m[1].key, "data") && m[1].end[-1] != 's';
+    return (IS(m - 1, CUE_FUNCTION, CUE_REPORT, CUE_PERIODIC) || mention_is_article(m - 1)) &&
+           concept_is_measure(m[1].concept) && !mention_is_test(m + 2);
+}
+
 /* "The export" is a noun, and so is "the list". */
 static void read_verbs_as_nouns(Mentions *mentions)
 {
@@ -30,6 +42,8 @@ static void read_verbs_as_nouns(Mentions *mentions)
             m->cue = CUE_DATA;
             m->sense = "rows";
         }
+        if (is_verb_as_subject(m))
+            make_plain(m);
         /* "She reads it" orders nothing. */
         if (m->cue == CUE_MAKE && m->end[-1] == 's' && g_str_equal(m->sense, "read"))
             m->cue = CUE_PLAIN;
@@ -117,6 +131,24 @@ static void pass_modifiers(Mentions *mentions)
         for (Mention *word = first; word < m + is_venue; word++)
             if (is_occasion || (is_venue && !word->field) || (is_owned && word->cue == CUE_UNKNOWN))
                 make_plain(word);
+    }
+}
+
+/* In "the total for each kind of problem" an everyday word names a group, though no column has that name. */
+static void read_plain_groups(Mentions *mentions)
+{
+    gboolean reckons = FALSE;
+    mentions_each (m, mentions) {
+        reckons = IS(m, CUE_FUNCTION, CUE_REPORT) || (reckons && !IS(m, CUE_END, CUE_COMMA));
+        const Mention *next = m + 1;
+        while (IS(next, CUE_PLAIN, CUE_LINK) && !mention_is_han(next))
+            next++;
+        gboolean is_noun = mention_is_han(m) ? !mention_is_character(m) && m[-1].cue != CUE_GROUP &&
+                                                   sentence_find(m, CUE_FUNCTION)
+                                             : reckons;
+        if (m->cue == CUE_PLAIN && *m->key && is_noun && mention_is_grouped_by(m) &&
+            !IS(next, CUE_NOUN, CUE_UNKNOWN, CUE_PERIOD, CUE_DATA) && (next == m + 1 || !*m->sense))
+            m->cue = CUE_UNKNOWN;
     }
 }
 
@@ -299,6 +331,7 @@ void remarks_read(Mentions *mentions)
     pass_reasons(mentions);
     pass_idle_words(mentions);
     pass_modifiers(mentions);
+    read_plain_groups(mentions);
     join_results(mentions);
     read_plain_names(mentions);
     read_remarks(mentions);

@@ -285,11 +285,19 @@ static gboolean is_by_the_way(const Mention *m)
                : m->cue == CUE_NOUN && !m->exact && !is_bound_figure(m) && !mention_is_test(m);
 }
 
-/* Beside a clause that specifies the report, another counts only for what it adds in the table's own terms.
- */
+static gboolean follows_a_report(const FormJob *job)
+{
+    json_each (report, job->earlier)
+        if (json_object_get(json_object_get(report, "data"), "tables"))
+            return TRUE;
+    return FALSE;
+}
+
+/* Beside a clause that specifies the report, or once that is made, another counts only for what it adds in
+ * the table's own terms. */
 static void pass_surroundings(Wording *wording)
 {
-    gboolean is_specified = FALSE;
+    gboolean is_specified = follows_a_report(wording->dataset->job);
     mentions_each (first, wording->mentions)
         is_specified |= first == mention_clause(first) && specifies(first);
     mentions_each (first, wording->mentions) {

@@ -178,9 +178,11 @@ static gboolean unknown_matters(const Wording *wording, const Mention *word)
         (!clause_has(word, gives_own_order) && sentence_has(word, is_reckoning)))
         return matters_to_totals(wording, word);
     /* "Redact the customer names" orders something that no form does. */
+    gboolean may_be_verb =
+        mention_is_han(word) || (mention_is_break(word - 1) && !word->definite && !word->linked);
     gboolean is_beside_column =
         (word[1].field && word[1].exact) || (mention_is_han(word) && word[-1].field && word[-1].exact);
-    return !word->told && is_beside_column && !phrase_has(word, is_understood_object);
+    return !word->told && may_be_verb && is_beside_column && !phrase_has(word, is_understood_object);
 }
 
 /* The sense of "last month" or "this summer" is the most days that it can mean. Data that fits in those is
