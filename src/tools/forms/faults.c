@@ -35,7 +35,7 @@ static void part_clear(gpointer data)
 
 static void add_fault(Part *part, FaultKind kind, const Field *field, const char *value)
 {
-    g_array_append_vals(part->faults, &(Fault){kind, field, value, FALSE}, 1);
+    g_array_append_vals(part->faults, &(Fault){kind, field, value, FALSE, NULL}, 1);
 }
 
 static gboolean has_gaps(const Field *field)
@@ -62,7 +62,8 @@ static void take_value(Part *part, const Dataset *dataset, const Mention *m)
         gboolean is_rare = value && json_object_size(m->values) == 1 &&
                            json_int(field->values, value) * RARE < dataset->table->rows;
         gboolean is_cited = m->concept || g_str_has_prefix(m->start, value ?: "");
-        g_array_append_vals(part->faults, &(Fault){FAULT_VALUE, field, is_rare ? value : NULL, is_cited}, 1);
+        g_array_append_vals(part->faults,
+                            &(Fault){FAULT_VALUE, field, is_rare ? value : NULL, is_cited, value}, 1);
     }
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     const Field *field;
     const char *value;
     gboolean is_cited; /* of a value: it is written as one, and not as an everyday word */
+    const char *cell;  /* of a value: it, rare or not */
 } Fault;
 
 /* Owns its strings and arrays. */

@@ -40,9 +40,11 @@ static void pass_modifiers(Wording *wording)
         const Mention *head = m + 1;
         if (m->used || m->cue != CUE_NOUN || head->cue != CUE_NOUN || !head->joined || head->used)
             continue;
-        gboolean vague = !head->exact && (concept_is(head->concept, "amount") ||
-                                          (m->exact && !head->field && concept_is_measure(head->concept)) ||
-                                          concept_is_kind(head->concept, CONCEPT_PART));
+        gboolean vague =
+            !head->exact && (concept_is(head->concept, "amount") ||
+                             (m->exact && !head->field &&
+                              (concept_is_measure(head->concept) || concept_is(head->concept, "category"))) ||
+                             concept_is_kind(head->concept, CONCEPT_PART));
         gboolean is_participle = mention_is_measure(m) && head->field && head->field->role == FIELD_DATE &&
                                  !concept_is(head->concept, "date"); /* "boxes shipped" */
         if (is_participle || (vague && m->field && !m->weak && (mention_is_measure(m) || !head->field) &&
@@ -116,10 +118,20 @@ static gboolean counts_values(const Dataset *dataset, const Mention *noun)
            kinds * FEW_KINDS > dataset->table->rows;
 }
 
+/* "The number of tickets" adds up a column "Tickets", and "the number of gifts" counts the rows of "Gift". */
+static gboolean is_a_tally(const Mention *noun)
+{
+    if (!mention_is_measure(noun) || noun->weak || !noun->field->adds_up ||
+        concept_is_kind(noun->concept, CONCEPT_MONEY))
+        return FALSE;
+    const Column *column = noun->field->column;
+    return !column || concept_is_kind(noun->concept, CONCEPT_QUANTITY) ||
+           (!json_array_size(column->units) && (column->type == COLUMN_INTEGER || !noun->concept));
+}
+
 static void count_noun(Wording *wording, Mention *count, Mention *noun)
 {
-    gboolean adds = mention_is_measure(noun) && !noun->weak &&
-                    !concept_is_kind(noun->concept, CONCEPT_MONEY) && noun->field->adds_up;
+    gboolean adds = is_a_tally(noun);
     gboolean sold = concept_is(noun->concept, "product") &&
                     dataset_find(wording->dataset, FIELD_MEASURE, "quantity") &&
                     !clause_find(count, CUE_DISTINCT);

@@ -53,10 +53,13 @@ static gboolean continues_groups(const Mention *first)
     while (IS(before, CUE_AND, CUE_COMMA))
         before--;
     /* "按季度、分片区汇总" has one verb, and means both at once. */
-    gboolean shares_verb =
-        first->cue == CUE_GROUP && (mention_means(first - 1, CUE_COMMA, "list") ||
-                                    (g_str_equal(first->sense, "within") && first[-1].cue == CUE_COMMA));
-    return (shares_verb || (first->cue == CUE_KEY && !first->cued)) && before->cue == CUE_KEY &&
+    gboolean shares_verb = first->cue == CUE_GROUP && mention_means(first - 1, CUE_COMMA, "list");
+    /* "By month, with a column for each store" and "by month and split by store" go on about one table. */
+    gboolean subdivides =
+        mention_means(first, CUE_GROUP, "within") ||
+        (mention_means(first, CUE_GROUP, "each") && mention_means(first - 1, CUE_COMMA, "") &&
+         mention_is_break(first + 2) && first[2].cue != CUE_AND && !mention_is_han(first));
+    return (shares_verb || subdivides || (first->cue == CUE_KEY && !first->cued)) && before->cue == CUE_KEY &&
            !sentence_find(first, CUE_APART);
 }
 

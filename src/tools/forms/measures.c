@@ -169,6 +169,40 @@ static void add_for_function(const Wording *wording, json_t *measures, Mention *
         add_implied(wording, measures, function->sense);
 }
 
+/* The one column that holds whole numbers of things. */
+static const Field *find_tally(const Dataset *dataset)
+{
+    const Field *tally = dataset_find(dataset, FIELD_MEASURE, "quantity");
+    guint found = 0;
+    const Field *unnamed = NULL;
+    fields_each (field, dataset)
+        if (field->adds_up && field->column && field->column->type == COLUMN_INTEGER &&
+            !json_array_size(field->column->units) && field != dataset_main_measure(dataset) &&
+            !concept_is_kind(field->head->concept, CONCEPT_MONEY) && !found++)
+            unnamed = field;
+    return tally ?: found == 1 && !concept_is_measure(unnamed->head->concept) ? unnamed : NULL;
+}
+
+/* "The number of orders", "订单数" and a bare "count", as against "how many plants". */
+static gboolean counts_records(const Mention *count)
+{
+    for (const Mention *m = count - 1; m <= count + 1; m += 2)
+        if (concept_is_kind(m->concept, CONCEPT_RECORD) || m->cue == CUE_DATA)
+            return TRUE;
+    return mention_is_han(count)
+               ? !g_str_has_prefix(count->key, "多 少") && !g_str_equal(count->key, "数 量")
+               : !IS(count + 1, CUE_UNKNOWN, CUE_NOUN) && !g_str_equal(count->key, "how many");
+}
+
+/* "How many plants did we sell" asks for the quantity, if there is one, or else for rows: it gets both. */
+static void add_counted(const Wording *wording, json_t *measures, const Mention *count)
+{
+    const Field *quantity = find_tally(wording->dataset);
+    if (quantity && !count->field && !counts_records(count))
+        add_measure(measures, "sum", quantity);
+    add_count(measures, count->field);
+}
+
 json_t *measures_read(Wording *wording, Mention *first)
 {
     json_t *measures = json_array();
@@ -180,7 +214,7 @@ json_t *measures_read(Wording *wording, Mention *first)
             if (m->joined && is_free_measure(m - 1) && m[-1].field != m->field)
                 wording_doubt(wording, m - 1); /* "discount revenue" is neither of the two */
         } else if (is_counted(m) && m->cue == CUE_FUNCTION) {
-            add_count(measures, m->field);
+            add_counted(wording, measures, m);
         } else if (is_counted(m) && !has_noun && clause_find(m, CUE_KEY) &&
                    (!has_function || mention_means(m - 1, CUE_FUNCTION, "sum"))) {
             add_count(measures, m->weak ? NULL : m->field);

@@ -58,6 +58,11 @@ gboolean mention_is_grouped_by(const Mention *mention)
     return mention[-1 - is_of_kind].cue == CUE_GROUP;
 }
 
+const char *mention_column(const Mention *value)
+{
+    return json_object_iter_key(json_object_iter((json_t *)value->values));
+}
+
 char *mention_text(const Mention *mention)
 {
     return g_strndup(mention->start, (gsize)(mention->end - mention->start));

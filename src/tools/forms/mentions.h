@@ -77,5 +77,8 @@ Mention *mention_clause(const Mention *member);
 Mention *clause_find(const Mention *member, Cue cue);
 Mention *sentence_find(const Mention *member, Cue cue);
 
+/* The name of the first column that has a CUE_VALUE. */
+const char *mention_column(const Mention *value);
+
 /* As it was written. The caller owns it. */
 char *mention_text(const Mention *mention);

@@ -164,7 +164,10 @@ static const Field *only_figure(const Dataset *dataset)
             return NULL;
         only = field;
     }
-    return only && only->column && only->column->type == COLUMN_NUMBER ? only : NULL;
+    gboolean is_money = only && only->column &&
+                        (only->column->type == COLUMN_NUMBER || json_array_size(only->column->units) ||
+                         concept_is(only->head->concept, "paid"));
+    return is_money ? only : NULL;
 }
 
 /* "product line", where the column is called "line". */

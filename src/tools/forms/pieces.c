@@ -231,6 +231,18 @@ static gboolean opens_cleaning(const Piece *piece, const Piece *end, const gbool
     return FALSE;
 }
 
+/* The first half of "输出门店和月份的汇总" lists a group of the totals that follow. */
+static gboolean opens_totals(const Piece *piece, const Piece *end)
+{
+    const Mention *joint = piece->end - 1;
+    return piece + 1 < end && (joint->cue == CUE_AND || mention_means(joint, CUE_COMMA, "list")) &&
+           (joint[-1].cue == CUE_PERIOD || (joint[-1].field && joint[-1].field->role == FIELD_TEXT)) &&
+           !HAS(piece, CUE_DROP, CUE_BLANK, CUE_KEEP, CUE_TIDY, CUE_SORT) && !piece->first->told &&
+           (joint[1].field || joint[1].cue == CUE_PERIOD) &&
+           (piece[1].work == WORK_AGGREGATE || (!piece[1].work && computes(piece + 1)) ||
+            opens_totals(piece + 1, end));
+}
+
 /* In "For 2025, total by month" the first piece belongs with the second. */
 static void join_openings(GArray *pieces)
 {
@@ -260,6 +272,8 @@ static gboolean assign_work(GArray *pieces, gboolean cleans)
         gboolean same_sentence = i && piece[-1].work && piece[-1].first->sentence == piece->first->sentence;
         if (!piece->work && opens_cleaning(piece, piece - i + pieces->len, asked))
             piece->work = WORK_CLEAN;
+        if (!piece->work && before != WORK_DESCRIBE && opens_totals(piece, piece - i + pieces->len))
+            piece->work = WORK_AGGREGATE;
         if (!piece->work)
             piece->work = implied_work(piece, before, same_sentence, asked);
         before = piece->work ? piece->work : before;

@@ -126,8 +126,7 @@ static gboolean read_comparison(Mention *m, Predicate *predicate)
 
 static gboolean read_value(const Wording *wording, Mention *m, Predicate *predicate)
 {
-    const char *name =
-        json_object_size(m->values) == 1 ? json_object_iter_key(json_object_iter((json_t *)m->values)) : NULL;
+    const char *name = json_object_size(m->values) == 1 ? mention_column(m) : NULL;
     for (int side = 1; side >= -2; side--)
         if (m[side].field && json_object_get(m->values, m[side].field->name))
             name = m[side].field->name;

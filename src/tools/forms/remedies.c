@@ -36,6 +36,17 @@ static gboolean run_says(Run run, const char *name)
     return FALSE;
 }
 
+/* The last value of "fold Cardboard into Paper" and of "…, so use Paper"; else NULL. */
+static const char *merged_into(const Part *part)
+{
+    const Fault *faults = (Fault *)part->faults->data;
+    gboolean is_pair = part->faults->len == 2 && faults[0].cell && faults[1].cell &&
+                       faults[0].field == faults[1].field && faults[0].cell != faults[1].cell;
+    if (part->faults->len == 1 && part->follows_fault && part_says(part, "adopts"))
+        return faults[0].cell;
+    return is_pair && part_says(part, "merges") ? faults[1].cell : NULL;
+}
+
 /* The text that the part says to write, owned by the caller; else NULL. A placeholder that is there already
  * is none. */
 static char *filler_of(const Part *part)
@@ -45,7 +56,7 @@ static char *filler_of(const Part *part)
         if (found && fault->kind == FAULT_BLANK && fault->value &&
             !g_ascii_strcasecmp(fault->value, found[1]))
             return NULL;
-    return found ? g_strdup(found[1]) : NULL;
+    return g_strdup(found ? found[1] : merged_into(part));
 }
 
 /* Each pattern takes its words away, so that "do not delete" and "remove the minus" drop nothing. */
@@ -212,6 +223,21 @@ static gboolean rejects(const Part *part)
     return remedies_in(part) == REMEDY_DROP || part_says(part, "outdated");
 }
 
+/* In "where the amounts differ, drop those rows" it is not the repeats that go. */
+static gboolean drops_all_that_differ(Run run)
+{
+    gboolean drops = FALSE;
+    parts_each (part, run)
+        drops |= remedies_in(part) == REMEDY_DROP && part_says(part, "all_of_them") && !part->faults->len;
+    return drops && run_says(run, "conflicts") && !run_says(run, "format") && !run_says(run, "keep") &&
+           !run_says(run, "first") && !run_says(run, "last");
+}
+
+static gboolean keeps_neither(Run run)
+{
+    return run_says(run, "neither") || drops_all_that_differ(run);
+}
+
 /* "Drop the earlier one" and "it replaces the earlier one" keep the last. The verdict may come a part later.
  * NULL if the run gives none, or both. */
 static const char *survivor(Run run)
@@ -229,7 +255,7 @@ static const char *survivor(Run run)
         keeps[drops] |= chooses && phrase_matches("remedies.first", loser ? loser[1] : part->words);
         keeps[!drops] |= chooses && phrase_matches("remedies.last", loser ? loser[1] : part->words);
     }
-    if (run_says(run, "neither"))
+    if (keeps_neither(run))
         return "neither";
     return keeps[0] == keeps[1] ? NULL : keeps[0] ? "first" : "last";
 }
@@ -239,8 +265,8 @@ static gboolean mend_repeats(json_t *form, Run run, const Fault *fault)
     if (run_says(run, "spare_repeats"))
         return FALSE;
     json_set_text(form, "duplicates", "exact");
-    gboolean prefers = run_says(run, "first") || run_says(run, "last") || run_says(run, "neither") ||
-                       run_says(run, "prefers");
+    gboolean prefers =
+        run_says(run, "first") || run_says(run, "last") || keeps_neither(run) || run_says(run, "prefers");
     gboolean is_about_ids = prefers;
     parts_each (part, run)
         is_about_ids |= part->names_id;
@@ -368,7 +394,8 @@ static gboolean settle_from(json_t *form, Run *run, const Part *all_end)
     Run next = {run->end, longer.end};
     if (next.first < next.end && !next.first->opens_sentence && part_says(next.first, "exception"))
         return FALSE;
-    gboolean points_back = next.first < next.end && !next.first->faults->len && remedies_in(next.first) &&
+    gboolean points_back = next.first < next.end && !next.first->faults->len &&
+                           (remedies_in(next.first) || (next.first->is_item && gives_remedy(next))) &&
                            part_says(next.first, "goes_on");
     gboolean goes_on = has_faults(*run) && (points_back || (!has_faults(next) && run_says(next, "goes_on")) ||
                                             (run_says(*run, "repeat") && !survivor(*run) && survivor(next)));

@@ -10,13 +10,6 @@ static gboolean is_figure(const Mention *m)
     return concept_is_measure(m->concept) || (m->field && m->field->role == FIELD_MEASURE);
 }
 
-static gboolean is_a_test(const Mention *m)
-{
-    return m->cue == CUE_COMPARE ? m[1].cue == CUE_NUMBER || m[1].cue == CUE_UNIT
-           : m->cue == CUE_BOUND ? m[-1].cue == CUE_NUMBER
-                                 : mention_is_test(m);
-}
-
 static gboolean stands_for_rows(const Mention *m)
 {
     return (is_column(m) && !is_figure(m) && !m->told) || mention_means(m, CUE_DATA, "rows") || m->refers;
@@ -54,7 +47,7 @@ static gboolean orders_rows(const Mention *m)
 {
     gboolean is_faint = m->told || m->cue == CUE_ONLY || mention_means(m, CUE_DROP, "lack");
     const Mention *object = m + 1 + (m[1].cue == CUE_MAKE);
-    gboolean has_object = clause_has(m, is_a_test) ||
+    gboolean has_object = clause_has(m, mention_is_whole_test) ||
                           (m->cue != CUE_ONLY && clause_has(m, stands_for_rows)) ||
                           IS(object, CUE_NARROW, CUE_EDGE) ||
                           (object->cue == CUE_NOUN && !is_figure(object)) || object->linked ||
@@ -190,10 +183,20 @@ static gboolean dates_cover(const Dataset *dataset, const Mention *first)
                month_number(g_date_get_year(&to), g_date_get_month(&to));
 }
 
-/* "I look after the East region" may be meant as a filter, unless the request goes on to say so. */
-static gboolean is_singled_out(const Mentions *mentions, const Mention *value)
+/* Nobody mentions in passing a value that has far fewer rows than its fellows. */
+static gboolean is_stray(const Dataset *dataset, const Mention *value)
 {
-    mentions_each (m, mentions)
+    const Field *field = dataset_field(dataset, mention_column(value));
+    const char *cell = json_string_value(json_array_get(json_object_get(value->values, field->name), 0));
+    return json_int(field->values, cell) * (gint64)json_object_size(field->values) * 3 < dataset->table->rows;
+}
+
+/* "I look after the East region" may be meant as a filter, unless the request goes on to say so. */
+static gboolean is_singled_out(const Wording *wording, const Mention *value)
+{
+    if (is_stray(wording->dataset, value))
+        return TRUE;
+    mentions_each (m, wording->mentions)
         if ((m != value && m->cue == CUE_VALUE &&
              (m->clause == value->clause || m->values == value->values)) ||
             (m->field && m[-1].cue == CUE_GROUP && json_object_get(value->values, m->field->name)))
@@ -214,7 +217,7 @@ static gboolean may_pick_rows(const Wording *wording, const Mention *m)
 static void pass_clause(Wording *wording, Mention *first)
 {
     clause_each (m, first) {
-        if (m->cue == CUE_VALUE && is_singled_out(wording->mentions, m))
+        if (m->cue == CUE_VALUE && is_singled_out(wording, m))
             *m =
                 (Mention){m->start, m->end, "", CUE_NARROW, "", .sentence = m->sentence, .clause = m->clause};
         else if (!mention_is_break(m) && !may_pick_rows(wording, m))

@@ -1,5 +1,6 @@
 #include "tools/forms/stances.h"
 
+#include "base/phrases.h"
 #include "tools/forms/keys.h"
 #include "tools/forms/wording.h"
 
@@ -16,7 +17,7 @@ static gboolean is_value(const Mention *m)
 
 static gboolean is_other_test(const Mention *m)
 {
-    return mention_is_test(m) && m->cue != CUE_VALUE && m->cue != CUE_NOUN && !mention_is_lack(m);
+    return mention_is_whole_test(m) && m->cue != CUE_VALUE && m->cue != CUE_NOUN && !mention_is_lack(m);
 }
 
 static gboolean is_worked_out(const Mention *m)
@@ -71,7 +72,7 @@ static Mention *verb_for(Mention *value)
 
 static gboolean is_of_column(const Mention *m, const Mention *value)
 {
-    const char *column = json_object_iter_key(json_object_iter((json_t *)value->values));
+    const char *column = mention_column(value);
     return m->values ? json_object_get(m->values, column) != NULL
                      : m->field && g_str_equal(m->field->name, column);
 }
@@ -115,6 +116,19 @@ static void pass_converse(Mentions *mentions, const Mention *value, gboolean is_
     }
 }
 
+/* "Diesel by month (the other fuels do not count)" says twice that only diesel does. */
+static void pass_others(Mention *value)
+{
+    Mention *first = next_clause(value);
+    gboolean restates = first->cue != CUE_BORDER &&
+                        mention_means(verb_in(first) ?: first, CUE_DROP, "omit") &&
+                        !clause_has(first, is_worked_out) && !clause_has(first, is_value);
+    g_autofree char *lead = g_strndup(first[-1].end, (gsize)(first->end - first[-1].end));
+    clause_each (m, first)
+        if (restates && phrase_matches("shapes.others", lead) && !mention_is_break(m))
+            mention_silence(m);
+}
+
 void stances_read(Mentions *mentions)
 {
     mentions_each (m, mentions)
@@ -133,4 +147,6 @@ void stances_read(Mentions *mentions)
     mentions_each (value, mentions)
         if (is_value(value) && (value->verb || (verb_in(value) && verb_in(value)->cue != CUE_KEEP)))
             pass_converse(mentions, value, (value->verb ?: verb_in(value))->cue == CUE_ONLY);
+        else if (is_value(value) && clause_has(value, is_worked_out) && !verb_in(value))
+            pass_others(value);
 }

@@ -210,8 +210,9 @@ static gboolean means_the_figure(const Mention *m, const Dataset *dataset, gbool
     if (figure && !has_column && (concept_is(m->concept, "fee") || is_general) &&
         concept_is_kind(figure->head->concept, CONCEPT_MONEY) && is_cleaned)
         return TRUE;
-    return is_general && (has_column || m[1].cue == CUE_DATA ||
-                          (figure && !figure->head->concept && !clause_has(m, mention_picks_rows)));
+    return is_general &&
+           (has_column || m[1].cue == CUE_DATA ||
+            (figure && !concept_is_measure(figure->head->concept) && !clause_has(m, mention_picks_rows)));
 }
 
 /* "Table 2" and "the two shops" are idle, and "every 2 weeks" and "times 1.2" are not. */

@@ -28,6 +28,13 @@ gboolean mention_is_test(const Mention *m)
            (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_STATE)) || mention_is_lack(m);
 }
 
+gboolean mention_is_whole_test(const Mention *m)
+{
+    return m->cue == CUE_COMPARE ? IS(m + 1, CUE_NUMBER, CUE_UNIT, CUE_SIGN)
+           : m->cue == CUE_BOUND ? IS(m - 1, CUE_NUMBER, CUE_UNIT, CUE_DATE)
+                                 : mention_is_test(m);
+}
+
 gboolean clause_has(const Mention *member, gboolean (*holds)(const Mention *m))
 {
     clause_each (m, member)

@@ -37,6 +37,9 @@ gboolean mention_is_lack(const Mention *mention);
 /* Whether the mention tests rows: a value, a date, a comparison, "blank". */
 gboolean mention_is_test(const Mention *mention);
 
+/* The same, but a word such as "over" must have its number. */
+gboolean mention_is_whole_test(const Mention *mention);
+
 /* Whether the mention asks for a calculation: "by", "total", "top". */
 gboolean mention_computes(const Mention *mention);
 
