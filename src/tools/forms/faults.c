@@ -50,6 +50,15 @@ static gboolean names_column(const Mention *m)
            (m->exact || (m->field->role != FIELD_ID && !concept_is_kind(m->concept, CONCEPT_RECORD)));
 }
 
+/* "UK" stands for "United Kingdom" too, where a column has both. */
+static const char *cell_as_written(const Mention *m, const json_t *cells)
+{
+    json_each (cell, cells)
+        if (g_str_has_prefix(m->start, json_string_value(cell)))
+            return json_string_value(cell);
+    return json_string_value(json_array_get(cells, 0));
+}
+
 static void take_value(Part *part, const Dataset *dataset, const Mention *m)
 {
     const char *name;
@@ -57,8 +66,8 @@ static void take_value(Part *part, const Dataset *dataset, const Mention *m)
     json_object_foreach ((json_t *)m->values, name, cells) {
         const Field *field = dataset_field(dataset, name);
         /* The field's own copy outlives the mentions. */
-        const char *value = json_object_iter_key(
-            json_object_iter_at(field->values, json_string_value(json_array_get(cells, 0))));
+        const char *value =
+            json_object_iter_key(json_object_iter_at(field->values, cell_as_written(m, cells)));
         gboolean is_rare = value && json_object_size(m->values) == 1 &&
                            json_int(field->values, value) * RARE < dataset->table->rows;
         gboolean is_cited = m->concept || g_str_has_prefix(m->start, value ?: "");
@@ -101,12 +110,13 @@ static void take_sentinel(Part *part, const Dataset *dataset, const Mention *m)
     }
 }
 
-/* "fareless trips" */
+/* "fareless trips" and "undated permits" */
 static void take_lacking(Part *part, const Dataset *dataset, const Mention *m)
 {
-    g_autofree char *name = g_strndup(m->key, strlen(m->key) - strlen("less"));
+    g_auto(GStrv) lacked = phrase_search("remedies.lacking", m->key);
     fields_each (field, dataset)
-        if (field->column && has_gaps(field) && g_str_equal(field->head->key, name))
+        if (lacked && field->column && has_gaps(field) &&
+            g_str_has_prefix(field->role == FIELD_DATE ? "date" : field->head->key, lacked[1]))
             add_fault(part, FAULT_BLANK, field, NULL);
 }
 
@@ -119,7 +129,7 @@ static void take_mention(Part *part, const Dataset *dataset, const Mention *m)
 {
     if (m->values)
         take_value(part, dataset, m);
-    else if (m->cue == CUE_UNKNOWN && g_str_has_suffix(m->key, "less"))
+    else if (m->cue == CUE_UNKNOWN)
         take_lacking(part, dataset, m);
     else if (m->cue == CUE_NUMBER)
         take_sentinel(part, dataset, m);

@@ -188,9 +188,23 @@ static void read_notations(Mentions *mentions)
     }
 }
 
+/* "East vs West" lists two values, and a cumulative figure that is by no period is a total. */
+static void read_plain_senses(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        if (mention_means(m, CUE_HARD, "versus") && m[-1].cue == CUE_VALUE && m[1].cue == CUE_VALUE)
+            recast(m, CUE_AND, "");
+        if (mention_means(m, CUE_HARD, "running") && clause_find(m, CUE_GROUP) &&
+            !clause_find(m, CUE_PERIOD) && !clause_find(m, CUE_PERIODIC) && !clause_find(m, CUE_SHARE) &&
+            concept_is_measure((m[1].field ? m[1].field->head : m + 1)->concept))
+            recast(m, CUE_FUNCTION, "sum");
+    }
+}
+
 void idioms_read(Mentions *mentions)
 {
     read_notations(mentions);
+    read_plain_senses(mentions);
     read_loose_words(mentions);
     read_drawings(mentions);
     read_negations(mentions);

@@ -345,10 +345,35 @@ void keys_read(Wording *wording)
         else if (m->field && is_introduced(m) && !is_ranked(m) && !m->field->adds_up)
             make_key(m, m->field, ""); /* by age, by rating */
         else if (m->field && is_introduced(m) &&
-                 (m->field->formula ||
+                 (m->field->formula || (!m->joined && mention_means(m - 1, CUE_GROUP, "each")) ||
                   (mention_is_han(m) && !mention_means(function_near(m) ?: m, CUE_FUNCTION, "count"))))
             continue; /* "按金额汇总" says what to add up */
         else if (!is_record(m) && (is_introduced(m) ? !m->field || !is_ranked(m) : !m->field && is_ranked(m)))
             wording_doubt(wording, m);
+    }
+}
+
+static gboolean lists_another(const Mention *value)
+{
+    return (value[1].cue == CUE_AND || mention_means(value + 1, CUE_COMMA, "list")) &&
+           value[2].cue == CUE_VALUE && g_str_equal(mention_column(value), mention_column(value + 2));
+}
+
+void keys_read_listed_values(Wording *wording)
+{
+    mentions_each (first, wording->mentions) {
+        if (first->cue != CUE_VALUE || first->used || first->verb || clause_has(first, mention_picks_rows))
+            continue;
+        const Field *field = dataset_field(wording->dataset, mention_column(first));
+        Mention *last = first;
+        while (lists_another(last))
+            last += 2;
+        if (last == first || (gsize)(last - first) / 2 + 1 != json_object_size(field->values))
+            continue;
+        for (Mention *m = first; m <= last; m++)
+            mention_silence(m);
+        *last = (Mention){
+            first->start,           last->end,      "",          CUE_KEY, "", .sentence = last->sentence,
+            .clause = last->clause, .field = field, .cued = TRUE};
     }
 }

@@ -46,6 +46,19 @@ static json_t *groups_in(Mention *first)
     return groups;
 }
 
+/* The second of a sentence's two groups, alone after a comma: "for each tier, month by month". */
+static gboolean is_afterthought(const Mention *first)
+{
+    const Mention *key = first + (first->cue == CUE_GROUP);
+    guint keys = 0;
+    for (const Mention *m = key - 1; !IS(m, CUE_END, CUE_BORDER); m--)
+        keys += m->cue == CUE_KEY;
+    for (const Mention *m = key + 1; !IS(m, CUE_END, CUE_BORDER); m++)
+        keys += m->cue == CUE_KEY;
+    return mention_means(first - 1, CUE_COMMA, "") && key->cue == CUE_KEY && mention_is_break(key + 1) &&
+           keys == 1;
+}
+
 /* "by month and region" is one table, while "by month and by region" is two. */
 static gboolean continues_groups(const Mention *first)
 {
@@ -55,10 +68,7 @@ static gboolean continues_groups(const Mention *first)
     /* "按季度、分片区汇总" has one verb, and means both at once. */
     gboolean shares_verb = first->cue == CUE_GROUP && mention_means(first - 1, CUE_COMMA, "list");
     /* "By month, with a column for each store" and "by month and split by store" go on about one table. */
-    gboolean subdivides =
-        mention_means(first, CUE_GROUP, "within") ||
-        (mention_means(first, CUE_GROUP, "each") && mention_means(first - 1, CUE_COMMA, "") &&
-         mention_is_break(first + 2) && first[2].cue != CUE_AND && !mention_is_han(first));
+    gboolean subdivides = mention_means(first, CUE_GROUP, "within") || is_afterthought(first);
     return (shares_verb || subdivides || (first->cue == CUE_KEY && !first->cued)) && before->cue == CUE_KEY &&
            !sentence_find(first, CUE_APART);
 }
@@ -267,6 +277,7 @@ static void doubt_unread_tests(Wording *wording)
 json_t *layout_read(Wording *wording)
 {
     json_t *computed = formulas_read(wording);
+    keys_read_listed_values(wording);
     g_autoptr(GArray) conditions = conditions_read(wording);
     doubt_unread_tests(wording);
     keys_read(wording);

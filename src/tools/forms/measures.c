@@ -243,8 +243,10 @@ static int firmness(const Wording *wording, const json_t *measure)
     mentions_each (m, wording->mentions) {
         if (mention_is_measure(m) && !m->used && json_text_is(measure, "column", m->field->name))
             naming = MAX(naming, m->exact || m->field->formula ? 3 : 2);
-        is_worded |= m->cue == CUE_FUNCTION && !m->used &&
-                     (counts ? g_str_equal(m->sense, "count") : json_text_is(measure, "function", m->sense));
+        is_worded |=
+            m->cue == CUE_FUNCTION && !m->used &&
+            (counts ? g_str_equal(m->sense, "count") && (counts_records(m) || !find_tally(wording->dataset))
+                    : json_text_is(measure, "function", m->sense));
     }
     return naming + (!is_worded ? 0 : json_text_is(measure, "function", "sum") ? 1 : 2);
 }

@@ -234,6 +234,43 @@ static void bind_field(Mentions *mentions, Mention *m, const Dataset *dataset)
     }
 }
 
+/* After 每个 or "which", a piece of one column's name is short for it: 顾问 for 会籍顾问. */
+static void bind_short_name(Mention *m, const Dataset *dataset)
+{
+    if (m->field || !IS(m, CUE_UNKNOWN, CUE_PLAIN, CUE_NOUN) || concept_is_measure(m->concept) ||
+        !(mention_is_grouped_by(m) || m[-1].cue == CUE_WHICH) ||
+        (m[1].field && m[1].field->role == FIELD_TEXT))
+        return;
+    g_autofree char *written = mention_text(m);
+    const Field *found = NULL;
+    guint count = 0;
+    fields_each (field, dataset) {
+        gboolean has_it = mention_is_han(m) && strstr(field->name, written);
+        mentions_each (part, field->parts)
+            has_it |= g_str_equal(part->key, m->key);
+        if (has_it && field->role == FIELD_TEXT && !count++)
+            found = field;
+    }
+    if (count == 1) {
+        m->field = found;
+        m->cue = CUE_NOUN;
+    }
+}
+
+/* Whether all the values of its column are words for money, as Income and Expense are. */
+static gboolean is_kind_of_money(const Dataset *dataset, const json_t *values)
+{
+    const Field *field = dataset_field(dataset, json_object_iter_key(json_object_iter((json_t *)values)));
+    const char *value;
+    json_t *count;
+    json_object_foreach (field->values, value, count) {
+        g_autofree char *key = words_key(value);
+        if (!words_find(key) || !concept_is_kind(words_find(key)->concept, CONCEPT_MONEY))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean names_column_of(const Mention *m, const json_t *values)
 {
     return m->field && json_object_get(values, m->field->name);
@@ -250,7 +287,7 @@ static gboolean is_beside_column(const Mention *m, const json_t *values)
     return names_column_of(before, values) || names_column_of(m + 1, values);
 }
 
-static void bind_value(Mention *m, const json_t *names)
+static void bind_value(Mention *m, const Dataset *dataset, const json_t *names)
 {
     const json_t *values = json_object_get(names, m->key);
     if (concept_is_kind(m->concept, CONCEPT_STATE) && m->cue != CUE_TELLS) {
@@ -269,7 +306,11 @@ static void bind_value(Mention *m, const json_t *names)
                        m[1].cue == CUE_NOUN) ||
                       (IS(m - 1, CUE_DROP, CUE_ONLY, CUE_NOT) && !IS(m, CUE_STOP, CUE_NUMBER)));
     gboolean listed = mention_is_break(m - 1) && m[-2].cue == CUE_VALUE && g_ascii_isupper(*m->start);
-    if (stands_alone || describes || listed || is_beside_column(m, values)) {
+    /* It only stands in for a column, as "rent" does for "amount". */
+    gboolean is_no_figure =
+        m->field && !m->exact &&
+        (IS(m - 1, CUE_DROP, CUE_ONLY, CUE_NOT) || m[1].cue == CUE_DROP || is_kind_of_money(dataset, values));
+    if (stands_alone || describes || listed || is_no_figure || is_beside_column(m, values)) {
         m->cue = CUE_VALUE;
         m->values = values;
         m->field = NULL;
@@ -295,7 +336,8 @@ void naming_bind(Mentions *mentions, const Dataset *dataset, const json_t *names
     mentions_each (m, mentions)
         bind_field(mentions, m, dataset);
     mentions_each (m, mentions) {
-        bind_value(m, names);
+        bind_value(m, dataset, names);
+        bind_short_name(m, dataset);
         bind_placeholder(m, dataset);
     }
 }

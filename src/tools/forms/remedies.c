@@ -330,11 +330,11 @@ static gboolean orders_more(Run run, const Part *part)
         (part_says(part, "format") && remedies != REMEDY_DROP) ||
         (part->follows_fault && part_says(part, "figures")))
         return FALSE;
-    if (!remedies)
-        return part->is_item && has_faults(run) && !explains;
     if (part + 1 < run.end && part[1].faults->len &&
         (part_says(part, "opens_gloss") || part_says(part + 1, "gloss")))
         return FALSE; /* "remove re-scans (same sample id)" */
+    if (!remedies)
+        return part->is_item && has_faults(run) && !explains && !part_says(part, "points_back");
     /* "Those" must be rows that a fault was found for. */
     return remedies != REMEDY_KEEP &&
            (!has_faults((Run){run.first, part}) || (remedies == REMEDY_DROP && !part_says(part, "goes_on")));

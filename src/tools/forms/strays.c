@@ -151,7 +151,9 @@ static gboolean matters_to_totals(const Wording *wording, const Mention *word)
                may_narrow(wording, first, last); /* "每样水果", "each overseas branch" */
     if (IS(first - 1, CUE_OPERATOR, CUE_SYMBOL, CUE_COMPARE, CUE_WHEN, CUE_INSTEAD) ||
         g_str_has_suffix(word->key, "ly") ||
-        (IS(first - 1, CUE_GROUP, CUE_WHICH) && !sentence_find(word, CUE_KEY)))
+        (IS(first - 1, CUE_GROUP, CUE_WHICH) && !sentence_find(word, CUE_KEY)) ||
+        (IS(first - 1, CUE_GROUP, CUE_WHICH) && last[1].cue != CUE_KEY && !mention_is_character(first - 1) &&
+         has_spare(wording, FIELD_TEXT)))
         return TRUE;
     gboolean is_a_name = g_ascii_isupper(*word->start) && first->linked && !first->definite &&
                          !modifies_a_noun(word) && has_spare(wording, FIELD_TEXT);
@@ -168,7 +170,7 @@ static gboolean unknown_matters(const Wording *wording, const Mention *word)
 {
     if (is_bare_object(word) || (word[-1].cue == CUE_TO && g_ascii_isupper(*word->start)))
         return TRUE;
-    if (mention_is_character(word) && (word[-1].cue != CUE_GROUP || sentence_find(word, CUE_KEY)))
+    if (mention_is_character(word) && (!IS(word - 1, CUE_GROUP, CUE_WHICH) || clause_find(word, CUE_KEY)))
         return FALSE; /* a piece of a longer word */
     if (clause_has(word, picks_rows) && modifies_a_noun(word) && !clause_has(word, is_reckoning))
         return has_spare(wording, FIELD_TEXT);
