@@ -177,7 +177,9 @@ void mentions_condense(Mentions *mentions)
         m->refers = mention_means(m + 1, CUE_STOP, "them") || mention_means(m - 1, CUE_STOP, "them");
         m->joined = joined;
         m->linked = linked;
-        m->tested = mention_means(m - 1 - mention_is_article(m - 1), CUE_LINK, "whose");
+        const Mention *link = m - 1 - mention_is_article(m - 1);
+        m->tested =
+            mention_means(link, CUE_LINK, "whose") && !IS(link - 1, CUE_MAKE, CUE_STOP, CUE_PLAIN, CUE_WANT);
         m->definite = (mention_is_article(m - 1) && *m[-1].key != 'a') ||
                       mention_means(m - 1, CUE_TELLS, "own") ||
                       (m[-1].definite && IS(m - 1, CUE_UNKNOWN, CUE_PLAIN));

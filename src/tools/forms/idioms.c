@@ -201,10 +201,46 @@ static void read_plain_senses(Mentions *mentions)
     }
 }
 
+/* "三种场地各收了多少" and "what the shops each took" have their cue after the group. */
+static void read_trailing_each(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        Mention *each = m + 1;
+        gboolean trails = (mention_means(each, CUE_GROUP, "each") &&
+                           (mention_is_character(each) || !mention_is_han(each))) &&
+                          !can_group(each + 1) &&
+                          (!each[1].joined || !IS(each + 1, CUE_NOUN, CUE_UNKNOWN, CUE_DATA));
+        if (!trails || m->cue != CUE_NOUN || !can_group(m) || m[-1].cue == CUE_GROUP)
+            continue;
+        Mention column = *m;
+        *m = (Mention){
+            m->start,       m->start, "", CUE_GROUP, "each", .sentence = m->sentence, .clause = m->clause,
+            .told = m->told};
+        column.end = each->end;
+        column.joined = TRUE;
+        *each = column;
+    }
+}
+
+/* "Never mind the refunds" and "收入不用管" leave those rows out, and "I am interested in sick leave" the
+ * others. */
+static void read_interests(Mentions *mentions)
+{
+    mentions_each (m, mentions) {
+        gboolean has_value = m[1].cue == CUE_VALUE || (mention_is_han(m) && m[-1].cue == CUE_VALUE);
+        if (has_value && mention_means(m, CUE_NOT, "care"))
+            recast(m, CUE_DROP, "omit");
+        else if (has_value && mention_means(m, CUE_NARROW, "care"))
+            recast(m, m[-1].cue == CUE_NOT ? CUE_KEEP : CUE_ONLY, "");
+    }
+}
+
 void idioms_read(Mentions *mentions)
 {
     read_notations(mentions);
     read_plain_senses(mentions);
+    read_trailing_each(mentions);
+    read_interests(mentions);
     read_loose_words(mentions);
     read_drawings(mentions);
     read_negations(mentions);

@@ -157,7 +157,7 @@ static gboolean is_number_of_rows(const Dataset *dataset, const Mention *m)
     fields_each (field, dataset)
         has_quantities |= field->adds_up && !concept_is_kind(field->head->concept, CONCEPT_MONEY);
     return m->cue == CUE_NOUN && !m->field && !has_quantities && concept_is(m->concept, "quantity") &&
-           (strstr(m->key, "数") || g_str_equal(m->key, "volume"));
+           (strstr(m->key, "数") || strstr(m->key, "多 少") || g_str_equal(m->key, "volume"));
 }
 
 /* The figure 套数, for "多少套". */
@@ -166,7 +166,8 @@ static const Field *figure_counted_in(const Dataset *dataset, const Mention *cou
     const char *unit = g_str_has_suffix(count->key, "多 少") ? count->end : g_utf8_prev_char(count->end);
     fields_each (field, dataset)
         if (field->adds_up && mention_is_han(count) && strstr(count->key, "多 少") &&
-            g_utf8_get_char(field->name) == g_utf8_get_char(unit))
+            g_utf8_strchr(field->name, -1, g_utf8_get_char(unit)) &&
+            !concept_is_kind(field->head->concept, CONCEPT_MONEY))
             return field;
     return NULL;
 }
@@ -350,30 +351,5 @@ void keys_read(Wording *wording)
             continue; /* "按金额汇总" says what to add up */
         else if (!is_record(m) && (is_introduced(m) ? !m->field || !is_ranked(m) : !m->field && is_ranked(m)))
             wording_doubt(wording, m);
-    }
-}
-
-static gboolean lists_another(const Mention *value)
-{
-    return (value[1].cue == CUE_AND || mention_means(value + 1, CUE_COMMA, "list")) &&
-           value[2].cue == CUE_VALUE && g_str_equal(mention_column(value), mention_column(value + 2));
-}
-
-void keys_read_listed_values(Wording *wording)
-{
-    mentions_each (first, wording->mentions) {
-        if (first->cue != CUE_VALUE || first->used || first->verb || clause_has(first, mention_picks_rows))
-            continue;
-        const Field *field = dataset_field(wording->dataset, mention_column(first));
-        Mention *last = first;
-        while (lists_another(last))
-            last += 2;
-        if (last == first || (gsize)(last - first) / 2 + 1 != json_object_size(field->values))
-            continue;
-        for (Mention *m = first; m <= last; m++)
-            mention_silence(m);
-        *last = (Mention){
-            first->start,           last->end,      "",          CUE_KEY, "", .sentence = last->sentence,
-            .clause = last->clause, .field = field, .cued = TRUE};
     }
 }

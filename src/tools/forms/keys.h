@@ -15,6 +15,3 @@ gboolean mention_crosses(const Mention *mention); /* it asks for a table by two 
 
 /* The nearest unused mention on one side (`step` is 1 or -1), or the break that ends its phrase. */
 Mention *mention_beside(Mention *mention, int step);
-
-/* Call it before the conditions are read. "Online vs in person" names a column by all of its values. */
-void keys_read_listed_values(Wording *wording);

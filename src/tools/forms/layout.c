@@ -121,12 +121,22 @@ static json_t *table_for(Layout *layout, Mention *first, json_t *groups, const j
     return table;
 }
 
+static gboolean has_strange_word(const Mention *first)
+{
+    for (const Mention *m = first; !mention_is_break(m); m++)
+        if (IS(m, CUE_UNKNOWN, CUE_NOUN) && !m->field && !mention_is_character(m))
+            return TRUE;
+    return FALSE;
+}
+
 static void read_phrase(Layout *layout, Mention *first)
 {
     ranking_read_extremes(first);
     g_autoptr(json_t) groups = groups_in(first);
     g_autoptr(json_t) measures = measures_read(layout->wording, first);
     json_t *table = table_for(layout, first, groups, measures);
+    if (json_array_size(groups) && has_strange_word(first))
+        json_object_set_new(table, "worded", json_true());
     gboolean ranked = ranking_read(layout->wording, first, table);
     if (ranked && json_array_size(measures)) {
         measures_extend(measures, member(table, "measures"));
@@ -142,8 +152,9 @@ static void read_phrase(Layout *layout, Mention *first)
         measures_extend(layout->pending, measures);
 }
 
-/* In "revenue by month and by region" the second table has the first one's measures. In a sentence of its
- * own, as in "then repairs per month", it may want a count instead, so it gets both. */
+/* In "revenue by month and by region" the second table has the first one's measures. With words or a sentence
+ * of its own, as in "then repairs per month", it may want the main figure or a count instead, so it gets
+ * those too. */
 static void share_measures(const Layout *layout)
 {
     json_each (table, layout->tables) {
@@ -151,14 +162,14 @@ static void share_measures(const Layout *layout)
         const json_t *before = json_array_get(layout->tables, table_index - 1);
         if (json_array_size(measures))
             continue;
-        measures_extend(measures, member(before, "measures"));
+        const json_t *shared = member(before, "measures");
         json_each (other, layout->tables)
-            if (!json_array_size(measures))
-                measures_extend(measures, member(other, "measures"));
-        g_autoptr(json_t) count = json_pack("[{ss}]", "function", "count");
-        if (before && json_array_size(measures) &&
-            json_int(before, "sentence") != json_int(table, "sentence"))
-            measures_extend(measures, count);
+            shared = json_array_size(shared) ? shared : member(other, "measures");
+        g_autoptr(json_t) usual = json_array_size(shared) ? measures_usual(layout->wording->dataset) : NULL;
+        measures_extend(measures, json_flag(table, "worded") ? usual : NULL);
+        measures_extend(measures, shared);
+        if (before && json_int(before, "sentence") != json_int(table, "sentence"))
+            measures_extend(measures, usual);
     }
 }
 
@@ -192,6 +203,14 @@ static gboolean is_partial(const Condition *condition)
     return FALSE;
 }
 
+static gboolean has_other_key(const Condition *condition)
+{
+    clause_each (m, condition->first)
+        if (m->cue == CUE_KEY && (m->cued || m->field != condition->field))
+            return TRUE;
+    return FALSE;
+}
+
 /* A condition holds for the tables of its own sentence, or for all if that has none. */
 static void apply_condition(Layout *layout, const Condition *condition)
 {
@@ -206,8 +225,7 @@ static void apply_condition(Layout *layout, const Condition *condition)
     }
     gboolean local = FALSE;
     json_each (table, layout->tables)
-        local |= json_int(table, "sentence") == condition->first->sentence &&
-                 clause_find(condition->first, CUE_KEY);
+        local |= json_int(table, "sentence") == condition->first->sentence && has_other_key(condition);
     json_each (table, layout->tables)
         if (!local || json_int(table, "sentence") == condition->first->sentence)
             condition_add_filter(condition, member(table, "filters"));
@@ -277,7 +295,6 @@ static void doubt_unread_tests(Wording *wording)
 json_t *layout_read(Wording *wording)
 {
     json_t *computed = formulas_read(wording);
-    keys_read_listed_values(wording);
     g_autoptr(GArray) conditions = conditions_read(wording);
     doubt_unread_tests(wording);
     keys_read(wording);
@@ -296,6 +313,7 @@ json_t *layout_read(Wording *wording)
             measures_order(wording, member(table, "measures"));
         put_largest_first(wording->dataset, table);
         json_object_del(table, "sentence");
+        json_object_del(table, "worded");
     }
     json_t *form = json_pack("{so so}", "computed", computed, "tables", layout.tables);
     mentions_each (m, wording->mentions)

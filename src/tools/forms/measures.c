@@ -34,6 +34,10 @@ void measures_extend(json_t *measures, const json_t *added)
 
 static void add_measure(json_t *measures, const char *function, const Field *field)
 {
+    if (g_str_equal(function, "extremes")) {
+        add_measure(measures, "max", field);
+        function = "min";
+    }
     if (g_str_equal(function, "any"))
         function = field && field->adds_up ? "sum" : "mean";
     g_autoptr(json_t) added =
@@ -77,6 +81,15 @@ json_t *measures_implied(const Wording *wording)
 {
     json_t *measures = json_array();
     add_implied(wording, measures, "any");
+    return measures;
+}
+
+json_t *measures_usual(const Dataset *dataset)
+{
+    json_t *measures = json_array();
+    if (dataset_main_measure(dataset))
+        add_measure(measures, "any", dataset_main_measure(dataset));
+    add_count(measures, NULL);
     return measures;
 }
 
@@ -243,10 +256,9 @@ static int firmness(const Wording *wording, const json_t *measure)
     mentions_each (m, wording->mentions) {
         if (mention_is_measure(m) && !m->used && json_text_is(measure, "column", m->field->name))
             naming = MAX(naming, m->exact || m->field->formula ? 3 : 2);
-        is_worded |=
-            m->cue == CUE_FUNCTION && !m->used &&
-            (counts ? g_str_equal(m->sense, "count") && (counts_records(m) || !find_tally(wording->dataset))
-                    : json_text_is(measure, "function", m->sense));
+        is_worded |= m->cue == CUE_FUNCTION && !m->used &&
+                     (counts ? g_str_equal(m->sense, "count") && counts_records(m)
+                             : json_text_is(measure, "function", m->sense));
     }
     return naming + (!is_worded ? 0 : json_text_is(measure, "function", "sum") ? 1 : 2);
 }

@@ -18,3 +18,6 @@ void measures_extend(json_t *measures, const json_t *added);
 
 /* Puts first the measure that a summary should speak of: one that the request spells out. */
 void measures_order(const Wording *wording, json_t *measures);
+
+/* The main figure and the number of rows. The caller owns them. */
+json_t *measures_usual(const Dataset *dataset);

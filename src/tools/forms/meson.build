@@ -23,6 +23,7 @@ sources += files(
   'keys.c',
   'labels.c',
   'layout.c',
+  'listings.c',
   'measures.c',
   'mentions.c',
   'naming.c',

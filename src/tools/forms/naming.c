@@ -1,5 +1,7 @@
 #include "tools/forms/naming.h"
 
+#include "base/phrases.h"
+
 enum {
     LONGEST_NAME = 4, /* in mentions */
     WHOLE_NAME = 1000,
@@ -182,6 +184,17 @@ static const Field *named_by_ending(const Dataset *dataset, const Mention *m)
     return NULL;
 }
 
+/* The one column whose name is made as those of trades are: picker, stylist, 技师. */
+static const Field *only_people(const Dataset *dataset)
+{
+    const Field *only = NULL;
+    guint count = 0;
+    fields_each (field, dataset)
+        if (field->role == FIELD_TEXT && phrase_matches("shapes.trade", field->head->key) && !count++)
+            only = field;
+    return count == 1 ? only : NULL;
+}
+
 static const Field *stand_in(const Dataset *dataset, const Concept *concept)
 {
     if (concept_is(concept, "date"))
@@ -196,8 +209,11 @@ static const Field *stand_in(const Dataset *dataset, const Concept *concept)
             if (best_fit(dataset, &other, 1, &field) > HAS_HEAD)
                 return field;
         }
+    if (concept_is(concept, "employee"))
+        return only_people(dataset);
     const Field *only = only_figure(dataset);
-    if (only && (concept_is(concept, "sales") || concept_is(concept, "amount") || concept_is(concept, "fee")))
+    if (only && (concept_is(concept, "sales") || concept_is(concept, "amount") ||
+                 concept_is(concept, "fee") || concept_is(concept, "cost")))
         return only;
     const Field *price = dataset_find(dataset, FIELD_MEASURE, "price");
     return price && price->adds_up && (concept_is(concept, "sales") || concept_is(concept, "amount")) ? price
@@ -253,6 +269,7 @@ static void bind_short_name(Mention *m, const Dataset *dataset)
     }
     if (count == 1) {
         m->field = found;
+        m->exact = TRUE;
         m->cue = CUE_NOUN;
     }
 }

@@ -44,6 +44,13 @@ gboolean ranking_sorts_only(Mention *first)
     return phrase_find(first, CUE_SORT) && !ranking_cuts(first);
 }
 
+/* The worst sale is the least, but the worst delay is the greatest. */
+static gboolean is_a_judgement(const Mention *rank, const Mention *noun)
+{
+    static const char *const words[] = {"best", "worst", "最 好", "最 佳", "最 差", NULL};
+    return g_strv_contains(words, rank->key) && !concept_is(noun->concept, "sales");
+}
+
 void ranking_read_extremes(Mention *first)
 {
     Mention *rank = phrase_find(first, CUE_RANK);
@@ -64,7 +71,9 @@ void ranking_read_extremes(Mention *first)
                     !phrase_find(first, CUE_FUNCTION));
     if (of_cell && !ranked_key(last)) {
         rank->cue = CUE_FUNCTION;
-        rank->sense = g_str_equal(rank->sense, "largest") ? "max" : "min";
+        rank->sense = is_a_judgement(rank, noun)            ? "extremes"
+                      : g_str_equal(rank->sense, "largest") ? "max"
+                                                            : "min";
     }
 }
 

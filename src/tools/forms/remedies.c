@@ -136,13 +136,18 @@ static gboolean drop_rows(json_t *form, const Fault *fault, const char *test, co
                          "values", value));
 }
 
-/* What a blank name becomes is whatever name stands near it: in quotation marks, or with a capital. */
-static char *name_near(Run run, const Part *own)
+/* What a blank name becomes is whatever name stands near it: one of its column's, or one in quotation marks
+ * or with a capital. */
+static char *name_near(Run run, const Part *own, const Field *field)
 {
     for (const Part *part = own;
          part < run.end &&
          (part == own || !part->faults->len || g_array_index(part->faults, Fault, 0).kind == FAULT_VALUE);
          part++) {
+        faults_each (fault, part)
+            if (fault->cell && fault->field == field && !part_says(part, "either") &&
+                (part == own || !part->is_item))
+                return g_strdup(fault->cell);
         g_auto(GStrv) found = phrase_search("remedies.name", part->text);
         if (found && strstr(part->words, found[1]))
             return g_strdup(found[1]);
@@ -158,7 +163,8 @@ static gboolean mend_blanks(json_t *form, Run run, const Part *part, const Fault
     g_autofree char *filler = remedy == REMEDY_ZERO   ? g_strdup("0")
                               : remedy & REMEDY_WRITE ? filler_of(source)
                                                       : NULL;
-    if (field->role == FIELD_TEXT && remedy != REMEDY_DROP && (filler = filler ?: name_near(run, part)))
+    if (field->role == FIELD_TEXT && remedy != REMEDY_DROP &&
+        (filler = filler ?: name_near(run, part, field)))
         remedy = remedy & REMEDY_DROP ? remedy : REMEDY_WRITE;
     if (field->column->blanks && field->column->unparsed && remedy != REMEDY_DROP)
         json_set_text(json_object_get(form, "narrowed"), field->name, fault->value ? "empty" : "word");
@@ -262,7 +268,7 @@ static const char *survivor(Run run)
 
 static gboolean mend_repeats(json_t *form, Run run, const Fault *fault)
 {
-    if (run_says(run, "spare_repeats"))
+    if (run_says(run, "spare_repeats") || (run_says(run, "by_date") && !run_says(run, "placed")))
         return FALSE;
     json_set_text(form, "duplicates", "exact");
     gboolean prefers =
@@ -496,9 +502,10 @@ static gboolean is_unmet(const json_t *remedies, const Part *part, const Part *a
 {
     const json_t *form = json_object_get(remedies, "form");
     const Part *source;
+    guint remedy = part->faults->len ? remedy_for((Run){part, run_end(part, all_end)}, part, &source) : 0;
     faults_each (fault, part)
         if (fault->kind > FAULT_KEY && fault->kind != FAULT_VALUE && !changes(form, fault->field) &&
-            remedy_for((Run){part, run_end(part, all_end)}, part, &source) > REMEDY_KEEP)
+            (remedy > REMEDY_KEEP || (!remedy && part_says(part, "supposes"))))
             return TRUE;
     faults_each (fault, part)
         if (fault->kind == FAULT_KEY && names_an_edge(part) && !json_array_size(json_object_get(form, "key")))

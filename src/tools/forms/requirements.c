@@ -2,6 +2,7 @@
 
 #include "base/phrases.h"
 #include "tools/forms/clauses.h"
+#include "tools/forms/listings.h"
 #include "tools/forms/naming.h"
 #include "tools/forms/pieces.h"
 #include "tools/forms/remedies.h"
@@ -109,8 +110,10 @@ static json_t *read_all(const FormJob *job, const Dataset *dataset, gboolean cle
     g_autofree char *text = g_strjoin("\n", request, job->feedback, NULL);
     g_autoptr(json_t) names = dataset ? naming_index(dataset) : NULL;
     g_autoptr(Mentions) mentions = mentions_cut(text, names, job->inputs);
-    if (dataset)
+    if (dataset) {
         naming_bind(mentions, dataset, names);
+        listings_read(mentions, dataset);
+    }
     mentions_condense(mentions);
     mentions_each (m, mentions) {
         g_autofree char *name = m->cue == CUE_FILE ? mention_text(m) : NULL;

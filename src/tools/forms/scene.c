@@ -258,7 +258,10 @@ static gboolean adds_to_totals(const Mention *m)
                                           (m == mention_clause(m) || mention_is_break(m - 1) ||
                                            clause_has(m, is_bound_figure))));
     case CUE_PERIODIC:
-        return !m->told && (!m[1].joined || !IS(m + 1, CUE_UNKNOWN, CUE_NOUN) || m[1].field);
+        return !m->told && (!m[1].joined || !IS(m + 1, CUE_UNKNOWN, CUE_NOUN) || m[1].field ||
+                            (mention_is_break(m - 1) && m->joined && sentence_find(m, CUE_FUNCTION)));
+    case CUE_WHICH:
+        return !m->told && m[1].field && m[1].field->role == FIELD_TEXT && clause_find(m, CUE_RANK);
     case CUE_FUNCTION:
         return clause_has(m, is_bound_figure) ||
                (!m->told && !mention_is_character(m) && !g_str_equal(m->sense, "sum"));

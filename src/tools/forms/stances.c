@@ -88,8 +88,9 @@ static void pass_grounds(Mention *member)
         gboolean is_object = is_verb(m - 1) && !m[-1].refers && m->joined && !mention_is_han(m) && !has_value;
         gboolean negates = m->cue == CUE_NOT && (m[1].cue == CUE_VALUE || IS(m + 1, CUE_DROP, CUE_KEEP));
         gboolean is_column =
-            m->field && (m->field->role == FIELD_MEASURE ? m->exact && !m->told
-                                                         : m[1].values || m[-1].values || m[2].values);
+            (m->cue == CUE_EQUALS && m[1].values) ||
+            (m->field && (m->field->role == FIELD_MEASURE ? m->exact && !m->told
+                                                          : m[1].values || m[-1].values || m[2].values));
         if (!mention_is_break(m) && !is_value(m) && !is_verb(m) && !is_listed && !is_object && !negates &&
             !is_column)
             mention_silence(m);
@@ -129,6 +130,20 @@ static void pass_others(Mention *value)
             mention_silence(m);
 }
 
+/* In "members pay no fee, so ignore member rows" the first clause only gives the reason. */
+static void pass_echoes(Mentions *mentions, const Mention *value)
+{
+    mentions_each (echo, mentions) {
+        gboolean is_reason = is_value(echo) && json_equal(echo->values, value->values) && !echo->verb &&
+                             !verb_in(echo) && !clause_has(echo, is_worked_out);
+        clause_each (m, echo)
+            is_reason &= m == echo || !is_value(m);
+        clause_each (m, echo)
+            if (is_reason && !mention_is_break(m))
+                mention_silence(m);
+    }
+}
+
 void stances_read(Mentions *mentions)
 {
     mentions_each (m, mentions)
@@ -137,6 +152,7 @@ void stances_read(Mentions *mentions)
         Mention *verb = !is_value(value) ? NULL : value->verb ?: verb_in(value);
         if (!verb || verb->cue == CUE_KEEP)
             continue;
+        pass_echoes(mentions, value);
         if (value->verb && value[-1].cue == CUE_NOT)
             mention_silence(value - 1);
         for (Mention *m = mention_clause(value); m->cue != CUE_BORDER && m->clause <= verb->clause;

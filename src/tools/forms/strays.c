@@ -192,7 +192,8 @@ static gboolean unknown_matters(const Wording *wording, const Mention *word)
 static gboolean narrows(const Wording *wording, const Mention *m)
 {
     GDate first, last;
-    if (*m->sense && !clause_find(m, CUE_DROP) && dataset_days(wording->dataset, &first, &last))
+    if (g_ascii_isdigit(*m->sense) && !clause_find(m, CUE_DROP) &&
+        dataset_days(wording->dataset, &first, &last))
         return g_date_days_between(&first, &last) >= g_ascii_strtoll(m->sense, NULL, 10);
     return !mention_is_character(m) || mention_names_rows(m + 1) || IS(m - 1, CUE_DROP, CUE_ONLY) ||
            m[1].cue == CUE_NUMBER;

@@ -3,6 +3,7 @@
 #include "base/phrases.h"
 #include "tools/forms/clauses.h"
 #include "tools/forms/denials.h"
+#include "tools/forms/listings.h"
 #include "tools/forms/naming.h"
 #include "tools/forms/scene.h"
 #include "tools/forms/stances.h"
@@ -195,6 +196,7 @@ Wording *wording_read_text(Dataset *dataset, const char *text)
         json_array_append(files, json_object_get(json_object_get(report, "data"), "original"));
     wording->mentions = mentions_cut(text, wording->names, files);
     naming_bind(wording->mentions, dataset, wording->names);
+    listings_read(wording->mentions, dataset);
     mentions_condense(wording->mentions);
     pass_netting(wording);
     read_sayings(wording->mentions);
