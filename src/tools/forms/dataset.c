@@ -230,6 +230,18 @@ const Field *dataset_only_figure(const Dataset *dataset)
     return figures == 1 ? only : NULL;
 }
 
+const Field *dataset_tally(const Dataset *dataset)
+{
+    const Field *only = NULL;
+    guint count = 0;
+    fields_each (field, dataset)
+        if (field->adds_up && field->column && field->column->type == COLUMN_INTEGER &&
+            !field_is_money(field) && !concept_is_measure(field->head->concept) &&
+            field != dataset_main_measure(dataset) && !count++)
+            only = field;
+    return dataset_find(dataset, FIELD_MEASURE, "quantity") ?: count == 1 ? only : NULL;
+}
+
 gint64 dataset_repeats(const Dataset *dataset, const Field *field)
 {
     g_autoptr(json_t) result =

@@ -39,6 +39,9 @@ const Field *dataset_main_measure(const Dataset *dataset);
 const Field *dataset_only_figure(const Dataset *dataset); /* that adds up; NULL if there are several */
 const Field *dataset_main_date(const Dataset *dataset);
 
+/* The quantity, or else the one column beside a sum of money that holds whole numbers of things, or NULL. */
+const Field *dataset_tally(const Dataset *dataset);
+
 /* The first and last day of the main date. FALSE if there is none. */
 gboolean dataset_days(const Dataset *dataset, GDate *first, GDate *last);
 

@@ -77,8 +77,11 @@ static gboolean is_ignored_column(const Mention *m)
 /* "配送费不用统计" */
 static gboolean is_unwanted_figure(const Mention *m)
 {
+    gboolean is_waived = m[2].cue == CUE_MAKE
+                             ? mention_is_break(m + 3) && !g_str_has_prefix(m[1].key, "不 含")
+                             : mention_is_break(m + 2) && g_str_has_prefix(m[1].key, "不 用");
     return mention_is_measure(m) && mention_is_break(m - 1) && mention_means(m + 1, CUE_DROP, "omit") &&
-           !g_str_has_prefix(m[1].key, "不 含") && m[2].cue == CUE_MAKE && mention_is_break(m + 3);
+           is_waived;
 }
 
 void denials_pass(Mentions *mentions)
@@ -86,7 +89,10 @@ void denials_pass(Mentions *mentions)
     mentions_each (m, mentions) {
         if (mention_means(m, CUE_SIGN, "below"))
             pass_reassurance(m);
-        for (int i = is_ignored_column(m) ? 1 : is_unwanted_figure(m) ? 2 : -1; i >= 0; i--)
+        for (int i = is_ignored_column(m)    ? 1
+                     : is_unwanted_figure(m) ? 1 + (m[2].cue == CUE_MAKE)
+                                             : -1;
+             i >= 0; i--)
             mention_silence(m + i);
     }
     mentions_each (m, mentions)

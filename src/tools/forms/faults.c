@@ -298,6 +298,23 @@ static gboolean has_group(const GMatchInfo *match, int group)
     return g_match_info_fetch_pos(match, group, &start, NULL) && start >= 0;
 }
 
+static const Field *lone_value_of(const Part *part)
+{
+    const Fault *first = (Fault *)part->faults->data;
+    return part->faults->len && first->kind == FAULT_VALUE ? first->field : NULL;
+}
+
+/* In "cats, dogs and rabbits by month" the first values belong with the last. */
+static void join_listed_values(GArray *parts)
+{
+    for (guint i = parts->len; i-- > 1;) {
+        Part *part = &g_array_index(parts, Part, i - 1);
+        if (part[1].is_foreign && !part[1].opens_sentence && *part[1].words == '#' && *part->words == '#' &&
+            lone_value_of(part) && lone_value_of(part) == lone_value_of(part + 1) && !part_says(part, "drop"))
+            part->is_foreign = TRUE;
+    }
+}
+
 GArray *faults_cut(const Dataset *dataset, const char *text)
 {
     g_autoptr(json_t) names = naming_index(dataset);
@@ -322,5 +339,6 @@ GArray *faults_cut(const Dataset *dataset, const char *text)
         part = (Part){part.end, .follows_fault = follows_fault, .opens_sentence = has_group(match, 1),
                       .opens_clause = has_group(match, 3), .is_item = has_group(match, 2)};
     }
+    join_listed_values(parts);
     return parts;
 }

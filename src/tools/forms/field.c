@@ -180,6 +180,14 @@ void field_free(Field *field)
     g_free(field);
 }
 
+gboolean field_is_money(const Field *field)
+{
+    const Concept *concept = field->head->concept;
+    const json_t *units = field->column ? field->column->units : NULL;
+    return concept_is_kind(concept, CONCEPT_MONEY) || concept_is(concept, "price") ||
+           (json_array_size(units) && !json_has_text(units, "%"));
+}
+
 char *field_label(const Field *field, Language language)
 {
     const Mention *head = field->head;

@@ -31,6 +31,9 @@ Field *field_new(const GPtrArray *columns, const char *table);
 Field *field_new_computed(const char *name, const char *sql, const char *formula);
 void field_free(Field *field);
 
+/* By its name, or by the currency in its cells. */
+gboolean field_is_money(const Field *field);
+
 /* Its name in prose, translated if the vocabulary knows it. The caller owns it. */
 char *field_label(const Field *field, Language language);
 

@@ -45,7 +45,8 @@ static void pass_modifiers(Wording *wording)
                              (m->exact && !head->field &&
                               (concept_is_measure(head->concept) || concept_is(head->concept, "category"))) ||
                              concept_is_kind(head->concept, CONCEPT_PART));
-        gboolean is_participle = mention_is_measure(m) && head->field && head->field->role == FIELD_DATE &&
+        gboolean is_participle = (mention_is_measure(m) || m[-1].cue == CUE_GROUP) && m->field &&
+                                 head->field && head->field->role == FIELD_DATE &&
                                  !concept_is(head->concept, "date"); /* "boxes shipped" */
         if (is_participle || (vague && m->field && !m->weak && (mention_is_measure(m) || !head->field) &&
                               !(concept_is(head->concept, "type") && head->field) && !is_record(m))) {
@@ -155,7 +156,7 @@ static gboolean is_number_of_rows(const Dataset *dataset, const Mention *m)
 {
     gboolean has_quantities = FALSE;
     fields_each (field, dataset)
-        has_quantities |= field->adds_up && !concept_is_kind(field->head->concept, CONCEPT_MONEY);
+        has_quantities |= field->adds_up && !field_is_money(field);
     return m->cue == CUE_NOUN && !m->field && !has_quantities && concept_is(m->concept, "quantity") &&
            (strstr(m->key, "数") || strstr(m->key, "多 少") || g_str_equal(m->key, "volume"));
 }
@@ -167,7 +168,7 @@ static const Field *figure_counted_in(const Dataset *dataset, const Mention *cou
     fields_each (field, dataset)
         if (field->adds_up && mention_is_han(count) && strstr(count->key, "多 少") &&
             g_utf8_strchr(field->name, -1, g_utf8_get_char(unit)) &&
-            !concept_is_kind(field->head->concept, CONCEPT_MONEY))
+            (!field_is_money(field) || unit == count->end))
             return field;
     return NULL;
 }
@@ -322,8 +323,22 @@ static void pass_per_record(Wording *wording, Mention *m)
         wording_doubt(wording, m);
 }
 
+/* "Admissions per month" counts rows, though the column that numbers them is called Admission. */
+static void read_serials(const Wording *wording)
+{
+    const Dataset *dataset = wording->dataset;
+    mentions_each (m, wording->mentions)
+        if (!m->used && m->cue == CUE_NOUN && m->field && m->field->role == FIELD_ID && m->exact &&
+            m->field->parts->first[1].cue == CUE_BORDER && !concept_is(m->concept, "id") && !is_ranked(m) &&
+            dataset_repeats(dataset, m->field) <= dataset_duplicates(dataset)) {
+            m->exact = FALSE;
+            m->concept = words_concept("record");
+        }
+}
+
 void keys_read(Wording *wording)
 {
+    read_serials(wording);
     mentions_each (m, wording->mentions)
         if (!m->used)
             pass_per_record(wording, m);

@@ -46,17 +46,32 @@ static json_t *groups_in(Mention *first)
     return groups;
 }
 
+/* A word that could be the figure or the thing to count, and that nothing has read. */
+static gboolean has_strange_word(const Mention *first)
+{
+    for (const Mention *m = first; !mention_is_break(m); m++)
+        if ((IS(m, CUE_UNKNOWN, CUE_NOUN) || (m->cue == CUE_DATA && m->used)) && !m->field &&
+            !mention_is_character(m))
+            return TRUE;
+    return FALSE;
+}
+
 /* The second of a sentence's two groups, alone after a comma: "for each tier, month by month". */
 static gboolean is_afterthought(const Mention *first)
 {
-    const Mention *key = first + (first->cue == CUE_GROUP);
+    const Mention *start = first;
+    while (!IS(start - 1, CUE_END, CUE_BORDER))
+        start--;
     guint keys = 0;
-    for (const Mention *m = key - 1; !IS(m, CUE_END, CUE_BORDER); m--)
+    for (const Mention *m = start; !IS(m, CUE_END, CUE_BORDER); m++) {
         keys += m->cue == CUE_KEY;
-    for (const Mention *m = key + 1; !IS(m, CUE_END, CUE_BORDER); m++)
-        keys += m->cue == CUE_KEY;
-    return mention_means(first - 1, CUE_COMMA, "") && key->cue == CUE_KEY && mention_is_break(key + 1) &&
-           keys == 1;
+        gboolean is_own = m >= first && m < phrase_end((Mention *)first);
+        if (is_own ? mention_is_measure(m) || IS(m, CUE_FUNCTION, CUE_REPORT, CUE_RANK, CUE_WHICH) ||
+                         concept_is_kind(m->concept, CONCEPT_RECORD)
+                   : m->cue == CUE_APART)
+            return FALSE;
+    }
+    return mention_means(first - 1, CUE_COMMA, "") && keys == 2 && !has_strange_word(first);
 }
 
 /* "by month and region" is one table, while "by month and by region" is two. */
@@ -67,10 +82,10 @@ static gboolean continues_groups(const Mention *first)
         before--;
     /* "按季度、分片区汇总" has one verb, and means both at once. */
     gboolean shares_verb = first->cue == CUE_GROUP && mention_means(first - 1, CUE_COMMA, "list");
-    /* "By month, with a column for each store" and "by month and split by store" go on about one table. */
-    gboolean subdivides = mention_means(first, CUE_GROUP, "within") || is_afterthought(first);
-    return (shares_verb || subdivides || (first->cue == CUE_KEY && !first->cued)) && before->cue == CUE_KEY &&
-           !sentence_find(first, CUE_APART);
+    gboolean is_listed =
+        shares_verb || mention_means(first, CUE_GROUP, "within") || (first->cue == CUE_KEY && !first->cued);
+    return is_afterthought(first) ||
+           (is_listed && before->cue == CUE_KEY && !sentence_find(first, CUE_APART));
 }
 
 static gboolean are_among(const json_t *groups, const json_t *table)
@@ -121,21 +136,17 @@ static json_t *table_for(Layout *layout, Mention *first, json_t *groups, const j
     return table;
 }
 
-static gboolean has_strange_word(const Mention *first)
-{
-    for (const Mention *m = first; !mention_is_break(m); m++)
-        if (IS(m, CUE_UNKNOWN, CUE_NOUN) && !m->field && !mention_is_character(m))
-            return TRUE;
-    return FALSE;
-}
-
 static void read_phrase(Layout *layout, Mention *first)
 {
     ranking_read_extremes(first);
     g_autoptr(json_t) groups = groups_in(first);
     g_autoptr(json_t) measures = measures_read(layout->wording, first);
+    if (!json_array_size(groups) && json_array_size(measures) &&
+        json_array_size(member(last_table(layout), "measures")))
+        ranking_add_compared_period(layout->wording, first, groups);
     json_t *table = table_for(layout, first, groups, measures);
-    if (json_array_size(groups) && has_strange_word(first))
+    if (json_array_size(member(table, "groups")) && json_int(table, "sentence") == first->sentence &&
+        has_strange_word(first))
         json_object_set_new(table, "worded", json_true());
     gboolean ranked = ranking_read(layout->wording, first, table);
     if (ranked && json_array_size(measures)) {
@@ -152,6 +163,14 @@ static void read_phrase(Layout *layout, Mention *first)
         measures_extend(layout->pending, measures);
 }
 
+/* Words that were not read may have asked for the main figure or a count, so a report gives both. */
+static void add_fallback(const Layout *layout, json_t *table)
+{
+    g_autoptr(json_t) usual = measures_usual(layout->wording->dataset);
+    if (json_flag(table, "worded") && layout->wording->is_cleaned)
+        measures_extend(member(table, "measures"), usual);
+}
+
 /* In "revenue by month and by region" the second table has the first one's measures. With words or a sentence
  * of its own, as in "then repairs per month", it may want the main figure or a count instead, so it gets
  * those too. */
@@ -160,8 +179,10 @@ static void share_measures(const Layout *layout)
     json_each (table, layout->tables) {
         json_t *measures = member(table, "measures");
         const json_t *before = json_array_get(layout->tables, table_index - 1);
-        if (json_array_size(measures))
+        if (json_array_size(measures)) {
+            add_fallback(layout, table);
             continue;
+        }
         const json_t *shared = member(before, "measures");
         json_each (other, layout->tables)
             shared = json_array_size(shared) ? shared : member(other, "measures");
@@ -341,8 +362,15 @@ json_t *layout_usual_groups(const Dataset *dataset)
     return groups;
 }
 
+static gboolean is_period(const Mention *m)
+{
+    return m->cue == CUE_KEY && *m->sense;
+}
+
 gboolean layout_covers(const Mention *m)
 {
+    if (m->cue == CUE_TREND)
+        return clause_has(m, is_period);
     if (m->cue == CUE_GROUP)
         return !mention_is_break(m + 1) || !mention_is_han(m) || m[-1].cue == CUE_KEY;
     return IS(m, CUE_KEY, CUE_FUNCTION, CUE_DISTINCT) || mention_means(m, CUE_TIDY, "what") ||

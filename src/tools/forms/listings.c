@@ -40,6 +40,7 @@ void listings_read(Mentions *mentions, const Dataset *dataset)
             last = next_listed(last);
         if (count == 1 || count != json_object_size(field->values) || sentence_has(first, drops_rows))
             continue;
+        last += last[1].cue == CUE_UNKNOWN && !mention_is_han(last + 1); /* "…and large dogs" */
         /* Beside another group it is left bare, so that each is also given alone. */
         Mention *name = first + !sentence_has(first, opens_a_group);
         *first = (Mention){first->start, first->end, "", CUE_GROUP, "each", .joined = TRUE};

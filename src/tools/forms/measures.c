@@ -182,20 +182,6 @@ static void add_for_function(const Wording *wording, json_t *measures, Mention *
         add_implied(wording, measures, function->sense);
 }
 
-/* The one column that holds whole numbers of things. */
-static const Field *find_tally(const Dataset *dataset)
-{
-    const Field *tally = dataset_find(dataset, FIELD_MEASURE, "quantity");
-    guint found = 0;
-    const Field *unnamed = NULL;
-    fields_each (field, dataset)
-        if (field->adds_up && field->column && field->column->type == COLUMN_INTEGER &&
-            !json_array_size(field->column->units) && field != dataset_main_measure(dataset) &&
-            !concept_is_kind(field->head->concept, CONCEPT_MONEY) && !found++)
-            unnamed = field;
-    return tally ?: found == 1 && !concept_is_measure(unnamed->head->concept) ? unnamed : NULL;
-}
-
 /* "The number of orders", "订单数" and a bare "count", as against "how many plants". */
 static gboolean counts_records(const Mention *count)
 {
@@ -210,7 +196,7 @@ static gboolean counts_records(const Mention *count)
 /* "How many plants did we sell" asks for the quantity, if there is one, or else for rows: it gets both. */
 static void add_counted(const Wording *wording, json_t *measures, const Mention *count)
 {
-    const Field *quantity = find_tally(wording->dataset);
+    const Field *quantity = dataset_tally(wording->dataset);
     if (quantity && !count->field && !counts_records(count))
         add_measure(measures, "sum", quantity);
     add_count(measures, count->field);

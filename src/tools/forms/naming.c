@@ -209,6 +209,8 @@ static const Field *stand_in(const Dataset *dataset, const Concept *concept)
             if (best_fit(dataset, &other, 1, &field) > HAS_HEAD)
                 return field;
         }
+    if (concept_is(concept, "visitors") || concept_is(concept, "quantity"))
+        return dataset_tally(dataset);
     if (concept_is(concept, "employee"))
         return only_people(dataset);
     const Field *only = only_figure(dataset);
@@ -322,12 +324,15 @@ static void bind_value(Mention *m, const Dataset *dataset, const json_t *names)
                            CUE_NUMBER) &&
                        m[1].cue == CUE_NOUN) ||
                       (IS(m - 1, CUE_DROP, CUE_ONLY, CUE_NOT) && !IS(m, CUE_STOP, CUE_NUMBER)));
+    gboolean is_subject = !m->field && mention_is_break(m - 1) && IS(m + 1, CUE_TELLS, CUE_NOT, CUE_WANT) &&
+                          IS(m, CUE_MAKE, CUE_PLAIN, CUE_DATA, CUE_REPORT, CUE_CLEAN, CUE_TIDY) &&
+                          m->end[-1] == 's';
     gboolean listed = mention_is_break(m - 1) && m[-2].cue == CUE_VALUE && g_ascii_isupper(*m->start);
     /* It only stands in for a column, as "rent" does for "amount". */
     gboolean is_no_figure =
         m->field && !m->exact &&
         (IS(m - 1, CUE_DROP, CUE_ONLY, CUE_NOT) || m[1].cue == CUE_DROP || is_kind_of_money(dataset, values));
-    if (stands_alone || describes || listed || is_no_figure || is_beside_column(m, values)) {
+    if (stands_alone || describes || listed || is_no_figure || is_subject || is_beside_column(m, values)) {
         m->cue = CUE_VALUE;
         m->values = values;
         m->field = NULL;

@@ -171,6 +171,14 @@ static void read_change(Wording *wording, Mention *change, json_t *table)
     change->used = is_by_period(table);
 }
 
+void ranking_add_compared_period(const Wording *wording, Mention *first, json_t *groups)
+{
+    const Mention *change = phrase_find(first, CUE_CHANGE);
+    const Field *date = dataset_main_date(wording->dataset);
+    if (change && date && *change->sense && !g_str_equal(change->sense, "year"))
+        json_array_append_new(groups, json_pack("{ss ss}", "column", date->name, "period", change->sense));
+}
+
 gboolean ranking_read(Wording *wording, Mention *first, json_t *table)
 {
     gboolean ranks = phrase_find(first, CUE_RANK) != NULL;

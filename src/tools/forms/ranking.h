@@ -12,3 +12,6 @@ gboolean ranking_sorts_only(Mention *first);
 /* Sets the table's "order", "top", "extremes", "share" and "change". Returns whether the phrase ranks by a
  * measure, which must then be the table's first. */
 gboolean ranking_read(Wording *wording, Mention *first, json_t *table);
+
+/* "…and sales month on month" names its period only so. */
+void ranking_add_compared_period(const Wording *wording, Mention *first, json_t *groups);

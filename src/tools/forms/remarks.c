@@ -224,7 +224,8 @@ static void read_remarks(Mentions *mentions)
             concept_is(m->concept, "type"))
             make_plain(m); /* "each type of piece" */
         /* "开了多少场" counts, whatever the measure word. */
-        if (g_str_has_suffix(m->key, "多 少") && m[1].cue == CUE_UNKNOWN && mention_is_character(m + 1))
+        if (g_str_has_suffix(m->key, "多 少") && !m[1].field && !concept_is_measure(m[1].concept) &&
+            (m[1].cue == CUE_NOUN || (m[1].cue == CUE_UNKNOWN && mention_is_character(m + 1))))
             *m = (Mention){m->start, m->end, m->key, CUE_FUNCTION, .sense = "count"};
         if (m->cue == CUE_LANGUAGE && m[m[-1].cue == CUE_LINK ? -2 : -1].cue == CUE_TELLS)
             m->cue = CUE_PLAIN;
