@@ -19,10 +19,11 @@ CHART = r"(?i)\b(line|bar|column|pie|area|scatter) (chart|graph|plot)|heat ?map|
 HIGHEST = r"(?i)highest|peak|\bbest|\btop\b|largest|strongest|\bled\b|\bleads|最高|最多|最大|峰值|居首|领先"
 LOWEST = r"(?i)lowest|weakest|smallest|worst|最低|最少|最小|低谷|垫底"
 UP = r"(?i)\bup\b|upward|\bris(e|es|ing)\b|\brose\b|\bgr[eo]w|increas|above|higher|上升|增长|增加|上涨|走高"
-DOWN = r"(?i)\bdown|\bf[ae]ll|declin|decreas|\bdropp|below|lower|下降|减少|下滑|下跌|走低|回落"
+DOWN = r"(?i)\bdown(ward\w*|turn)?\b|\bf[ae]ll|declin|decreas|\bdropp|below|lower|下降|减少|下滑|下跌|走低|回落"
 FLAT = r"(?i)no (\w+ ){0,4}trend|\bflat\b|\bstable|(没有|无|未见).{0,8}趋势|平稳"
 CLEANING = r"(?i)clean|remov|duplicat|exclud|left out|清洗|剔除|删除|重复|去除|排除"
 COUNTS = r"(?i)\b(records|rows)\b|记录|[条笔行]"
+ABOUT_COUNTS = "In records|记录数"  # opens a sentence that is all about them
 SCALES = {"万": 10 ** 4, "亿": 10 ** 8, "k": 10 ** 3, "K": 10 ** 3, "M": 10 ** 6, " million": 10 ** 6}
 # A slope's t statistic: a trend may be claimed from the first, and denied up to the second.
 TREND_POSSIBLE, TREND_CERTAIN = 1.5, 4.0
@@ -41,7 +42,7 @@ def values_by(rows: list[Row], grouping: str, table: Table) -> dict[str, Decimal
 
 
 def spaced(text: str) -> str:
-    return text.casefold().replace("_", " ")
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text).casefold()
 
 
 def clauses_of(variant: Variant, sentence: str) -> list[Clause]:
@@ -55,7 +56,8 @@ def clauses_of(variant: Variant, sentence: str) -> list[Clause]:
                     lambda match: "\0" if match["end"] else match[0], sentence)
     for text in marked.split("\0"):
         labels, bare = find_labels(variant, text)
-        counted = [Table([], "count")] if re.search(COUNTS, text) else []
+        counts = re.search(COUNTS, text) or re.match(ABOUT_COUNTS, sentence)
+        counted = [Table([], "count")] if counts else []
         inherited = clauses[-1].labels if clauses else []
         clauses.append(Clause(text, bare, labels or inherited, [*variant.tables, *named, *counted]))
     return clauses

@@ -21,13 +21,13 @@ static gboolean mixes_currencies(const Dataset *dataset, const json_t *table, co
            !uses(table, "filters", currency);
 }
 
-/* A column named "sale" may number the sales. */
-static gboolean is_an_id(const Dataset *dataset, const Field *field)
+/* A column named "sale" may number the sales, and one named 销售 may hold those who made them. */
+static gboolean holds_names(const Dataset *dataset, const Field *field)
 {
     const char *value = json_object_iter_key(json_object_iter(field->values));
     return field != dataset_main_measure(dataset) && dataset_main_measure(dataset) && value &&
-           g_regex_match_simple("^[A-Za-z]+[-_]?[0-9]+$", value, 0, 0) &&
-           !json_object_size(field->column->units);
+           g_regex_match_simple("^(?:[A-Za-z]+[-_]?[0-9]+|[^0-9]+)$", value, 0, 0) &&
+           !json_array_size(field->column->units);
 }
 
 /* "TBD" holds no figure to lose, but "about 12" does, and totals without many such cells would mislead. */
@@ -48,10 +48,10 @@ char *caveats_obstacle(const Dataset *dataset, const json_t *table)
         const Concept *concept = field->head->concept;
         gboolean is_main =
             concept_is(concept, "amount") || concept_is(concept, "sales") || concept_is(concept, "price");
-        is_main |= field->column && json_object_size(field->column->units) > 1 &&
+        is_main |= field->column && json_array_size(field->column->units) > 1 &&
                    uses(table, "groups", field) && field->column->distinct * 2 > dataset->table->rows;
         if (field->role == FIELD_TEXT && is_main && field->column->distinct > 1 &&
-            !is_an_id(dataset, field) && dataset->job->small)
+            !holds_names(dataset, field) && dataset->job->small)
             return phrase(language, "aggregate.not_numbers", "column", field->name, NULL);
         if (field->role == FIELD_MEASURE &&
             (!table ? field == dataset_main_measure(dataset) : uses(table, "measures", field)) &&

@@ -53,9 +53,12 @@ static gboolean carry_out(ToolCall *call, const Dataset *dataset, const json_t *
     g_autofree char *evidence = json_join(account, "\n");
     g_autofree char *result = phrase(job->desk->language, "clean.result", "file", table->file, "rows",
                                      NUMBER_TEXT(table->rows), "kept", NUMBER_TEXT(kept), NULL);
+    json_t *money = json_array();
+    fields_each (field, dataset)
+        json_append_text(money, field->is_money ? field->name : NULL);
     g_autoptr(json_t) data =
-        json_pack("{ss sO sI sI}", "original", table->file, "cleaned", json_array_get(job->outputs, 0),
-                  "rows", (json_int_t)table->rows, "kept", (json_int_t)kept);
+        json_pack("{ss sO sI sI so}", "original", table->file, "cleaned", json_array_get(job->outputs, 0),
+                  "rows", (json_int_t)table->rows, "kept", (json_int_t)kept, "money", money);
     filling_done(call, result, evidence, notes, data);
     return TRUE;
 }

@@ -30,7 +30,7 @@ static int measure_rank(const Field *field)
     for (guint i = 0; i < G_N_ELEMENTS(likeliest); i++)
         if (concept_is(concept, likeliest[i]))
             return 10 - (int)i;
-    if (concept_is(concept, "price") || concept_is_kind(concept, CONCEPT_MONEY))
+    if (field->is_money || concept_is_kind(concept, CONCEPT_MONEY))
         return 4;
     return concept_is_kind(concept, CONCEPT_QUANTITY) ? 3 : 1 + field->adds_up;
 }
@@ -235,9 +235,8 @@ const Field *dataset_tally(const Dataset *dataset)
     const Field *only = NULL;
     guint count = 0;
     fields_each (field, dataset)
-        if (field->adds_up && field->column && field->column->type == COLUMN_INTEGER &&
-            !field_is_money(field) && !concept_is_measure(field->head->concept) &&
-            field != dataset_main_measure(dataset) && !count++)
+        if (field->adds_up && field->column && field->column->type == COLUMN_INTEGER && !field->is_money &&
+            !concept_is_measure(field->head->concept) && field != dataset_main_measure(dataset) && !count++)
             only = field;
     return dataset_find(dataset, FIELD_MEASURE, "quantity") ?: count == 1 ? only : NULL;
 }

@@ -151,13 +151,24 @@ static void add_lists(const Subject *subject)
                         subject->measure, "list", all, NULL));
 }
 
-static void add_course(const Subject *subject)
+/* Takes over `sentence`. One that is not about the headline's figure must say which it is about. */
+static char *about_measure(const Subject *subject, gboolean names_measure, char *sentence)
+{
+    g_autofree char *owned = sentence;
+    return names_measure ? phrase(subject->language, "describe.about", "measure", subject->measure,
+                                  "sentence", owned, NULL)
+                         : g_steal_pointer(&owned);
+}
+
+static void add_course(const Subject *subject, gboolean names_measure)
 {
     static const char *const trends[] = {"describe.untested", "describe.no_trend", "describe.rising",
                                          "describe.falling"};
     const Series *series = subject->series;
-    json_t *trend = fact_add(subject->facts, "trend",
-                             phrase(subject->language, trends[series->trend], "group", subject->group, NULL));
+    json_t *trend = fact_add(
+        subject->facts, "trend",
+        about_measure(subject, names_measure,
+                      phrase(subject->language, trends[series->trend], "group", subject->group, NULL)));
     json_object_set_new(trend, "direction", json_integer(series->trend));
     guint count = series->points->len - point_at(series, series->points->len - 1)->partial;
     if (count < 2)
@@ -168,9 +179,11 @@ static void add_course(const Subject *subject)
         before->value == last->value)
         return;
     g_autofree char *change = percent_text(fabs(last->value / before->value - 1));
-    fact_add(subject->facts, "change",
-             phrase(subject->language, last->value > before->value ? "describe.up" : "describe.down", "last",
-                    last->name, "before", before->name, "change", change, NULL));
+    fact_add(
+        subject->facts, "change",
+        about_measure(subject, names_measure,
+                      phrase(subject->language, last->value > before->value ? "describe.up" : "describe.down",
+                             "last", last->name, "before", before->name, "change", change, NULL)));
 }
 
 static gboolean add_series(json_t *facts, const Dataset *dataset, const json_t *table, const json_t *group,
@@ -191,11 +204,11 @@ static gboolean add_series(json_t *facts, const Dataset *dataset, const json_t *
                        measure_name,
                        has_shares ? json_number_value(whole) : 0};
     const json_t *headline = json_array_get(facts, 0);
-    add_extremes(&subject, group_period(group) != NULL,
-                 !json_equal(json_object_get(headline, "measure"), measure));
+    gboolean names_measure = !json_equal(json_object_get(headline, "measure"), measure);
+    add_extremes(&subject, group_period(group) != NULL, names_measure);
     add_lists(&subject);
     if (group_period(group))
-        add_course(&subject);
+        add_course(&subject, names_measure);
     gboolean line = group_period(group) && series->points->len > 3;
     fact_add(facts, "chart",
              phrase(subject.language, line ? "describe.line" : "describe.bar", "group", group_name, "measure",

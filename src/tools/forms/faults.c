@@ -13,7 +13,9 @@ enum {
 #define LIST_MARK                                                                                            \
     "^[ \\t]*\\d\\d?(?:\\.\\d\\d?)* |^[ "                                                                    \
     "\\t]*[(（\\[【]?(?:\\d\\d?|[a-hA-H]|[ivx]{1,4}|第?[一二三四五六七八九])[.)）\\]】、，是](?!\\d)"
-#define SENTENCE_END "((?:[.!]|(?<!\\s)\\?)(?=\\s|$)|[;；,，:：]?\\n|[。！]|(?<![“是为])？)"
+#define NO_ABBREVIATION "(?<!\\bi\\.e|\\be\\.g|\\bvs|\\bincl|\\bexcl|\\bapprox|\\bDr|\\bMr|\\bMs)"
+#define SENTENCE_END                                                                                         \
+    "((?:" NO_ABBREVIATION "\\.|!|(?<!\\s)\\?)(?=\\s|$)|[;；,，:：]?\\n|[。！]|(?<![“是为])？)"
 #define LISTING "( and | as well as | along with | together with |以及|和|、)"
 #define PAUSE                                                                                                \
     "([;；])|(?<!\\d)[,:]|,(?!\\d)|[，：()（）～]| [-–] |—+(?!”)| but | then |(?<=\\p{Han}) (?=\\p{Han})"

@@ -1,5 +1,7 @@
 #include "tools/forms/field.h"
 
+#include "base/phrases.h"
+
 enum {
     FEWEST_SERIALS = 20
 };
@@ -127,6 +129,15 @@ static char *unified_cell(const char *cell, json_t *variants)
     return g_string_free(sql, FALSE);
 }
 
+static gboolean holds_money(const Field *field)
+{
+    const Concept *concept = field->head->concept;
+    const json_t *units = field->column->units;
+    return concept_is_kind(concept, CONCEPT_MONEY) || concept_is(concept, "price") ||
+           (json_array_size(units) && !json_has_text(units, "%")) ||
+           (!concept_is_measure(concept) && phrase_matches("shapes.money", field->spaced));
+}
+
 Field *field_new(const GPtrArray *columns, const char *table)
 {
     const Column *column = columns->pdata[0];
@@ -134,6 +145,7 @@ Field *field_new(const GPtrArray *columns, const char *table)
     field->column = column;
     field->role = role_of(field);
     field->adds_up = field->role == FIELD_MEASURE && !concept_is_kind(field->head->concept, CONCEPT_LEVEL);
+    field->is_money = field->role == FIELD_MEASURE && holds_money(field);
     g_autoptr(json_t) variants = json_object();
     g_autoptr(json_t) folded = json_object();
     gboolean doubtful = FALSE;
@@ -178,14 +190,6 @@ void field_free(Field *field)
     g_free(field->sql);
     g_free(field->spaced);
     g_free(field);
-}
-
-gboolean field_is_money(const Field *field)
-{
-    const Concept *concept = field->head->concept;
-    const json_t *units = field->column ? field->column->units : NULL;
-    return concept_is_kind(concept, CONCEPT_MONEY) || concept_is(concept, "price") ||
-           (json_array_size(units) && !json_has_text(units, "%"));
 }
 
 char *field_label(const Field *field, Language language)

@@ -16,6 +16,7 @@ struct Field {
     char *name;
     FieldRole role;
     gboolean adds_up;     /* as an amount does, and a unit price does not */
+    gboolean is_money;    /* by its name, or by the currency that its cells have or had */
     const Column *column; /* in the first file that has it; NULL for a computed field */
     char *formula;        /* of a computed field, for people */
     char *cell;           /* SQL: the cell, with variant spellings unified */
@@ -30,9 +31,6 @@ struct Field {
 Field *field_new(const GPtrArray *columns, const char *table);
 Field *field_new_computed(const char *name, const char *sql, const char *formula);
 void field_free(Field *field);
-
-/* By its name, or by the currency in its cells. */
-gboolean field_is_money(const Field *field);
 
 /* Its name in prose, translated if the vocabulary knows it. The caller owns it. */
 char *field_label(const Field *field, Language language);

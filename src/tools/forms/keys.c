@@ -127,7 +127,7 @@ static gboolean is_a_tally(const Mention *noun)
         return FALSE;
     const Column *column = noun->field->column;
     return !column || concept_is_kind(noun->concept, CONCEPT_QUANTITY) ||
-           (!json_array_size(column->units) && (column->type == COLUMN_INTEGER || !noun->concept));
+           (!noun->field->is_money && (column->type == COLUMN_INTEGER || !noun->concept));
 }
 
 static void count_noun(Wording *wording, Mention *count, Mention *noun)
@@ -156,7 +156,7 @@ static gboolean is_number_of_rows(const Dataset *dataset, const Mention *m)
 {
     gboolean has_quantities = FALSE;
     fields_each (field, dataset)
-        has_quantities |= field->adds_up && !field_is_money(field);
+        has_quantities |= field->adds_up && !field->is_money;
     return m->cue == CUE_NOUN && !m->field && !has_quantities && concept_is(m->concept, "quantity") &&
            (strstr(m->key, "数") || strstr(m->key, "多 少") || g_str_equal(m->key, "volume"));
 }
@@ -167,8 +167,7 @@ static const Field *figure_counted_in(const Dataset *dataset, const Mention *cou
     const char *unit = g_str_has_suffix(count->key, "多 少") ? count->end : g_utf8_prev_char(count->end);
     fields_each (field, dataset)
         if (field->adds_up && mention_is_han(count) && strstr(count->key, "多 少") &&
-            g_utf8_strchr(field->name, -1, g_utf8_get_char(unit)) &&
-            (!field_is_money(field) || unit == count->end))
+            g_utf8_strchr(field->name, -1, g_utf8_get_char(unit)) && (!field->is_money || unit == count->end))
             return field;
     return NULL;
 }

@@ -167,7 +167,8 @@ static void read_phrase(Layout *layout, Mention *first)
 static void add_fallback(const Layout *layout, json_t *table)
 {
     g_autoptr(json_t) usual = measures_usual(layout->wording->dataset);
-    if (json_flag(table, "worded") && layout->wording->is_cleaned)
+    if (json_flag(table, "worded") && layout->wording->is_cleaned &&
+        json_array_size(member(table, "measures")))
         measures_extend(member(table, "measures"), usual);
 }
 
@@ -179,10 +180,8 @@ static void share_measures(const Layout *layout)
     json_each (table, layout->tables) {
         json_t *measures = member(table, "measures");
         const json_t *before = json_array_get(layout->tables, table_index - 1);
-        if (json_array_size(measures)) {
-            add_fallback(layout, table);
+        if (json_array_size(measures))
             continue;
-        }
         const json_t *shared = member(before, "measures");
         json_each (other, layout->tables)
             shared = json_array_size(shared) ? shared : member(other, "measures");
@@ -330,8 +329,9 @@ json_t *layout_read(Wording *wording)
     json_each (table, layout.tables) {
         split_by_values(table);
         drop_idle_dates(wording->dataset, member(table, "filters"));
-        if (!json_text(table, "order"))
+        if (!table_index && !json_text(table, "order"))
             measures_order(wording, member(table, "measures"));
+        add_fallback(&layout, table);
         put_largest_first(wording->dataset, table);
         json_object_del(table, "sentence");
         json_object_del(table, "worded");

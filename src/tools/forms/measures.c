@@ -165,6 +165,14 @@ static gboolean is_counted(const Mention *m)
             (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_RECORD) && !mention_is_measure(m)));
 }
 
+/* "How much did each room make" is about money, whatever figure the next question names. A turn of phrase has
+ * no key. */
+static gboolean asks_how_much(const Mention *function)
+{
+    return mention_means(function, CUE_FUNCTION, "sum") &&
+           (!*function->key || g_str_equal(function->key, "how much"));
+}
+
 /* A function with no noun of its own. */
 static void add_for_function(const Wording *wording, json_t *measures, Mention *first, Mention *function)
 {
@@ -172,8 +180,11 @@ static void add_for_function(const Wording *wording, json_t *measures, Mention *
     if (adds && (is_counted(function + 1) || is_counted(function - 1)) &&
         find_in_phrase(first, is_counted)->cue == CUE_FUNCTION)
         return;
+    const Field *main = dataset_main_measure(wording->dataset);
     const Mention *noun = find_in_list(first, mention_is_han(function) ? -1 : 1, is_free_measure);
     noun = noun ? noun : find_in_list(first, mention_is_han(function) ? 1 : -1, is_free_measure);
+    if (asks_how_much(function) && main && main->is_money && !(noun && noun->field->is_money))
+        add_measure(measures, "sum", main);
     if (noun)
         add_measure(measures, function->sense, noun->field);
     else if (function->exact && function->field && function->field->role == FIELD_MEASURE)

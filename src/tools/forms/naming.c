@@ -154,22 +154,24 @@ static gboolean sells(const Dataset *dataset)
     return FALSE;
 }
 
-/* The table's one figure, where its name does not say that it is something other than money. */
+/* The table's one sum of money, or one figure with decimals, where its name does not say of what kind. */
 static const Field *only_figure(const Dataset *dataset)
 {
-    const Field *only = NULL;
+    const Field *money = NULL, *other = NULL;
+    guint monies = 0, others = 0, figures = 0;
     fields_each (field, dataset) {
-        if (field->role != FIELD_MEASURE || concept_is_kind(field->head->concept, CONCEPT_QUANTITY) ||
-            concept_is_kind(field->head->concept, CONCEPT_LEVEL))
-            continue;
-        if (only || concept_is_kind(field->head->concept, CONCEPT_MONEY))
-            return NULL;
-        only = field;
+        figures += field->role == FIELD_MEASURE;
+        if (field->is_money && !monies++)
+            money = field;
+        else if (field->role == FIELD_MEASURE && !concept_is_measure(field->head->concept) && !others++)
+            other = field;
     }
-    gboolean is_money = only && only->column &&
-                        (only->column->type == COLUMN_NUMBER || json_array_size(only->column->units) ||
-                         concept_is(only->head->concept, "paid"));
-    return is_money ? only : NULL;
+    if (!monies)
+        return others == 1 && other->column && other->column->type == COLUMN_NUMBER ? other : NULL;
+    return monies == 1 && !concept_is_kind(money->head->concept, CONCEPT_MONEY) &&
+                   (money->adds_up || figures == 1)
+               ? money
+               : NULL;
 }
 
 /* "product line", where the column is called "line". */

@@ -469,7 +469,8 @@ json_t *remedies_read(const Dataset *dataset, const char *text)
         gboolean is_cleaning = is_settled || is_unread_cleaning(run);
         g_string_append(rest, is_settled ? "\n\n" : words);
         g_string_append(other, is_cleaning ? "\n\n" : words);
-        mends |= is_settled && has_faults(run);
+        mends |=
+            is_settled ? has_faults(run) : is_cleaning && run_says(run, "repeat") && run_says(run, "prefers");
         if (is_cleaning)
             json_append_text(settled, g_strstrip(g_strdelimit(words, "\n", ' ')));
     }
@@ -505,10 +506,12 @@ static gboolean is_unmet(const json_t *remedies, const Part *part, const Part *a
     guint remedy = part->faults->len ? remedy_for((Run){part, run_end(part, all_end)}, part, &source) : 0;
     faults_each (fault, part)
         if (fault->kind > FAULT_KEY && fault->kind != FAULT_VALUE && !changes(form, fault->field) &&
-            (remedy > REMEDY_KEEP || (!remedy && part_says(part, "supposes"))))
+            (remedy > REMEDY_KEEP || (!remedy && (fault->value || part_says(part, "supposes")))))
             return TRUE;
     faults_each (fault, part)
-        if (fault->kind == FAULT_KEY && names_an_edge(part) && !json_array_size(json_object_get(form, "key")))
+        if (fault->kind == FAULT_KEY &&
+            (names_an_edge(part) || run_says((Run){part, run_end(part, all_end)}, "prefers")) &&
+            !json_array_size(json_object_get(form, "key")))
             return TRUE;
     return !part->faults->len && !part->is_foreign && part_says(part, "rows_out");
 }

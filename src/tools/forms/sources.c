@@ -187,6 +187,17 @@ static void join_table(Dataset *dataset, Table *lookup, const Column *key)
     json_array_append_new(dataset->joins, json_pack("{ss ss}", "file", lookup->file, "key", key->name));
 }
 
+/* Cleaning has taken away the currency signs. */
+static void recall_money(const Dataset *dataset)
+{
+    json_each (report, dataset->job->earlier)
+        for (guint i = 0; i < dataset->fields->len; i++) {
+            Field *field = dataset->fields->pdata[i];
+            field->is_money |=
+                json_has_text(json_object_get(json_object_get(report, "data"), "money"), field->name);
+        }
+}
+
 gboolean sources_load(Dataset *dataset, GError **error)
 {
     if (!add_inputs(dataset, error))
@@ -196,6 +207,7 @@ gboolean sources_load(Dataset *dataset, GError **error)
     if (!stack->len)
         return TRUE;
     stack_tables(dataset, stack);
+    recall_money(dataset);
     for (guint i = 0; i < tables->len; i++) {
         const Column *key = lookup_key(stack->pdata[0], tables->pdata[i]);
         if (key && !have_same_columns(stack->pdata[0], tables->pdata[i]))
