@@ -115,9 +115,10 @@ static void pass_layout_marks(Mentions *mentions)
                                (strspn(m->key, "ivx") == strlen(m->key) || strlen(m->key) == 1) &&
                                g_ascii_isalpha(*m->key) && *m->end && strchr(").", *m->end);
         gboolean is_arrow = *m->key == '>' && m->start > mentions->first->start && strchr("-=", m->start[-1]);
+        is_arrow |= g_str_equal(m->key, "→") && !m[-1].values;
         if (is_lettered)
             m[1] = (Mention){m[1].start, m[1].end, "", CUE_STOP, .sense = ""};
-        if (is_arrow && m[-1].end == m->start)
+        if (is_arrow && *m->key == '>' && m[-1].end == m->start)
             m[-1] = (Mention){m[-1].start, m[-1].end, "", CUE_STOP, .sense = ""};
         if (is_circled || is_lettered || is_arrow || (opens_line && *m->key == '>'))
             *m = (Mention){m->start, is_circled && !opens_line ? m->start : m->end, "",

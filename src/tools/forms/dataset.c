@@ -159,6 +159,10 @@ static void add_revenue(Dataset *dataset)
         dataset_find(dataset, FIELD_MEASURE, "amount") || dataset_find(dataset, FIELD_MEASURE, "discount"))
         return;
     ((Field *)price)->adds_up = FALSE;
+    /* Beside a weight, a bare "price" may be that of the whole as well as that of a kilo. */
+    if (quantity && concept_is(quantity->head->concept, "weight") &&
+        phrase_matches("shapes.bare_price", price->name))
+        return;
     if (!quantity && is_per_unit(price, dataset_only_figure(dataset)))
         quantity = dataset_only_figure(dataset);
     if (!quantity) {

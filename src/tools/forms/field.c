@@ -52,7 +52,9 @@ static Field *named_field(const char *name)
 {
     Field *field = g_new0(Field, 1);
     field->name = g_strdup(name);
-    field->spaced = spaced_name(name);
+    g_autofree char *key = words_key(name);
+    field->spaced =
+        words_find(key) && !strchr(key, ' ') ? g_strdup(name) : spaced_name(name); /* "kWh" is one word */
     field->parts = mentions_cut(field->spaced, NULL, NULL);
     field->head = find_head(field->parts);
     field->values = json_object();
@@ -80,7 +82,8 @@ static FieldRole role_of(const Field *field)
     const Concept *concept = field->head->concept;
     gboolean counts =
         g_str_has_suffix(field->name, "s") || field->head[1].cue == CUE_FUNCTION; /* days, 天数 */
-    gboolean labels = !counts && (field->head->cue == CUE_PERIOD || concept_is_kind(concept, CONCEPT_THING));
+    gboolean labels = !counts && field->column->type == COLUMN_INTEGER &&
+                      (field->head->cue == CUE_PERIOD || concept_is_kind(concept, CONCEPT_THING));
     if (field->column->type == COLUMN_TEXT)
         return concept_is_kind(concept, CONCEPT_RECORD) || holds_serials(field->column) ? FIELD_ID
                                                                                         : FIELD_TEXT;

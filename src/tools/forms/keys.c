@@ -190,7 +190,7 @@ static void read_count(Wording *wording, Mention *count)
     }
     gboolean follows = count->joined && can_be_counted(before) &&
                        (!mention_is_measure(before) || concept_is(before->concept, "sales"));
-    if (mention_is_character(count) && !count->field &&
+    if (g_str_equal(count->key, "数") && !count->field &&
         !(count->joined && IS(before, CUE_NOUN, CUE_UNKNOWN, CUE_DATA))) {
         count->used = TRUE; /* "年度数" and "两个口径的数" are just figures */
         return;
@@ -335,9 +335,22 @@ static void read_serials(const Wording *wording)
         }
 }
 
+/* "各项费用" asks for groups and names none. With one figure, it cannot mean each of the figures. */
+static void doubt_empty_groups(Wording *wording)
+{
+    mentions_each (m, wording->mentions) {
+        if (m->used || !mention_means(m, CUE_GROUP, "each") || !mention_is_han(m) || m[-1].cue == CUE_KEY)
+            continue;
+        if (mention_is_measure(m + 1) && !m[1].joined && dataset_only_figure(wording->dataset) &&
+            g_utf8_strchr("项类种", -1, g_utf8_get_char(m->end)))
+            wording_doubt(wording, m);
+    }
+}
+
 void keys_read(Wording *wording)
 {
     read_serials(wording);
+    doubt_empty_groups(wording);
     mentions_each (m, wording->mentions)
         if (!m->used)
             pass_per_record(wording, m);

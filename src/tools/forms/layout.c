@@ -372,7 +372,8 @@ gboolean layout_covers(const Mention *m)
     if (m->cue == CUE_TREND)
         return clause_has(m, is_period);
     if (m->cue == CUE_GROUP)
-        return !mention_is_break(m + 1) || !mention_is_han(m) || m[-1].cue == CUE_KEY;
+        return !mention_is_break(m + 1) || !mention_is_han(m) || m[-1].cue == CUE_KEY ||
+               (mention_is_measure(m - 1) && clause_find(m, CUE_KEY));
     return IS(m, CUE_KEY, CUE_FUNCTION, CUE_DISTINCT) || mention_means(m, CUE_TIDY, "what") ||
            mention_is_measure(m) || (m->cue == CUE_NOUN && concept_is_kind(m->concept, CONCEPT_RECORD));
 }

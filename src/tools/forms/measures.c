@@ -191,6 +191,13 @@ static void add_for_function(const Wording *wording, json_t *measures, Mention *
         add_measure(measures, function->sense, function->field);
     else if (!g_str_equal(function->sense, "any"))
         add_implied(wording, measures, function->sense);
+    /* In "the average hire length" the figure has a name that no column has, and may be any of them. */
+    gboolean is_misnamed = !adds && !function->field && IS(function + 1, CUE_UNKNOWN, CUE_NOUN) &&
+                           !mention_is_character(function + 1) &&
+                           !(mention_is_break(function + 2) && function[1].concept && function[2].joined);
+    fields_each (field, wording->dataset)
+        if (is_misnamed && field->role == FIELD_MEASURE && json_array_size(measures) < MOST_IMPLIED)
+            add_measure(measures, function->sense, field);
 }
 
 /* "The number of orders", "订单数" and a bare "count", as against "how many plants". */

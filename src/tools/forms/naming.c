@@ -243,6 +243,9 @@ static void bind_field(Mentions *mentions, Mention *m, const Dataset *dataset)
                     concept_is_kind(m->concept, CONCEPT_STATE)))
         m->field = NULL;
     m->exact = score >= WHOLE_NAME || (length && concept_is(m[length - 1].concept, "id"));
+    if (m->exact && m->field && m->field->role == FIELD_TEXT && concept_is_measure(m->concept) &&
+        mention_is_grouped_by(m))
+    m->concept = NULL; /* 每个销售 is a person */
     if (length > 1) {
         m->concept = m->field ? m->field->head->concept : NULL;
         m->cue = m->field ? CUE_NOUN : CUE_HARD;
@@ -257,7 +260,10 @@ static void bind_field(Mentions *mentions, Mention *m, const Dataset *dataset)
 /* After 每个 or "which", a piece of one column's name is short for it: 顾问 for 会籍顾问. */
 static void bind_short_name(Mention *m, const Dataset *dataset)
 {
-    if (m->field || !IS(m, CUE_UNKNOWN, CUE_PLAIN, CUE_NOUN) || concept_is_measure(m->concept) ||
+    gboolean is_classifier = IS(m, CUE_STOP, CUE_UNIT) && mention_is_character(m) &&
+                             mention_is_character(m - 1) && !IS(m + 1, CUE_DATA, CUE_PLAIN, CUE_PERIOD);
+    if (m->field || !(is_classifier || IS(m, CUE_UNKNOWN, CUE_PLAIN, CUE_NOUN)) ||
+        concept_is_measure(m->concept) || concept_is_kind(m->concept, CONCEPT_RECORD) ||
         !(mention_is_grouped_by(m) || m[-1].cue == CUE_WHICH) ||
         (m[1].field && m[1].field->role == FIELD_TEXT))
         return;
@@ -308,6 +314,14 @@ static gboolean is_beside_column(const Mention *m, const json_t *values)
     return names_column_of(before, values) || names_column_of(m + 1, values);
 }
 
+/* "only the people who attended" */
+static gboolean follows_a_choice(const Mention *m)
+{
+    while (!IS(m, CUE_END, CUE_COMMA, CUE_BORDER, CUE_ONLY, CUE_DROP))
+        m--;
+    return IS(m, CUE_ONLY, CUE_DROP);
+}
+
 static void bind_value(Mention *m, const Dataset *dataset, const json_t *names)
 {
     const json_t *values = json_object_get(names, m->key);
@@ -326,6 +340,7 @@ static void bind_value(Mention *m, const Dataset *dataset, const json_t *names)
                            CUE_NUMBER) &&
                        m[1].cue == CUE_NOUN) ||
                       (IS(m - 1, CUE_DROP, CUE_ONLY, CUE_NOT) && !IS(m, CUE_STOP, CUE_NUMBER)));
+    gboolean is_picked = !m->field && m->cue == CUE_PLAIN && follows_a_choice(m);
     gboolean is_subject = !m->field && mention_is_break(m - 1) && IS(m + 1, CUE_TELLS, CUE_NOT, CUE_WANT) &&
                           IS(m, CUE_MAKE, CUE_PLAIN, CUE_DATA, CUE_REPORT, CUE_CLEAN, CUE_TIDY) &&
                           m->end[-1] == 's';
@@ -334,7 +349,8 @@ static void bind_value(Mention *m, const Dataset *dataset, const json_t *names)
     gboolean is_no_figure =
         m->field && !m->exact &&
         (IS(m - 1, CUE_DROP, CUE_ONLY, CUE_NOT) || m[1].cue == CUE_DROP || is_kind_of_money(dataset, values));
-    if (stands_alone || describes || listed || is_no_figure || is_subject || is_beside_column(m, values)) {
+    if (stands_alone || describes || listed || is_no_figure || is_subject || is_picked ||
+        is_beside_column(m, values)) {
         m->cue = CUE_VALUE;
         m->values = values;
         m->field = NULL;

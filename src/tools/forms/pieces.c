@@ -40,7 +40,9 @@ gboolean work_is_declined(const Mention *m)
 /* "清洗数据按月汇总" holds two requirements, and "按订单号去重" one. */
 static gboolean starts_totals(const Mention *m)
 {
-    for (const Mention *next = m; !mention_is_break(next) && next->cue != CUE_DUPLICATE; next++)
+    for (const Mention *next = m; (!mention_is_break(next) || next[1].cue == CUE_GROUP) &&
+                                  !IS(next, CUE_DUPLICATE, CUE_END, CUE_BORDER);
+         next++)
         if (IS(next, CUE_FUNCTION, CUE_MAKE, CUE_PERIOD, CUE_PERIODIC))
             return TRUE;
     return FALSE;

@@ -226,7 +226,8 @@ static gboolean names_an_edge(const Part *part)
 
 static gboolean rejects(const Part *part)
 {
-    return remedies_in(part) == REMEDY_DROP || part_says(part, "outdated");
+    return remedies_in(part) == REMEDY_DROP || part_says(part, "outdated") ||
+           (part_says(part, "slip") && !part_says(part, "differs"));
 }
 
 /* In "where the amounts differ, drop those rows" it is not the repeats that go. */

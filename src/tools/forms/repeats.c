@@ -16,6 +16,8 @@ static gboolean is_natural_key(const Mention *m, const Mention *duplicate)
 {
     if (m->field->role == FIELD_ID && sentence_find(m, CUE_EDGE))
         return TRUE;
+    if (m->field->role == FIELD_DATE && m + 1 == duplicate && g_str_has_suffix(m->key, "ed"))
+        return FALSE; /* "submitted twice", where a column is called Submitted */
     if (m->field->role == FIELD_MEASURE || (!m->exact && concept_is_kind(m->concept, CONCEPT_RECORD)))
         return FALSE;
     return m->field->role == FIELD_ID || m + 1 == duplicate || (m == duplicate + 1 && !m->linked) ||

@@ -6,6 +6,7 @@
 #include "tools/forms/naming.h"
 #include "tools/forms/pieces.h"
 #include "tools/forms/remedies.h"
+#include "tools/forms/wording.h"
 
 /* A line that was only wrapped goes on in lower case, or is long and ends without punctuation. */
 static char *unwrap(const char *text)
@@ -68,9 +69,12 @@ static const char *piece_start(const Piece *piece, const char *text)
  * WORK_ANY. */
 static Work other_work(const Mention *m, Work work)
 {
-    gboolean is_by_period = (m->cue == CUE_GROUP && m[1].cue == CUE_PERIOD) || m->cue == CUE_PERIODIC;
-    if (work == WORK_CLEAN && is_by_period && !m->told && !clause_find(m, CUE_SORT) &&
-        !clause_find(m, CUE_EDGE) && !clause_find(m, CUE_TIDY))
+    gboolean is_by_name = m[1].field && m[1].field->role == FIELD_TEXT && !sentence_find(m, CUE_DUPLICATE) &&
+                          !clause_has(m, mention_picks_rows);
+    gboolean groups =
+        (m->cue == CUE_GROUP && (m[1].cue == CUE_PERIOD || is_by_name)) || m->cue == CUE_PERIODIC;
+    if (work == WORK_CLEAN && groups && !m->told && !clause_find(m, CUE_SORT) && !clause_find(m, CUE_EDGE) &&
+        !clause_find(m, CUE_TIDY))
         return WORK_AGGREGATE;
     if (m->told || work_is_declined(m))
         return WORK_ANY;

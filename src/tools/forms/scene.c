@@ -20,6 +20,13 @@ static gboolean names_a_group(const Mention *m)
     return m->cue == CUE_PERIOD || (m->exact && m->field && m->field->role == FIELD_TEXT);
 }
 
+/* A column such as "Out of hours", whose name alone picks rows. */
+static gboolean is_flag(const Mention *m)
+{
+    return m->exact && m->field && m->field->role == FIELD_TEXT && json_object_size(m->field->values) <= 2 &&
+           m[-1].cue != CUE_GROUP;
+}
+
 static gboolean groups(const Mention *m)
 {
     return m->cue == CUE_PERIODIC ||
@@ -47,13 +54,13 @@ static gboolean orders_rows(const Mention *m)
 {
     gboolean is_faint = m->told || m->cue == CUE_ONLY || mention_means(m, CUE_DROP, "lack");
     const Mention *object = m + 1 + (m[1].cue == CUE_MAKE);
-    gboolean has_object = clause_has(m, mention_is_whole_test) ||
-                          (m->cue != CUE_ONLY && clause_has(m, stands_for_rows)) ||
-                          IS(object, CUE_NARROW, CUE_EDGE) ||
-                          (object->cue == CUE_NOUN && !is_figure(object)) || object->linked ||
-                          (object->cue == CUE_UNKNOWN && !mention_is_character(object) &&
-                           (m == mention_clause(m) || mention_names_rows(object + 1) ||
-                            (mention_is_break(object + 1) && !mention_is_character(m))));
+    gboolean has_object =
+        clause_has(m, mention_is_whole_test) || (m->cue == CUE_ONLY && clause_has(m, is_flag)) ||
+        (m->cue != CUE_ONLY && clause_has(m, stands_for_rows)) || IS(object, CUE_NARROW, CUE_EDGE) ||
+        (object->cue == CUE_NOUN && !is_figure(object)) || object->linked ||
+        (object->cue == CUE_UNKNOWN && !mention_is_character(object) &&
+         (m == mention_clause(m) || mention_names_rows(object + 1) ||
+          (mention_is_break(object + 1) && !mention_is_character(m))));
     gboolean follows_its_rows = m[-1].cue != CUE_BORDER && mention_clause(m)[-1].cue == CUE_COMMA &&
                                 clause_has(mention_clause(m) - 1, mention_is_test);
     gboolean needs_test =

@@ -224,7 +224,7 @@ static gboolean is_operative_number(const Mention *m)
     gboolean is_count = m->number >= 1 && m->number <= 12 && m->number == (int)m->number;
     return (!is_count && !*m->sense) || *m->end == '%' ||
            IS(m + 1, CUE_BOUND, CUE_UNIT, CUE_SHARE, CUE_OPERATOR) ||
-           (m->number > 1 && m[-1].cue == CUE_GROUP && m[1].cue == CUE_KEY && *m[1].sense) ||
+           (m->number > 1 && !m->definite && m[-1].cue == CUE_GROUP && m[1].cue == CUE_KEY && *m[1].sense) ||
            (!*m->sense && IS(m - 1, CUE_COMPARE, CUE_OPERATOR, CUE_SYMBOL, CUE_EQUALS, CUE_NOUN)) ||
            IS(m - 1, CUE_RANK, CUE_EDGE, CUE_NARROW, CUE_WHEN);
 }
@@ -270,7 +270,8 @@ gboolean stray_is_harmless(const Wording *wording, const Mention *m)
                 mention_means(m + 1, CUE_DATA, "results") || mention_means(m - 1, CUE_DATA, "results")) &&
                !clause_has(m, bears_on_data) && !IS(m + 1, CUE_UNKNOWN, CUE_NARROW, CUE_NOUN);
     case CUE_HARD: /* "East and West combined" */
-        return g_str_equal(m->sense, "join") && (m->told || sentence_find(m, CUE_VALUE));
+        return g_str_equal(m->sense, "join") &&
+               (m->told || sentence_find(m, CUE_VALUE) || m[-1].cue == CUE_DATA);
     case CUE_OPERATOR: /* "multiply them", where the dataset has done so */
         return *m->sense == '*' && dataset_main_measure(wording->dataset) &&
                dataset_main_measure(wording->dataset)->formula && !clause_find(m, CUE_NUMBER);
