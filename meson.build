@@ -25,9 +25,6 @@ core = declare_dependency(
 subdir('po')
 subdir('web')
 subdir('src/cli')
-paths = configuration_data()
-paths.set_quoted('CADRE_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
-configure_file(output: 'paths.h', configuration: paths)
 cadre = executable('cadre', cli_sources, dependencies: [core, dependency('libedit')], link_whole: panel, install: true)
 subdir('data')
 # All that is installed, without the tests and benchmarks.

@@ -1,8 +1,8 @@
-"""Times each page of the panel in Chromium, on a workspace and on ones 10 and 100 times larger. No model runs.
+"""Times each page of the panel in Chromium, on a workspace and on ones 10 and 100 times larger.
 
 CADRE=build/cadre /usr/bin/python3 bench/serve/pages.py FOLDER [--scales 1,10,100]
 
-The workspaces are kept in FOLDER, and made only if they are not there.
+No model runs. The workspaces are kept in FOLDER, and made only if they are not there.
 """
 
 import argparse
@@ -50,7 +50,8 @@ VISIT = """async ([path, selector]) => {
 def add_records(workspace: Any, prose: corpus.Prose, scale: int) -> None:
     calls = 1000 * scale
     spent.write_journal(workspace, *(
-        spent.spent(29 * (calls - at) / calls, f"task-{at // 10 + 1:03}", f"role-{at % 6}", "engine", 900, 90, 800)
+        spent.spent(29 * (calls - at) / calls, f"task-{at // 10 + 1:03}", f"role-{at % 6}", "engine", 900, 90,
+                    800)
         for at in range(calls)
     ))
     for number in range(10 * scale):

@@ -74,8 +74,8 @@ Prepare = Callable[[Scene, Served], Call]
 TEAM_FILE, TEMPLATE = "/api/team/file?path=teams/own/team.md", "workflow: {}\nsteps: [{{step: a, ask: Go}}]\n"
 
 PLAIN = """/health /metrics /api/openapi.json /api/config /api/me /api/accounts /api/tasks /api/approvals
-/api/chat/roles /api/threads /api/projects /api/messages /api/messages/members /api/team /api/teams /api/skills
-/api/workflows /api/knowledge /api/usage /api/digest /api/workers /api/setup /api/setup/models
+/api/chat/roles /api/threads /api/projects /api/messages /api/messages/members /api/team /api/teams
+/api/skills /api/workflows /api/knowledge /api/usage /api/digest /api/workers /api/setup /api/setup/models
 /api/setup/examples /v1/models""".split()
 
 ROUTES: dict[str, Prepare] = {f"GET {path}": fixed(path) for path in PLAIN} | {
@@ -85,7 +85,8 @@ ROUTES: dict[str, Prepare] = {f"GET {path}": fixed(path) for path in PLAIN} | {
     "DELETE /api/session": lambda _, served: Call("/api/session", headers=as_ann(served)),
     "PUT /api/me/password": lambda _, served: Call(
         "/api/me/password", {"password": PASSWORD, "new_password": PASSWORD}, headers=as_ann(served)),
-    "POST /api/accounts": lambda scene, _: Call("/api/accounts", {"name": scene.fresh("n"), "kind": "viewer"}),
+    "POST /api/accounts": lambda scene,
+    _: Call("/api/accounts", {"name": scene.fresh("n"), "kind": "viewer"}),
     "PATCH /api/accounts/{account}": fixed("/api/accounts/ann", {"kind": "viewer"}),
     "DELETE /api/accounts/{account}": lambda *given: Call(f"/api/accounts/{account(*given)}"),
     "DELETE /api/accounts/{account}/sessions": fixed("/api/accounts/ann/sessions"),
@@ -97,7 +98,8 @@ ROUTES: dict[str, Prepare] = {f"GET {path}": fixed(path) for path in PLAIN} | {
 
     "GET /api/tasks, a search": sought("/api/tasks?q="),
     "GET /api/tasks, after a new task": lambda scene, _: Call(f"/api/tasks?q={scene.new_task()}"),
-    "POST /api/tasks": lambda scene, _: Call("/api/tasks", {"request": scene.words(), "role": "writer"}, True),
+    "POST /api/tasks": lambda scene,
+    _: Call("/api/tasks", {"request": scene.words(), "role": "writer"}, True),
     "GET /api/tasks/{task}": fixed("/api/tasks/task-001"),
     "GET /api/tasks/{task}, a conversation": fixed(f"/api/tasks/{THREAD}"),
     "GET /api/tasks/{task}/step": lambda scene, _: Call(f"/api/tasks/{scene.done_task()}/step?id=work"),
@@ -130,7 +132,8 @@ ROUTES: dict[str, Prepare] = {f"GET {path}": fixed(path) for path in PLAIN} | {
     "POST /api/threads/{task}/seen": fixed(f"/api/threads/{THREAD}/seen", {"seq": 1}),
     "GET /v1/models/{model}": fixed("/v1/models/lead"),
     "POST /v1/chat/completions": lambda scene, _: Call(
-        "/v1/chat/completions", {"model": "writer", "messages": [{"role": "user", "content": scene.words()}]}),
+        "/v1/chat/completions",
+        {"model": "writer", "messages": [{"role": "user", "content": scene.words()}]}),
 
     "GET /api/messages, a search": sought("/api/messages?search="),
     "GET /api/messages, after a change": lambda scene, served: served.request(
@@ -159,7 +162,8 @@ ROUTES: dict[str, Prepare] = {f"GET {path}": fixed(path) for path in PLAIN} | {
         "/api/workflows", {"name": (name := scene.fresh("flow")), "text": TEMPLATE.format(name)}),
     "GET /api/workflows/{template}": fixed("/api/workflows/note"),
     "PUT /api/workflows/{template}": put_back("/api/workflows/note", "text", "revision"),
-    "POST /api/workflows/{template}/check": fixed("/api/workflows/note/check", {"text": TEMPLATE.format("a")}),
+    "POST /api/workflows/{template}/check": fixed("/api/workflows/note/check",
+                                                  {"text": TEMPLATE.format("a")}),
     "GET /api/workflows/{template}/instances": fixed("/api/workflows/note/instances"),
     "POST /api/workflows/{template}/instances": lambda scene, _: Call(
         "/api/workflows/note/instances", {"input": {"n": scene.fresh("")}}, True),

@@ -2,8 +2,8 @@
 
 CADRE=build/cadre python3 bench/serve/soak.py [TASKS]
 
-The model is scripted, and each task calls it once. An event stream is open throughout, and after each batch the
-lists are fetched, as an open panel would.
+The model is scripted, and each task calls it once. An event stream is open throughout, and after each batch
+the lists are fetched, as an open panel would.
 """
 
 import sys
@@ -35,7 +35,8 @@ def start_task(served: Served, number: int, words: str) -> str | None:
     if number % 10 < 7:
         return str(served.request("POST", "/api/tasks", {"request": words, "role": "writer"})["task"])
     if number % 10 < 9:
-        return str(served.request("POST", "/api/workflows/flow/instances", {"input": {"words": words}})["task"])
+        return str(served.request("POST", "/api/workflows/flow/instances",
+                                  {"input": {"words": words}})["task"])
     messages = [{"role": "user", "content": words}]
     served.request("POST", "/v1/chat/completions", {"model": "lead", "messages": messages})
     return None
@@ -65,7 +66,8 @@ def main() -> None:
                     assert len(model.chats) == BATCH, len(model.chats)
                     del model.chats[:], model.requests[:]
                 served.come_to_rest()
-                samples.append(now := Sample(served.resident_mib(), served.descriptors(), served.status("Threads")))
+                samples.append(now := Sample(served.resident_mib(), served.descriptors(),
+                                             served.status("Threads")))
                 each = (served.processor_ms() - before) * SAMPLES / count
                 print(f"{done:5} {now.mib:5.1f} {now.descriptors:12} {now.threads:8} {each:5.1f}", flush=True)
             ended = served.get("/api/tasks")["counts"], served.get("/api/tasks?way=conversation")["counts"]

@@ -26,7 +26,8 @@ from pathlib import Path
 ANSWER = json.dumps({"word": "yes", "uncertainty": "low"})
 EVENT = json.dumps({"choices": [{"index": 0, "delta": {"content": ANSWER}, "finish_reason": "stop"}],
                     "usage": {"prompt_tokens": 100, "completion_tokens": 10}})
-STREAM = f"HTTP/1.0 200 OK\r\nContent-Type: text/event-stream\r\n\r\ndata: {EVENT}\n\ndata: [DONE]\n\n".encode()
+STREAM = ("HTTP/1.0 200 OK\r\nContent-Type: text/event-stream\r\n\r\n"
+          f"data: {EVENT}\n\ndata: [DONE]\n\n").encode()
 STEPS_EACH = 16  # in one instance of the workflow
 ENVIRONMENT = {**os.environ, "CADRE_LOCAL_SERVERS": "", "CADRE_QUEUE_KEY": secrets.token_hex(32),
                "LC_ALL": "C.UTF-8", "PATH": os.environ["PATH"] + ":/usr/sbin"}
@@ -59,7 +60,8 @@ class Trial(ExitStack):
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
 
     def start(self, words: list[str | Path], ready: str) -> None:
-        process = self.enter_context(subprocess.Popen(words, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True))
+        process = self.enter_context(subprocess.Popen(words, env=ENVIRONMENT, stderr=subprocess.PIPE,
+                                                      text=True))
         self.callback(process.terminate)
         assert process.stderr and any(ready in line for line in process.stderr), words
         threading.Thread(target=process.stderr.read, daemon=True).start()
@@ -88,7 +90,8 @@ class Trial(ExitStack):
         (home / "ask.yaml").write_text(json.dumps({"workflow": "ask", "steps": flow}))
         (home / "inputs").write_text(json.dumps([{"n": number} for number in range(steps // STEPS_EACH)]))
         began = time.monotonic()
-        process = subprocess.Popen([self.cadre, "workflow", "run", "ask.yaml", "--input", "@inputs"], cwd=home,
+        process = subprocess.Popen([self.cadre, "workflow", "run", "ask.yaml", "--input", "@inputs"],
+                                   cwd=home,
                                    env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, "the workflow did not end well"
@@ -107,7 +110,8 @@ def measure(cadre: Path, way: str, models: list[Model], slots: int, steps: int) 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cadre", type=Path, default=shutil.which("build/cadre"))
     parser.add_argument("--latency", type=float, default=0.5, help="seconds")
     parser.add_argument("--steps", type=int, default=STEPS_EACH, help=f"a multiple of {STEPS_EACH}")

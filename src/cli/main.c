@@ -1,9 +1,9 @@
 /* How a command's outcome becomes output and an exit status. */
 #include "base/files.h"
 #include "cli/options.h"
+#include "cli/paths.h"
 #include "cli/projects.h"
 #include "cli/terminal.h"
-#include "paths.h"
 
 #include <locale.h>
 

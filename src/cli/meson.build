@@ -51,3 +51,7 @@ cli_sources = files(
 subdir('chat')
 
 cli_sources += import('gnome').compile_resources('manual', 'manual.gresource.xml', c_name: 'manual')
+
+paths = configuration_data()
+paths.set_quoted('CADRE_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+configure_file(output: 'paths.h', configuration: paths)

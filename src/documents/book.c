@@ -12,7 +12,7 @@ enum {
 typedef struct {
     gboolean date, time;
     int zeros; /* 00000 shows 42 as 00042 */
-    char currency[16];
+    char unit[16];
 } NumberFormat;
 
 /* Formats that a file uses without spelling them out (ECMA-376, part 1, 18.8.30), East Asian ones included.
@@ -41,13 +41,15 @@ void book_clear(Book *book)
     g_array_unref(book->styles);
 }
 
-/* Keeps a piece of a format's literal text if it names a currency. */
-static void try_currency(NumberFormat *format, const char *text, gsize size)
+/* Keeps a piece of a format's literal text if it names a currency, or in quotation marks a unit of measure.
+ * Outside them, the "l" of "General" would be litres. */
+static void try_unit(NumberFormat *format, const char *text, gsize size, gboolean is_quoted)
 {
     g_autofree char *amount = g_strdup_printf("1 %.*s", (int)size, text);
     Number number;
-    if (number_parse(amount, CLUE_POINT, &number) && number.unit && number.value == 1)
-        g_strlcpy(format->currency, number.unit, sizeof format->currency);
+    if (number_parse(amount, CLUE_POINT, &number) && number.unit && number.value == 1 &&
+        (is_quoted || !number.measured))
+        g_strlcpy(format->unit, number.unit, sizeof format->unit);
 }
 
 void book_add_format(Book *book, guint id, const char *code)
@@ -58,9 +60,10 @@ void book_add_format(Book *book, guint id, const char *code)
         const char *close = *at == '"' || *at == '[' ? strchr(at + 1, *at == '"' ? '"' : ']') : NULL;
         const char *next = close ? close + 1 : g_utf8_next_char(at + escape);
         if (close && g_str_has_prefix(at, "[$"))
-            try_currency(&format, at + 2, strcspn(at + 2, "-]"));
+            try_unit(&format, at + 2, strcspn(at + 2, "-]"), FALSE);
         else if (close ? *at == '"' : !escape || *at == '\\')
-            try_currency(&format, at + (close || escape), (close ?: next) - at - (close || escape));
+            try_unit(&format, at + (close || escape), (close ?: next) - at - (close || escape),
+                     close != NULL);
         format.date |= strchr("yYdD", *at) != NULL || g_ascii_strncasecmp(at, "mmm", 3) == 0;
         format.time |= strchr("hHsS", *at) != NULL || g_str_has_prefix(at, "[h");
         at = next;
@@ -96,11 +99,9 @@ gboolean book_put_number(Book *book, Place place, guint style, double value, GEr
     if (moment)
         text = format->date ? date_text(book, value) : time_text(value);
     else if (value == floor(value) && value >= 0 && value < 1e20)
-        text = g_strdup_printf("%0*.0f%s%s", format->zeros, value, *format->currency ? " " : "",
-                               format->currency);
+        text = g_strdup_printf("%0*.0f%s%s", format->zeros, value, *format->unit ? " " : "", format->unit);
     else
-        text =
-            g_strconcat(number_format(value, digits), *format->currency ? " " : NULL, format->currency, NULL);
+        text = g_strconcat(number_format(value, digits), *format->unit ? " " : NULL, format->unit, NULL);
     return sheet_put(book->sheet, place.row, place.column, text, !moment, error);
 }
 

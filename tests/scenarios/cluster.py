@@ -39,8 +39,9 @@ class Broker:
     def __init__(self, workspace, host, settings):
         self.workspace, self.host, self.port = workspace, host, free_port()
         self.folder = workspace.path.parent / "nats"
-        write(self.folder / "nats.conf", f"listen: {host}:{self.port}\n{settings}\n"
-                                         f"jetstream {{ store_dir: {json.dumps(str(self.folder / 'data'))} }}\n")
+        write(self.folder / "nats.conf",
+              f"listen: {host}:{self.port}\n{settings}\n"
+              f"jetstream {{ store_dir: {json.dumps(str(self.folder / 'data'))} }}\n")
         self.start()
 
     def start(self):
@@ -52,7 +53,8 @@ class Broker:
     def ask(self, subject):
         """Calls JetStream's API, as whoever runs the broker might."""
         with socket.create_connection((self.host, self.port), PATIENCE) as link, link.makefile("rb") as lines:
-            link.sendall(f'CONNECT {{"verbose":false}}\r\nSUB me 1\r\nPUB $JS.API.{subject} me 0\r\n\r\n'.encode())
+            link.sendall(b'CONNECT {"verbose":false}\r\nSUB me 1\r\n')
+            link.sendall(f"PUB $JS.API.{subject} me 0\r\n\r\n".encode())
             return json.loads(next(line for line in lines if line.startswith(b"{")))
 
     def kill(self, loses_data=False):

@@ -1,5 +1,5 @@
-"""Faults among a coordinator, a broker and three workers, each of which has a network namespace of its own and
-one link to the broker. test_worker_faults.py runs this where it cannot touch the machine's real network.
+"""Faults among a coordinator, a broker and three workers, each of which has a network namespace of its own
+and one link to the broker. test_worker_faults.py runs this where it cannot touch the machine's real network.
 
 Each task orders one item, which is not safe to repeat, then asks its model again, and then writes a file."""
 

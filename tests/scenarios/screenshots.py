@@ -34,8 +34,9 @@ CHART = call("chart", query="SELECT month, loans FROM loans", kind="bar", output
 
 def add_records(workspace):
     roles = ("executor", "writer", "reviewer")
-    write_journal(workspace, *(spent(day, "hours", role, "engine", 900 * (day * 7 % 11 + 3) // rank, 400, 9000)
-                               for day in range(24, 0, -1) for rank, role in enumerate(roles, 1)))
+    write_journal(workspace,
+                  *(spent(day, "hours", role, "engine", 900 * (day * 7 % 11 + 3) // rank, 400, 9000)
+                    for day in range(24, 0, -1) for rank, role in enumerate(roles, 1)))
     write(workspace.path / "knowledge/travel.md", "# Travel\n\nA hotel may cost 140 euros a night.\n")
     shutil.copytree(ROOT / "examples/skills", workspace.path / "skills")
 
@@ -44,10 +45,12 @@ def add_talk(workspace):
     project = projects.Project(workspace)
     workspace.model(projects.play(
         Ann=projects.leads(projects.send("Bob", "Write the notice: two lines, with the new hours.")),
-        Bob=[projects.together(projects.put("notice.md", "Open until nine."), projects.finish("It is ready.")),
+        Bob=[projects.together(projects.put("notice.md", "Open until nine."),
+                               projects.finish("It is ready.")),
              projects.finish()]))
     project.send("Write a notice about the longer opening hours.")
-    Office(workspace, lead=[delegate("List the ten most borrowed books."), "The executor is on it.", "Here it is."],
+    Office(workspace,
+           lead=[delegate("List the ten most borrowed books."), "The executor is on it.", "Here it is."],
            worker=[call("write", path="outbox/books.md", content="1. Dune"), "The list is in books.md."]
            ).chat("Which books were borrowed most?")
 
@@ -67,18 +70,22 @@ def add_tasks(workspace):
     """Returns the id of a plan that stays at work once it is approved."""
     hold = Hold()
     workspace.callback(hold.release)
-    workspace.model(team({"opening hours": [CHART, *writes("brief.md", BRIEF)], "Do pricing": [held(say(""), hold)],
+    workspace.model(team({"opening hours": [CHART, *writes("brief.md", BRIEF)],
+                          "Do pricing": [held(say(""), hold)],
                           "Do rivals": writes("rivals.md", "Three rivals."), "Do quotes": [say("Done.")] * 9,
                           "newsletter": writes("newsletter.md", "# 十月简报\n\n本月新书已经上架。")}))
     files = {"notes.txt": NOTES, "loans.csv": "month,loans\nJan,1180\nFeb,1325\nMar,1510\n"}
-    workspace.task("Write a brief on opening hours, with a chart of loans.", files, "hours").run("--role", "executor")
-    run_plan(workspace.task("Compare the three supplier quotes.", name="suppliers"), [step("quotes")], expect=FAILED)
+    workspace.task("Write a brief on opening hours, with a chart of loans.", files, "hours").run("--role",
+                                                                                                 "executor")
+    run_plan(workspace.task("Compare the three supplier quotes.", name="suppliers"), [step("quotes")],
+             expect=FAILED)
     run_plan(workspace.task("---\nconfirm: true\n---\n写一期图书馆十月简报。", name="newsletter"),
              [step("newsletter")], expect=None)
     propose(workspace.task("Turn the interviews into a memo and five slides.", name="interviews"),
             [step("memo", role="researcher", brief="Find the main views and disagreements, with quotations."),
              step("slides", brief="Outline five slides from the memo.", after=["memo"])])
-    plan = [step("rivals", role="researcher"), step("pricing", role="executor"), step("draft", after=["rivals", "pricing"])]
+    plan = [step("rivals", role="researcher"), step("pricing", role="executor"),
+            step("draft", after=["rivals", "pricing"])]
     return propose(workspace.task("Draft the launch plan for the spring catalogue.", name="launch"), plan)
 
 

@@ -292,8 +292,8 @@ def test_uploads_on_their_way_count_against_the_quota(workspace):
     with ExitStack() as stack:
         for _ in range(2):
             slow = stack.enter_context(closing(http.client.HTTPConnection("127.0.0.1", api.server.port)))
-            slow.request("POST", "/api/uploads?name=a", b"", {"Authorization": f"Bearer {device.token}",
-                                                             "Content-Length": 1 << 30})
+            slow.request("POST", "/api/uploads?name=a", b"",
+                         {"Authorization": f"Bearer {device.token}", "Content-Length": 1 << 30})
         until(lambda: sum(path.stat().st_size for path in workspace.path.glob(".cadre/uploads/*")) == 2 << 30)
         device.post("/api/uploads", b"pear", name="b.txt", expect=429)
         assert api.upload("b.txt", "pear")
@@ -311,7 +311,8 @@ def test_an_account_has_a_limit_of_event_streams(workspace):
 
 def test_a_workflow_cannot_delegate_its_files_out_of_their_masks(workspace):
     workspace.configure("role.executor", tools=["write", "delegate"], delegates=["writer"])
-    template(workspace, {"step": "work", "agent": "executor", "brief": "Write a.md.", "outputs": ["outbox/a.md"]})
+    template(workspace,
+             {"step": "work", "agent": "executor", "brief": "Write a.md.", "outputs": ["outbox/a.md"]})
     workspace.model([delegate(role="writer"), call("write", path="outbox/a.md", content="A"), say("Ready.")])
     [refused] = run(workspace, {}).events("result", tool="delegate")
     assert "cannot delegate" in refused["text"] and not list(workspace.path.glob("tasks/run-*"))

@@ -72,7 +72,8 @@ def test_a_workers_question_and_result_arrive_in_the_thread(workspace):
 
 
 def test_an_account_has_only_its_roles_threads_and_memories(workspace):
-    office = Office(workspace, lead=lambda body: "The locker code is 4711." if "Keep" in said_to(body) else "No.")
+    office = Office(workspace, lead=lambda body: "The locker code is 4711." if "Keep" in said_to(body)
+                    else "No.")
     workspace.configure("role.coach")
     workspace.configure("role.safe")
     api = serve(workspace)
@@ -91,7 +92,8 @@ def test_an_account_has_only_its_roles_threads_and_memories(workspace):
         for action, body in (("messages", {"text": "Hi"}), ("stop", None), ("seen", {"seq": 1})):
             bob.post(f"/api/threads/{thread}/{action}", body, expect=404)
     ann.post("/api/threads", {"text": "Hi", "role": "lead"}, expect=404)
-    refusal = ann.post("/api/threads", {"text": "Hi", "role": "safe", "uploads": [ann.upload("a", "b")]}, expect=400)
+    refusal = ann.post("/api/threads", {"text": "Hi", "role": "safe", "uploads": [ann.upload("a", "b")]},
+                       expect=400)
     assert "takes no files" in refusal["error"]
     api.account("olga", "operator").post("/api/threads", {"text": "Hi"}, expect=403)
     api.account("vic", "viewer").get("/api/threads", expect=403)

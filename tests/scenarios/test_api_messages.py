@@ -34,12 +34,14 @@ def test_the_flow_is_filtered_searched_and_exported(workspace):
     for word, value in (("from", "bob"), ("to", "Ann"), ("member", "Bob"), ("kind", "request")):
         assert ids(api, task=first, **{word: value}) == [
             f"{first}:{one['id']}" for one in reversed(project.messages(f"--{word}", value))]
-    assert ids(api, task=first, unread="true") == [f"{first}:{one['id']}" for one in project.messages("--unread")][::-1]
+    assert ids(api, task=first, unread="true") == [f"{first}:{one['id']}"
+                                                   for one in project.messages("--unread")][::-1]
     assert ids(api, search="报告", kind="request") == [f"{second}:2", f"{first}:2"]
     assert ids(api, search="write GREET", to="Ann") == [f"{first}:1"] and not ids(api, search='"(*')
     assert api.get("/api/messages", limit=13)["more"] and not api.get("/api/messages", limit=14)["more"]
     assert ids(api, before=everything[6]["place"], limit=1) == [f"{first}:7"]
-    assert ids(api, since=everything[6]["place"]) == ids(api, from_time=everything[6]["time"]) == ids(api, task=second)
+    assert ids(api, since=everything[6]["place"]) == ids(api, task=second)
+    assert ids(api, from_time=everything[6]["time"]) == ids(api, task=second)
     api.get("/api/messages", from_time="yesterday", expect=400)
     rows = list(csv.DictReader(io.StringIO(api.get("/api/messages/export", task=first).decode("utf-8-sig"))))
     assert [row["content"] for row in rows] == [one["content"] for one in project.messages()]
@@ -100,7 +102,8 @@ def test_a_person_rules_on_an_open_conflict(workspace):
     hold = Hold()
     asks = leads(together(send("Bob", "Choose a size."), send("Cy", "Choose the grid.")))
     project = Project(workspace)
-    workspace.model(play(Ann=lambda round: [{**finish(), "hold": hold}] if round.of("conflict") else asks(round),
+    workspace.model(play(Ann=lambda round: [{**finish(), "hold": hold}] if round.of("conflict")
+                         else asks(round),
                          Bob=[call("fact", name="Size", value=30), finish()],
                          Cy=[call("fact", name="size", value=20), finish()]))
     api = serve(workspace)

@@ -96,7 +96,8 @@ def test_a_task_whose_files_change_under_it_says_so(workspace):
     hold = Hold()
     workspace.model([held(say("Hello."), hold)])
     api = serve(workspace)
-    name = api.post("/api/tasks", {"request": "Greet.", "role": "writer", "uploads": [api.upload("a.txt", "Ada")]})
+    name = api.post("/api/tasks",
+                    {"request": "Greet.", "role": "writer", "uploads": [api.upload("a.txt", "Ada")]})
     hold.wait()
     write(workspace.path / "tasks" / name["task"] / "inbox" / "a.txt", "Grace")
     hold.release()

@@ -137,7 +137,8 @@ def test_an_installed_cadre_runs_the_example(workspace, tmp_path):
         assert (program.parents[1] / "share" / path).stat().st_size
     assert os.access(program.parents[1] / "share/cadre/examples/workflows/erp.py", os.X_OK)
     workspace.model(llama=True, n_params=SMALL)
-    answer = output_of(program, "example", "sales-en", "--json", cwd=workspace.path, env=workspace.environment)
+    answer = output_of(program, "example", "sales-en", "--json", cwd=workspace.path,
+                       env=workspace.environment)
     check(ROOT / "examples/sales-en", Task(workspace, json.loads(answer)["tasks"][0]["task"]).outbox())
 
 

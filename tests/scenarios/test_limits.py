@@ -13,7 +13,8 @@ from outside import Site, stub_server
 MIB = 1 << 20
 MEMORY_MIB, CPU_SECONDS = 600, 20
 IS_SANITIZED = CADRE.exists() and b"__asan_init" in CADRE.read_bytes()
-SLOW = pytest.mark.skipif(not os.environ.get("CADRE_SLOW_TESTS"), reason="it takes seconds, or hundreds of MiB")
+SLOW = pytest.mark.skipif(not os.environ.get("CADRE_SLOW_TESTS"),
+                          reason="it takes seconds, or hundreds of MiB")
 
 
 def capped(workspace, *words, expect, memory_mib=MEMORY_MIB):

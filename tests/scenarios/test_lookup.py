@@ -3,10 +3,12 @@ import pytest
 from harness import FAILED
 from scripted import SMALL
 
-NOTES = {"keys.md": "# Keys\n\nThe shed key hangs by the back door.\nThe boat key is with the harbour office.\n",
+NOTES = {"keys.md": "# Keys\n\nThe shed key hangs by the back door.\n"
+                    "The boat key is with the harbour office.\n",
          "rota.txt": "Bins: Mabel Okoro\nGarden: Tom Finch\n",
          "numbers.txt": "Tom Finch, phone 5512\nMabel Okoro, phone 5530\n"}
-OFFERS = {"a.txt": "Acorn Roofing\nNew gutters for £1,250.\n", "b.txt": "Birch Roofing\nNew gutters for £980.\n",
+OFFERS = {"a.txt": "Acorn Roofing\nNew gutters for £1,250.\n",
+          "b.txt": "Birch Roofing\nNew gutters for £980.\n",
           "c.txt": "Cedar Roofing\nNew gutters for £1,100.\n"}
 MILES = {"week1.txt": "Ines: 14 miles\nOtto: 9 miles\n", "week2.txt": "Otto: 11 miles\nInes: 6.5 miles\n"}
 PASSES = {"甲.txt": "游泳卡\n有效期至2026年9月1日\n", "乙.txt": "健身卡\n有效期至2026年2月14日\n"}
@@ -30,7 +32,8 @@ def ask(workspace, question, files, script=(), **options):
     ("How many more miles did Otto walk in one week than in the other?", MILES, ["11 − 9 = 2"], "Ines"),
     ("哪张卡最先到期？", PASSES, ["健身卡：有效期至2026年2月14日"], "游泳"),
     ("Where do we meet, by the latest note?", MEMOS, ["annex"], "hall"),
-    ("Where is the shed key?", {"a.txt": "As agreed, the shed key now hangs\nby the back door.\nThe boat is out."},
+    ("Where is the shed key?",
+     {"a.txt": "As agreed, the shed key now hangs\nby the back door.\nThe boat is out."},
      ["now hangs by the back door. (a.txt:1)"], "boat"),
 ])
 def test_code_quotes_or_works_out_the_answer(workspace, question, files, wanted, unwanted):
@@ -45,14 +48,17 @@ def test_code_quotes_or_works_out_the_answer(workspace, question, files, wanted,
     ("Which quote is cheapest without VAT?", OFFERS),
     ("Where do we meet, by the latest note?", MEMOS | {"x.txt": "30 December\nWe meet in the hall.\n"}),
     ("Who has not been given a job?", NOTES),
-    ("Which quote is cheapest?", OFFERS | {"c.txt": "Cedar Roofing\nNew gutters for £700, fitted in 2 days.\n"}),
+    ("Which quote is cheapest?",
+     OFFERS | {"c.txt": "Cedar Roofing\nNew gutters for £700, fitted in 2 days.\n"}),
     ("Which roofer has the highest rating?", OFFERS),
     ("Which plan is cheapest?", {"a.txt": "£30 per month", "b.txt": "£200 per year"}),
     ("How many miles did Ines walk altogether?", MILES | {"week3.txt": "Ines: 5 miles on 3 May\n"}),
     ("How many miles did Zoe walk altogether?", {"a.txt": "Ines: 14 miles", "b.txt": "Ines: 6 miles"}),
     ("小王一共走了多少公里？", {"a.txt": "小李：14公里", "b.txt": "小李：6公里"}),
-    ("How much did the apples cost in total?", {"a.txt": "Apples: 3 kg\nPaid £6", "b.txt": "Apples: 5 kg\nPaid £9"}),
-    ("Who is the oldest?", {"a.txt": "Ann\nAge 61\nJoined 3 May 2021", "b.txt": "Bob\nAge 25\nJoined 1 June 2015"}),
+    ("How much did the apples cost in total?",
+     {"a.txt": "Apples: 3 kg\nPaid £6", "b.txt": "Apples: 5 kg\nPaid £9"}),
+    ("Who is the oldest?",
+     {"a.txt": "Ann\nAge 61\nJoined 3 May 2021", "b.txt": "Bob\nAge 25\nJoined 1 June 2015"}),
     ("Which pass expires first?", {"a.txt": "Valid 1 January 2026 to 31 December 2026",
                                    "b.txt": "Valid 1 March 2026 to 30 April 2026"}),
     ("Where do we meet, by the latest note?", MEMOS | {"x.txt": "3 May 2026\nWe meet in the hall.\n"}),
@@ -70,7 +76,8 @@ def test_an_answer_may_be_one_of_the_choices_given(workspace):
     assert task.outbox()["answer.md"] == "Tom.\n"
 
 
-@pytest.mark.parametrize("answers", [[" Mabel.", " Tom."], [" Tom has, Mabel has not.", " Mabel has, Tom has not."]])
+@pytest.mark.parametrize("answers",
+                         [[" Mabel.", " Tom."], [" Tom has, Mabel has not.", " Mabel has, Tom has not."]])
 def test_answers_that_differ_fail_the_task(workspace, answers):
     task, model = ask(workspace, "Who has not been given a job?", NOTES, answers, expect=FAILED)
     assert len(model.chats) == 2 and "another order" in task.view()["reason"] and not task.outbox()

@@ -251,7 +251,8 @@ def test_a_small_model_goes_on_where_several_things_were_asked(workspace, shop, 
     assert len(heard()) == 2
 
 
-@pytest.mark.parametrize("request_text, calls", [("Archive invoice 7.", 1), ("Can you archive invoice 7?", 2)])
+@pytest.mark.parametrize("request_text, calls",
+                         [("Archive invoice 7.", 1), ("Can you archive invoice 7?", 2)])
 def test_a_small_model_is_done_once_a_tool_has_done_the_one_thing_asked(workspace, shop, request_text, calls):
     shop("many", level="write")
     model = workspace.model([call("shop__archive_invoice", invoice_id="7"), say("Archived.")], llama=True,

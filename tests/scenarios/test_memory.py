@@ -48,8 +48,10 @@ def test_other_work_stays_out_of_a_brief_that_does_not_need_it(workspace):
 def test_a_large_memory_follows_new_work_and_edits_and_keeps_its_facts_in_reach(workspace):
     memory = workspace.path / "memory" / "researcher"
     for number in range(120):
-        write(memory / "work" / f"old-{number}" / "delivered.md", "2020-01-01 09:00:00, old\nPumps leak. Pumps.")
-    write(memory / "facts.md", "- Whoever services the pumps must first ring Mabel Okoro at the gate house.\n")
+        write(memory / "work" / f"old-{number}" / "delivered.md",
+              "2020-01-01 09:00:00, old\nPumps leak. Pumps.")
+    write(memory / "facts.md",
+          "- Whoever services the pumps must first ring Mabel Okoro at the gate house.\n")
     assert "Okoro" in brief_of(told(workspace, "Who services the pumps?"))
     task = find(workspace)
     assert "Orlov" in brief_of(told(workspace, "Who supplies valves?"))

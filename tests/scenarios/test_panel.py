@@ -32,7 +32,8 @@ def test_a_task_goes_from_a_dropped_file_to_a_traced_deliverable(workspace, pane
     page.get_by_role("link", name="Go to the board").click()
     panel.expect(page.get_by_text("No tasks yet")).to_be_visible()
     notes = "We had 4210 visits.\n\nThe reading room closes far too early.\n"
-    page.dispatch_event(".board-drop", "drop", {"dataTransfer": page.evaluate_handle(DROP, ["访谈.txt", notes])})
+    page.dispatch_event(".board-drop", "drop",
+                        {"dataTransfer": page.evaluate_handle(DROP, ["访谈.txt", notes])})
     page.get_by_label("Request").fill("Sum up the interview.")
     page.get_by_label("Show me the plan first").check()
     page.get_by_label("Request").press("Control+Enter")
@@ -52,7 +53,8 @@ def test_a_task_goes_from_a_dropped_file_to_a_traced_deliverable(workspace, pane
     panel.expect(status(page)).to_have_text("Done")
     panel.expect(page.get_by_role("article")).not_to_contain_text("Draft")
 
-    for claim, line in [("4,210", "We had 4210"), ("closes far", "The reading room"), ("line 3", "The reading")]:
+    for claim, line in [("4,210", "We had 4210"), ("closes far", "The reading room"),
+                        ("line 3", "The reading")]:
         page.get_by_role("button", name=claim).press("Enter")
         panel.expect(page.get_by_role("dialog").locator("[data-marked=true]")).to_contain_text(line)
         page.keyboard.press("Escape")
@@ -104,7 +106,8 @@ def test_an_operator_edits_and_approves_a_call_that_a_viewer_only_sees(workspace
              tools={"pay": system.tool("/pay", "approval", schema=fields(sum={"type": "integer"}))})
     waiting(workspace)
     api = serve(workspace)
-    api.post("/api/accounts", {"name": "ann", "kind": "operator", "workflows": ["flow"], "password": "ann's own words"})
+    api.post("/api/accounts",
+             {"name": "ann", "kind": "operator", "workflows": ["flow"], "password": "ann's own words"})
     api.post("/api/accounts", {"name": "val", "kind": "viewer", "password": "val's own words"})
     viewer = panel.open_as(api, "val", "val's own words", "/approvals")
     panel.expect(viewer.get_by_text("This account cannot answer it.")).to_be_visible()
@@ -128,7 +131,8 @@ def test_what_people_and_models_wrote_runs_nowhere_but_in_its_own_frame(workspac
               f"![far]({outside.url}/a.png) ![near](//{outside.url[7:]}/b.png) [go](javascript:alert(1))")
     script = ("try { parent.document.title = 'run' } catch { document.body.append('kept apart') }"
               "fetch('/api/me').catch(() => document.body.append(', offline'))")
-    workspace.model(team({"Do a.": [call("write", path="outbox/a.html", content=f"<p></p><script>{script}</script>"),
+    workspace.model(team({"Do a.": [call("write", path="outbox/a.html",
+                                         content=f"<p></p><script>{script}</script>"),
                                     *writes("a.md", markup)]}))
     task = workspace.task(markup, files={"<b>x<b>.csv": "<i>a</i>,b\n<script>1</script>,2\n"})
     run_plan(task, [step("a")])
@@ -141,7 +145,8 @@ def test_what_people_and_models_wrote_runs_nowhere_but_in_its_own_frame(workspac
     write(task.path / "inbox/far.md", "![up](inbox/../../../../events) ![on](../outbox/./c.png)")
     page.goto(f"/tasks/{task.name}?file=inbox/far.md")
     for name, path in {"up": "events", "on": "outbox/c.png"}.items():
-        panel.expect(page.locator(f"[alt={name}]")).to_have_attribute("src", f"/api/tasks/{task.name}/files/{path}")
+        panel.expect(page.locator(f"[alt={name}]")).to_have_attribute("src",
+                                                                      f"/api/tasks/{task.name}/files/{path}")
     page.goto(f"/tasks/{task.name}?file=outbox/a.html")
     panel.expect(page.frame_locator("iframe").locator("body")).to_contain_text("kept apart, offline")
     assert page.title() == f"{task.name} · Cadre" and not outside.requests

@@ -12,9 +12,11 @@ def test_chat_on_a_device_that_may_do_nothing_else(workspace, panel):
     hold = Hold()
     Office(workspace, lead=[{"events": [delta(content="Once upon a time")], "stall": True},
                             delegate(), f"On **it**. {MARKUP}", "Figs, then."],
-           worker=[{**call("write", path="outbox/fruit.md", content="A ripe fig."), "hold": hold}, "Only fig."])
+           worker=[{**call("write", path="outbox/fruit.md", content="A ripe fig."), "hold": hold},
+                   "Only fig."])
     api = serve(workspace)
-    api.post("/api/accounts", {"name": "tablet", "kind": "device", "roles": ["lead"], "password": "kitchen table"})
+    api.post("/api/accounts",
+             {"name": "tablet", "kind": "device", "roles": ["lead"], "password": "kitchen table"})
     page, expect = panel.open_as(api, "tablet", "kitchen table"), panel.expect
     expect(page.get_by_role("navigation", name="Pages").get_by_role("link")).to_have_text(["Chat"])
     box, thread = page.get_by_role("textbox", name="Message"), page.get_by_role("log")
@@ -23,7 +25,8 @@ def test_chat_on_a_device_that_may_do_nothing_else(workspace, panel):
     expect(thread).to_contain_text("Once upon a time")
     page.get_by_role("button", name="Stop").click()
     expect(thread.locator(".notice")).to_be_visible()
-    page.locator("[type=file]").set_input_files({"name": "篮子.txt", "mimeType": "text/plain", "buffer": b"fig"})
+    page.locator("[type=file]").set_input_files({"name": "篮子.txt", "mimeType": "text/plain",
+                                                 "buffer": b"fig"})
     box.fill("Get me the fruit.")
     box.press("Enter")
     expect(thread).to_contain_text(f"On it. {MARKUP}")
@@ -67,21 +70,24 @@ def test_a_project_starts_from_files_of_one_name_and_a_person_rules_on_its_confl
     hold = Hold()
     project = Project(workspace)
     asks = leads(together(send("Bob", "Choose a size."), send("Cy", "Choose the grid.")))
-    workspace.model(play(Ann=lambda round: [{**finish(), "hold": hold}] if round.of("conflict") else asks(round),
+    workspace.model(play(Ann=lambda round: [{**finish(), "hold": hold}] if round.of("conflict")
+                         else asks(round),
                          Bob=[call("fact", name="size", value=30), finish()],
                          Cy=[call("fact", name="size", value=20), finish()]))
     page, expect = panel.open(serve(workspace), "/messages", size="phone"), panel.expect
     page.get_by_role("button", name="New project").click()
     page.get_by_label("What should the team do?").fill("Design it.")
     names = ["old/plan.txt", "new/plan.txt", "new/sizes.txt"]
-    page.locator("[type=file]").set_input_files([{"name": name, "mimeType": "", "buffer": b"1"} for name in names])
+    page.locator("[type=file]").set_input_files([{"name": name, "mimeType": "", "buffer": b"1"}
+                                                 for name in names])
     page.get_by_role("button", name="Start").click()
     page.get_by_role("tab", name="Conflicts 1").click()
     page.locator(".mail-claims > div", has_text="Cy").get_by_role("button").click()
     page.get_by_role("button", name="Rule", exact=True).click()
     expect(page.get_by_role("table", name="Agreed facts")).to_contain_text("size20You")
     hold.release()
-    assert {"old-plan.txt", "new-plan.txt", "sizes.txt"} < {path.name for path in project.path.glob("inbox/*")}
+    assert {"old-plan.txt", "new-plan.txt", "sizes.txt"} < {path.name
+                                                            for path in project.path.glob("inbox/*")}
 
 
 def test_a_team_is_made_used_edited_and_given_a_skill(workspace, panel):
@@ -90,7 +96,8 @@ def test_a_team_is_made_used_edited_and_given_a_skill(workspace, panel):
     api.post("/api/skills", {"name": "minutes", "text": "---\ndescription: Writes minutes.\n---\nBe brief."})
     page, expect = panel.open(api, "/team/new"), panel.expect
     onward = page.get_by_role("button", name="Save and continue")
-    for question, answer in (("What is the team called?", "Newsletter"), ("What is the team for?", "One page.")):
+    for question, answer in (("What is the team called?", "Newsletter"),
+                             ("What is the team for?", "One page.")):
         page.get_by_label(question).fill(answer)
         onward.click()
     for name in ("Ann", "Bob"):

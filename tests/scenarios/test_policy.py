@@ -198,8 +198,9 @@ def test_a_small_model_hands_a_table_in_the_folder_to_a_worker(workspace, folder
     assert "rename bills.csv to spring.csv" in waiting(workspace)["text"]
 
 
-@pytest.mark.parametrize("key, status", [("sql", WAITING), ("SQL", WAITING), ("group:tables", WAITING), ("ship", 0),
-                                         ("sqll", BAD_INPUT), ("web_fecth", BAD_INPUT), ("group:db", BAD_INPUT)])
+@pytest.mark.parametrize("key, status",
+                         [("sql", WAITING), ("SQL", WAITING), ("group:tables", WAITING), ("ship", 0),
+                          ("sqll", BAD_INPUT), ("web_fecth", BAD_INPUT), ("group:db", BAD_INPUT)])
 def test_a_level_holds_however_its_tool_is_named_and_a_slip_is_refused(workspace, key, status):
     task = workspace.task("Count.", {"a.csv": "n\n1\n"})
     with open(workspace.path / "config.toml", "a") as config:

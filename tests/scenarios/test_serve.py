@@ -71,7 +71,8 @@ def test_a_bad_request_is_told_what_is_wrong(workspace):
     api.other().post("/api/uploads", headers={"Content-Length": str(3 << 20)}, name="a", expect=401)
 
 
-ODD_TEXTS = ["", " ", "..", "../config.toml", "/", "%s%n", "\"' OR *", "a:b", "a:1", "{x}", "名\u202e", "a\nb", "x" * 300,
+ODD_TEXTS = ["", " ", "..", "../config.toml", "/", "%s%n", "\"' OR *", "a:b", "a:1", "{x}", "名\u202e", "a\nb",
+             "x" * 300,
              "task-001", "task-001:1", "team.md", "writer", "flow", "inbox/request.md"]
 ODD_NUMBERS = [0, -1, 1, 2**31, 2**63 - 1]
 
@@ -84,7 +85,8 @@ def odd_value(chance, description, schema):
     if "enum" in schema:
         return chance.choice(schema["enum"])
     if kind == "object":
-        return {name: odd_value(chance, description, inner) for name, inner in schema.get("properties", {}).items()
+        return {name: odd_value(chance, description, inner) for name,
+                inner in schema.get("properties", {}).items()
                 if name in schema.get("required", []) or chance.random() < 0.3}
     if kind == "array":
         return [odd_value(chance, description, schema.get("items", {})) for _ in range(chance.randrange(3))]
@@ -96,7 +98,8 @@ def test_no_route_breaks_on_odd_values(workspace):
     workspace.task("Greet me.").run("--role", "writer")
     template(workspace, {"step": "note", "set": {"seen": "${trigger}"}})
     api, chance = serve(workspace), random.Random(1)
-    for method, path, operation in api.description.operations * (40 if os.environ.get("CADRE_SLOW_TESTS") else 3):
+    for method, path, operation in api.description.operations * (40 if os.environ.get("CADRE_SLOW_TESTS")
+                                                                 else 3):
         if re.search("events|session|password", path):
             continue
         given = {each["name"]: (each["in"], odd_value(chance, api.description, each["schema"]))

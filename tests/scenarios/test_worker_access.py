@@ -53,7 +53,8 @@ def test_tls_checks_both_ends_and_the_servers_name(workspace, tmp_path):
     signed = ("-CA", authority, "-CAkey", its_key)
     server, server_key = certificate(tmp_path, "server", *signed, "-addext", "subjectAltName=IP:127.0.0.1")
     client, client_key = certificate(tmp_path, "client", *signed)
-    settings = f'tls {{ cert_file: "{server}", key_file: "{server_key}", ca_file: "{authority}", verify: true }}'
+    files = f'cert_file: "{server}", key_file: "{server_key}", ca_file: "{authority}"'
+    settings = f"tls {{ {files}, verify: true }}"
     cluster = Cluster(workspace, settings=settings, ca_file=authority, cert_file=client, key_file=client_key)
     works(cluster)
     workspace.configure("queue", url=f"tls://localhost:{cluster.broker.port}")
@@ -94,7 +95,8 @@ class Identity:
         def part(data):
             return base64.urlsafe_b64encode(data).decode().rstrip("=")
         body = {"iss": self.public, "sub": subject.public, "iat": 1, "nats": {"version": 2, **claims}}
-        text = ".".join(part(json.dumps(one).encode()) for one in ({"typ": "JWT", "alg": "ed25519-nkey"}, body))
+        text = ".".join(part(json.dumps(one).encode())
+                        for one in ({"typ": "JWT", "alg": "ed25519-nkey"}, body))
         write(self.path.with_suffix(".txt"), text)
         return text + "." + part(openssl("pkeyutl", "-sign", "-rawin", "-inkey", self.path, "-in",
                                          self.path.with_suffix(".txt")))

@@ -149,7 +149,8 @@ def test_the_rules_for_the_cloud_that_hold_here_hold_on_a_worker(workspace, clus
     workspace.configure("cloud", enabled=True)
     workspace.configure("budget", day_money=5)
     assert "no prices" in task.run("--role", "writer", expect=BAD_INPUT).stderr and not worker.chats
-    priced = cluster.machine("priced", [say("Hello.", usage={"prompt_tokens": 10**6, "completion_tokens": 0})])
+    priced = cluster.machine("priced",
+                             [say("Hello.", usage={"prompt_tokens": 10**6, "completion_tokens": 0})])
     priced.configure("cloud", enabled=True)
     priced.configure("model.scripted", cloud=True, input_price=3)
     priced.begin()

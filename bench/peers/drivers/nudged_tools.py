@@ -14,4 +14,4 @@ def nudged(function: Callable[..., str]) -> Callable[..., str]:
     return call
 
 
-TOOLS = [nudged(function) for function in (read_file, write_file, run_python)]
+TOOLS = [nudged(read_file), nudged(write_file), nudged(run_python)]

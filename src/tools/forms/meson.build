@@ -25,6 +25,7 @@ sources += files(
   'layout.c',
   'listings.c',
   'measures.c',
+  'mending.c',
   'mentions.c',
   'naming.c',
   'outline.c',
@@ -49,6 +50,7 @@ sources += files(
   'states.c',
   'strays.c',
   'totals.c',
+  'verdicts.c',
   'wording.c',
   'words.c',
 )

@@ -42,7 +42,7 @@ export const words = defineWords({
       standards: "What they look for in the work of others.",
       tools: "Empty: read, write, edit, search and remember.",
       skills: "Empty: every skill that is on.",
-    } as Record<string, string>,
+    },
     chat: "Chat",
     tools: (count: number) => (count === 1 ? "1 tool" : `${count} tools`),
     delegates: "Delegates to",
