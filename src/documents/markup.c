@@ -103,7 +103,7 @@ gboolean markup_fits(const MarkupFeed *feed, const char *name, GError **error)
 static void count_byte(MarkupFeed *feed, const char *at)
 {
     if (*at == '<' && feed->attributes <= MOST_ATTRIBUTES) {
-        char next = at + 1 < feed->end ? at[1] : '/';
+        int next = at + 1 < feed->end ? at[1] : '/';
         feed->nodes += next != '/';
         feed->within = next == '!' ? 0 : '<';
         feed->attributes = 0;

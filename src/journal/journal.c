@@ -187,7 +187,9 @@ gboolean journal_sync(Journal *journal, GError **error)
 {
     if (journal->is_named)
         return fdatasync(journal->fd) == 0 || fail_errno(error, journal->path);
-    return journal->is_named = files_sync(journal->path, error);
+    gboolean is_synced = files_sync(journal->path, error);
+    journal->is_named = is_synced;
+    return is_synced;
 }
 
 void journal_set_busy(Journal *journal, gboolean busy)

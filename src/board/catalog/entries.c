@@ -62,14 +62,13 @@ static json_t *row_of(const Catalog *catalog, const Task *task, const json_t *vi
 {
     g_autofree char *scope = task_scope(catalog->workspace, task->name);
     g_autofree char *title = text_clip(json_text_or_empty(view, "request"), TITLE_TOKENS);
-    json_t *row =
-        json_pack("{ss ss ss ss sI sf si sI si ss ss*}", "task", task->name, "scope", scope, "way",
-                  json_text(view, "way") ?: "plan", "status", json_text(view, "status"), "opened",
-                  (json_int_t)event_time(task->opened), "updated", last_change(task), "files",
-                  (int)json_object_size(task->published), "tokens",
-                  (json_int_t)(json_int(task->usage, "prompt") + json_int(task->usage, "generated")),
-                  "questions", (int)json_array_size(json_object_get(view, "approvals")), "title", title,
-                  "reason", json_text(view, "reason"));
+    json_t *row = json_pack("{ss ss ss ss sI sf si sI si ss ss*}", "task", task->name, "scope", scope, "way",
+                            json_text(view, "way") ?: "plan", "status", json_text(view, "status"), "opened",
+                            (json_int_t)event_time(task->opened), "updated", last_change(task), "files",
+                            (int)json_object_size(task->published), "tokens",
+                            (json_int_t)json_int(task->usage, "prompt") + json_int(task->usage, "generated"),
+                            "questions", (int)json_array_size(json_object_get(view, "approvals")), "title",
+                            title, "reason", json_text(view, "reason"));
     static const char *const copied[] = {"workflow", "role", "account", "label", "parent"};
     for (gsize i = 0; i < G_N_ELEMENTS(copied); i++)
         json_set_text(row, copied[i], json_text(task->opened, copied[i]));

@@ -115,7 +115,7 @@ static void refresh(Accounts *accounts)
     json_t *token;
     json_object_foreach (roll.tokens, hash, token) {
         json_int_t expires =
-            json_text(token, "label") ? G_MAXINT64 : json_int(token, "created") + SESSION_SECONDS;
+            json_text(token, "label") ? G_MAXINT64 : json_int(token, "created") + (json_int_t)SESSION_SECONDS;
         json_object_set_new(accounts->holders, hash,
                             json_pack("{so sI}", "record",
                                       roll_record(&roll, json_text_or_empty(token, "account"), NULL),

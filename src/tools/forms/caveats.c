@@ -50,7 +50,7 @@ char *caveats_obstacle(const Dataset *dataset, const json_t *table)
             concept_is(concept, "amount") || concept_is(concept, "sales") || concept_is(concept, "price");
         is_main |= field->column && json_array_size(field->column->units) > 1 &&
                    uses(table, "groups", field) && field->column->distinct * 2 > dataset->table->rows;
-        if (field->role == FIELD_TEXT && is_main && field->column->distinct > 1 &&
+        if (field->role == FIELD_TEXT && is_main && field->column && field->column->distinct > 1 &&
             !holds_names(dataset, field) && dataset->job->small)
             return phrase(language, "aggregate.not_numbers", "column", field->name, NULL);
         if (field->role == FIELD_MEASURE &&

@@ -35,11 +35,18 @@ static int measure_rank(const Field *field)
     return concept_is_kind(concept, CONCEPT_QUANTITY) ? 3 : 1 + field->adds_up;
 }
 
+/* Of two names for one formula, the later is the request's own. */
+static gboolean outranks(const Field *later, const Field *earlier)
+{
+    return measure_rank(later) > measure_rank(earlier) ||
+           (later->formula && !g_strcmp0(later->formula, earlier->formula));
+}
+
 const Field *dataset_main_measure(const Dataset *dataset)
 {
     const Field *best = NULL;
     fields_each (field, dataset)
-        if (field->role == FIELD_MEASURE && (!best || measure_rank(field) > measure_rank(best)))
+        if (field->role == FIELD_MEASURE && (!best || outranks(field, best)))
             best = field;
     return best;
 }

@@ -183,7 +183,7 @@ static void add_for_function(const Wording *wording, json_t *measures, Mention *
     const Field *main = dataset_main_measure(wording->dataset);
     const Mention *noun = find_in_list(first, mention_is_han(function) ? -1 : 1, is_free_measure);
     noun = noun ? noun : find_in_list(first, mention_is_han(function) ? 1 : -1, is_free_measure);
-    if (asks_how_much(function) && main && main->is_money && !(noun && noun->field->is_money))
+    if (asks_how_much(function) && main && main->is_money && !(noun && noun->field && noun->field->is_money))
         add_measure(measures, "sum", main);
     if (noun)
         add_measure(measures, function->sense, noun->field);
