@@ -158,6 +158,14 @@ static gboolean work_out_again(Job *job, json_t *report, const char *figures, gb
                      earlier != NULL, error);
 }
 
+/* Faulty code finds nothing in many ways, so that counts only while no attempt has found something. */
+static gboolean is_confirmed(const Job *job, const json_t *report, const char *figures)
+{
+    const char *earlier = json_text_or_empty(job->step->again, "figures");
+    return json_flag(report, "found_nothing") ? g_str_equal(earlier, figures)
+                                              : strstr(earlier, figures) != NULL;
+}
+
 static gboolean pass(Job *job, json_t *report, gboolean is_from_form, GError **error)
 {
     list_files(job, report);
@@ -166,7 +174,7 @@ static gboolean pass(Job *job, json_t *report, gboolean is_from_form, GError **e
                                    : g_strdup(json_text(report, "figures"));
     if (figures && !is_from_form && !agreement_has_computed(job))
         return send_back(job, report, phrase_lookup(job->desk.language, "board.not_computed"), FALSE, error);
-    if (figures && !strstr(json_text_or_empty(job->step->again, "figures"), figures))
+    if (figures && !is_confirmed(job, report, figures))
         return work_out_again(job, report, figures, is_from_form, error);
     if (job->coverage && !is_from_form && !state_coverage(job, report, error))
         return FALSE;

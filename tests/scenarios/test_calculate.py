@@ -70,6 +70,12 @@ def test_attempts_that_never_agree_fail(workspace):
     assert "different figures" in answer(workspace, HARD, attempts, expect=FAILED)
 
 
+def test_two_attempts_that_find_nothing_do_not_outvote_one_that_found_something(workspace):
+    request = "Which flats have an odd rent after removing the dearest?\n\n@flats[names]"
+    found, none = (f"flats = df[df['Monthly Rent'] % 2 == {rest}].Flat.tolist()" for rest in (1, 2))
+    assert answer(workspace, request, [none, found, none, found]) == "@flats[F6, F7]\n"
+
+
 @pytest.mark.parametrize("code, cause", [("mean_rent = 617.78", "from df"),
                                          (MEAN.format("[99]"), "KeyError")])
 def test_code_that_computes_nothing_fails(workspace, code, cause):

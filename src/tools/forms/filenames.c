@@ -53,6 +53,18 @@ static const char *after_particle(const char *run, const char *particles)
     return run;
 }
 
+/* In "保存为 输出结果.txt" a space or a quotation mark shows where the name starts, whatever words it holds.
+ */
+static gboolean is_set_off(const char *text, const char *start)
+{
+    const char *gap = start;
+    while (gap > text && g_utf8_strchr(" \u3000：“「《\"'`", -1, g_utf8_get_char(g_utf8_prev_char(gap))))
+        gap = g_utf8_prev_char(gap);
+    g_autofree char *before = characters_before(text, gap);
+    g_auto(GStrv) named = phrase_search("shapes.new_name", before);
+    return gap < start && named && !*named[1];
+}
+
 /* A new name starts after a verb such as 保存为, or failing that after a particle. "保存为新通知.txt" is one
  * though an input is called 通知.txt, and "写一份关于通知.txt的摘要" is not. */
 static const char *name_start(const char *text, const Unit *unit, const json_t *files)
@@ -67,6 +79,8 @@ static const char *name_start(const char *text, const Unit *unit, const json_t *
     }
     if (g_ascii_isalpha(*start))
         return start;
+    if (is_set_off(text, start - strlen(run)))
+        return start - strlen(run);
     return start - strlen(named ? after_particle(named[1], JOINERS) : after_particle(run, PARTICLES));
 }
 

@@ -74,7 +74,7 @@ gboolean calculate_can_write(const json_t *outputs)
     return json_array_size(outputs) <= 1;
 }
 
-static char *answer_by(const Question *question, const char *code, gint64 deadline, GError **error)
+static json_t *values_by(const Question *question, const char *code, gint64 deadline, GError **error)
 {
     g_autoptr(json_t) values = notebook_run(question->dataset, code, question->blanks, deadline, error);
     json_each (value, values) {
@@ -85,7 +85,15 @@ static char *answer_by(const Question *question, const char *code, gint64 deadli
             return NULL;
         }
     }
-    return values ? blanks_fill(question->blanks, values) : NULL;
+    return g_steal_pointer(&values);
+}
+
+static gboolean has_empty_list(const json_t *values)
+{
+    json_each (value, values)
+        if (json_is_array(value) && !json_array_size(value))
+            return TRUE;
+    return FALSE;
 }
 
 /* Code that reads no cell has made its answer up, and would agree with itself. */
@@ -96,9 +104,10 @@ static gboolean check_reads_table(const char *code, GError **error)
                : fail(error, CADRE_ERROR_FAILED, "Work the answer out from df, which is already loaded.");
 }
 
-static ToolStatus deliver(ToolCall *call, const Question *question, const char *answer, GError **error)
+static ToolStatus deliver(ToolCall *call, const Question *question, const json_t *values, GError **error)
 {
     const FormJob *job = filling_job(call);
+    g_autofree char *answer = blanks_fill(question->blanks, values);
     json_each (output, job->outputs)
         if (!deliverable_write(job->desk, json_string_value(output), answer, error))
             return TOOL_FAILED;
@@ -107,12 +116,15 @@ static ToolStatus deliver(ToolCall *call, const Question *question, const char *
                                        json_text(call->arguments, "code"), NULL);
     g_autofree char *result = g_strchomp(text_clip(answer, RESULT_TOKENS));
     filling_done(call, result, evidence, NULL, NULL);
-    g_autofree char *guess = question->code && !question->is_sure
-                                 ? answer_by(question, question->code, call->deadline, NULL)
-                                 : NULL;
+    g_autoptr(json_t) guessed = question->code && !question->is_sure
+                                    ? values_by(question, question->code, call->deadline, NULL)
+                                    : NULL;
+    g_autofree char *guess = guessed ? blanks_fill(question->blanks, guessed) : NULL;
     g_autofree char *figures = hash_text(answer);
     if (job->small && !question->is_sure && g_strcmp0(guess, answer) != 0)
         json_set_text(call->report, "figures", figures);
+    if (has_empty_list(values))
+        json_object_set_new(call->report, "found_nothing", json_true());
     return TOOL_DONE;
 }
 
@@ -124,10 +136,10 @@ static ToolStatus run(ToolCall *call, GError **error)
         return TOOL_FAILED;
     const char *code = json_text(call->arguments, "code");
     g_autoptr(GError) fault = NULL;
-    g_autofree char *answer =
-        check_reads_table(code, &fault) ? answer_by(&question, code, call->deadline, &fault) : NULL;
-    if (answer)
-        return deliver(call, &question, answer, error);
+    g_autoptr(json_t) values =
+        check_reads_table(code, &fault) ? values_by(&question, code, call->deadline, &fault) : NULL;
+    if (values)
+        return deliver(call, &question, values, error);
     /* A small model that is shown its mistake makes it again, so it starts afresh. */
     if (job->small && g_error_matches(fault, CADRE_ERROR, CADRE_ERROR_FAILED)) {
         g_autofree char *why = phrase(job->desk->language, "calculate.faulty", "error", fault->message, NULL);
