@@ -158,11 +158,12 @@ static gboolean work_out_again(Job *job, json_t *report, const char *figures, gb
                      earlier != NULL, error);
 }
 
-/* Faulty code finds nothing in many ways, so that counts only while no attempt has found something. */
+/* Faulty code finds nothing in many ways, so that takes three attempts, and none that found something. */
 static gboolean is_confirmed(const Job *job, const json_t *report, const char *figures)
 {
     const char *earlier = json_text_or_empty(job->step->again, "figures");
-    return json_flag(report, "found_nothing") ? g_str_equal(earlier, figures)
+    g_autofree char *twice = g_strjoin(" ", figures, figures, NULL);
+    return json_flag(report, "found_nothing") ? g_str_equal(earlier, twice)
                                               : strstr(earlier, figures) != NULL;
 }
 

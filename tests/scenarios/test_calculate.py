@@ -70,10 +70,18 @@ def test_attempts_that_never_agree_fail(workspace):
     assert "different figures" in answer(workspace, HARD, attempts, expect=FAILED)
 
 
-def test_two_attempts_that_find_nothing_do_not_outvote_one_that_found_something(workspace):
+def test_finding_nothing_takes_three_attempts_and_outvotes_no_finding(workspace):
     request = "Which flats have an odd rent after removing the dearest?\n\n@flats[names]"
     found, none = (f"flats = df[df['Monthly Rent'] % 2 == {rest}].Flat.tolist()" for rest in (1, 2))
-    assert answer(workspace, request, [none, found, none, found]) == "@flats[F6, F7]\n"
+    assert answer(workspace, request, [none, none, found, found]) == "@flats[F6, F7]\n"
+    assert answer(workspace, request.replace("odd", "uneven"), [none] * 3) == "@flats[]\n"
+
+
+@pytest.mark.parametrize("layout", ['@mean_rent[value], where "value" is a number.', "mean_rent: <number>"])
+@pytest.mark.parametrize("code", ["mean_rent = df['Monthly Rent'] / 10", "mean_rent = df.describe()"])
+def test_a_column_or_a_table_is_no_answer_where_one_number_is_wanted(workspace, layout, code):
+    request = HARD.replace("@mean_rent[value]", layout)
+    assert "one number" in answer(workspace, request, [code] * 3, expect=FAILED)
 
 
 @pytest.mark.parametrize("code, cause", [("mean_rent = 617.78", "from df"),

@@ -86,6 +86,9 @@ static void explain(json_t *blank, const json_t *blanks, const char *text)
     json_t *options = json_object_get(blank, "options");
     if (decimals_in(explanation) >= 0)
         json_object_set_new(blank, "decimals", json_integer(decimals_in(explanation)));
+    g_autofree char *described = g_strjoin(" ", json_text(blank, "hint"), explanation, NULL);
+    if (phrase_matches("calculate.single", described))
+        json_object_set_new(blank, "single", json_true());
     g_auto(GStrv) kind = phrase_search("calculate.kind", explanation);
     gboolean is_boolean = kind && g_ascii_strncasecmp(kind[1], "bool", strlen("bool")) == 0;
     if (kind && !is_boolean && !phrase_matches("calculate.worded", kind[1]))

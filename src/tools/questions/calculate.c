@@ -74,17 +74,22 @@ gboolean calculate_can_write(const json_t *outputs)
     return json_array_size(outputs) <= 1;
 }
 
+static gboolean check_fits(const json_t *blank, const json_t *value, GError **error)
+{
+    g_autofree char *options = json_join(json_object_get(blank, "options"), ", ");
+    if (*options && !blank_option(blank, json_is_string(value) ? json_string_value(value) : ""))
+        return fail(error, CADRE_ERROR_FAILED, "%s must be one of: %s.", json_text(blank, "name"), options);
+    if (json_flag(blank, "single") && !json_is_string(value) && json_array_size(value) != 1)
+        return fail(error, CADRE_ERROR_FAILED, "%s must be one number.", json_text(blank, "name"));
+    return TRUE;
+}
+
 static json_t *values_by(const Question *question, const char *code, gint64 deadline, GError **error)
 {
     g_autoptr(json_t) values = notebook_run(question->dataset, code, question->blanks, deadline, error);
-    json_each (value, values) {
-        const json_t *blank = json_array_get(question->blanks, value_index);
-        g_autofree char *options = json_join(json_object_get(blank, "options"), ", ");
-        if (*options && !blank_option(blank, json_is_string(value) ? json_string_value(value) : "")) {
-            fail(error, CADRE_ERROR_FAILED, "%s must be one of: %s.", json_text(blank, "name"), options);
+    json_each (value, values)
+        if (!check_fits(json_array_get(question->blanks, value_index), value, error))
             return NULL;
-        }
-    }
     return g_steal_pointer(&values);
 }
 
