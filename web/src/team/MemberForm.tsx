@@ -31,8 +31,9 @@ function Text({
   Control = Input,
 }: PartProps & { name: FieldName; Control?: typeof Input | typeof TextArea }) {
   const w = useWords(words);
+  const hints: Partial<Record<FieldName, string>> = w.hints;
   return (
-    <Field label={w.fields[name]} hint={w.hints[name]}>
+    <Field label={w.fields[name]} hint={hints[name]}>
       <Control value={fields[name] ?? ""} onChange={(value: string) => set(name, value)} />
     </Field>
   );
