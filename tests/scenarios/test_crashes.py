@@ -18,6 +18,11 @@ class Struck(Exception):
     pass
 
 
+def was_cut_short(call):
+    """Such a call is paid for by an estimate, but leaves no answer to keep."""
+    return call["type"] == "spent" and "estimated" in call["usage"]
+
+
 class Trial:
     """Plays a story again and again. After a fault it has another server, which so counts the calls since."""
 
@@ -58,7 +63,7 @@ class Trial:
             del self.story.cadre
 
     def calls_on_record(self):
-        return sum("usage" in event for event in self.story.events())
+        return sum("usage" in event and not was_cut_short(event) for event in self.story.events())
 
     def rehearse(self, fault):
         """Returns how many writes that fault can strike."""

@@ -120,8 +120,8 @@ DOCUMENTS = cases(
     ("many sheets", "a.xlsx", lambda: workbook("<row><c><v>1</v></c></row>", 5000), "200 tables"),
     slow=[
         ("long line", "a.csv", lambda: "a" * 100 * MIB, "64 MiB"),
-        ("empty objects", "a.json", lambda: "[" + "{}," * 40_000_000 + "]", "10000000 lists and objects"),
-        ("empty tags", "a.html", lambda: "<p>" * 40_000_000, "10000000 tags"),
+        ("empty objects", "a.json", lambda: "[" + "{}," * 20_000_000 + "]", "10000000 lists and objects"),
+        ("empty tags", "a.html", lambda: "<p>" * 20_000_000, "10000000 tags"),
         ("zip bomb", "a.docx", lambda: office(" " * 600 * MIB), "512 MiB"),
         ("bomb of tags", "a.docx", lambda: office("<d><p>" + "<a/>" * 20_000_000 + "</p></d>"),
          "4000000 tags"),
