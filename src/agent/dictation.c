@@ -10,12 +10,18 @@ enum {
     LEAST_LOOP = 400, /* bytes; a rule of dashes or a table's empty cells are shorter */
 };
 
+static gpointer compile_gap(gpointer unused G_GNUC_UNUSED)
+{
+    return g_regex_new("[^\\s:：][ \\t]*\\n\\s*\\n(?=[^\\s\\d*•|-])", 0, 0, NULL);
+}
+
 /* Having answered, a small model goes on to copy its prompt or to make up further questions. */
 static const char *end_of_answer(const json_t *dictation, const char *reply)
 {
     if (!json_flag(dictation, "is_brief"))
         return NULL;
-    g_autoptr(GRegex) gap = g_regex_new("[^\\s:：][ \\t]*\\n\\s*\\n(?=[^\\s\\d*•|-])", 0, 0, NULL);
+    static GOnce once = G_ONCE_INIT;
+    const GRegex *gap = g_once(&once, compile_gap, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int end;
     return g_regex_match(gap, reply, 0, &match) && g_match_info_fetch_pos(match, 0, NULL, &end) ? reply + end

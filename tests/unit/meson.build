@@ -20,6 +20,7 @@ foreach name : [
   'tables',
   'text',
   'tools',
+  'words',
   'writers',
 ]
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: core),

@@ -3,7 +3,9 @@
 #include "base/phrases.h"
 
 enum {
-    HAN_BYTES = 3
+    HAN_BYTES = 3,
+    FIRST_HAN = 0x4E00,
+    LAST_HAN = 0x9FA5,
 };
 
 static const char *const CUE_NAMES[] = {
@@ -45,35 +47,54 @@ static void make_singular(char *word)
         word[length - 1] = '\0';
 }
 
-char *words_simplify(const char *text)
+/* Maps a traditional character to where its simplified one stands. */
+static gpointer load_simplified(gpointer unused G_GNUC_UNUSED)
 {
-    const char *pairs = phrase_lookup(LANGUAGE_ZH, "words.traditional");
-    char *simplified = g_strdup(text);
-    for (char *at = simplified; *at; at = g_utf8_next_char(at)) {
-        char character[HAN_BYTES + 2] = " ";
-        if (g_utf8_next_char(at) != at + HAN_BYTES)
-            continue;
-        memcpy(character + 1, at, HAN_BYTES);
-        const char *pair = strstr(pairs, character);
-        if (pair)
-            memcpy(at, pair + 1 + HAN_BYTES, HAN_BYTES);
+    GHashTable *simplified = g_hash_table_new(NULL, NULL);
+    for (const char *at = phrase_lookup(LANGUAGE_ZH, "words.traditional"); (at = strchr(at, ' '));) {
+        at++;
+        g_hash_table_insert(simplified, GUINT_TO_POINTER(g_utf8_get_char(at)), (char *)at + HAN_BYTES);
     }
     return simplified;
+}
+
+static void simplify(char *text)
+{
+    static GOnce once = G_ONCE_INIT;
+    GHashTable *characters = g_once(&once, load_simplified, NULL);
+    for (char *at = text; *at; at = g_utf8_next_char(at)) {
+        const char *simplified = g_hash_table_lookup(characters, GUINT_TO_POINTER(g_utf8_get_char(at)));
+        if (simplified)
+            memcpy(at, simplified, HAN_BYTES);
+    }
+}
+
+char *words_simplify(const char *text)
+{
+    char *simplified = g_strdup(text);
+    simplify(simplified);
+    return simplified;
+}
+
+/* Turns a unit that is in lower case and half width into its key, in place. */
+static char *as_key(char *unit)
+{
+    /* These plurals mean something else than their singulars. */
+    static const char *const whole[] = {"times", "means",   "marks",  "points", "seconds",
+                                        "mins",  "figures", "copies", NULL};
+    simplify(unit);
+    if (g_str_has_suffix(unit, "s") && !strchr(unit, '.') && !g_strv_contains(whole, unit))
+        make_singular(unit);
+    return unit;
 }
 
 static char *unit_key(const char *start, const char *end)
 {
     g_autofree char *narrow = g_utf8_normalize(start, end - start, G_NORMALIZE_NFKC);
     g_autofree char *lower = g_utf8_strdown(narrow, -1);
-    g_autofree char *simplified = words_simplify(lower);
-    GString *key = g_string_new(simplified);
+    GString *key = g_string_new(lower);
     g_string_replace(key, "’", "'", 0);
-    /* These plurals mean something else than their singulars. */
-    static const char *const whole[] = {"times", "means",   "marks",  "points", "seconds",
-                                        "mins",  "figures", "copies", NULL};
-    if (!strchr(key->str, '.') && !g_strv_contains(whole, key->str))
-        make_singular(key->str);
-    return g_string_free(key, FALSE);
+    return as_key(g_string_free(key, FALSE));
 }
 
 static gpointer compile_units(gpointer unused G_GNUC_UNUSED)
@@ -102,13 +123,38 @@ GArray *words_units(const char *text)
     return units;
 }
 
+static void append_key(GString *keys, const char *key)
+{
+    g_string_append(g_string_append(keys, keys->len ? " " : ""), key);
+}
+
+/* NULL unless the text is only a to z, underscores and common Han characters. Nearly all of the vocabulary
+ * is, and the pattern would make it several times slower to load. */
+static char *plain_key(const char *text)
+{
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (const char *at = text; *(at += strspn(at, "_"));) {
+        gunichar first = g_utf8_get_char(at);
+        gsize length = first >= FIRST_HAN && first <= LAST_HAN ? HAN_BYTES : strspn(at, G_CSET_a_2_z);
+        if (!length)
+            return NULL;
+        g_autofree char *key = as_key(g_strndup(at, length));
+        append_key(keys, key);
+        at += length;
+    }
+    return g_string_free(g_steal_pointer(&keys), FALSE);
+}
+
 char *words_key(const char *text)
 {
+    char *plain = plain_key(text);
+    if (plain)
+        return plain;
     g_autoptr(GArray) units = words_units(text);
-    GString *key = g_string_new(NULL);
+    GString *keys = g_string_new(NULL);
     for (guint i = 0; i < units->len; i++)
-        g_string_append_printf(key, "%s%s", i ? " " : "", g_array_index(units, Unit, i).key);
-    return g_string_free(key, FALSE);
+        append_key(keys, g_array_index(units, Unit, i).key);
+    return g_string_free(keys, FALSE);
 }
 
 static guint index_of(const char *const *names, const char *heading)
