@@ -178,7 +178,7 @@ static gboolean check_answered(const Exchange *exchange, const json_t *reply, GE
 static void note_answer(const Exchange *exchange, const json_t *usage)
 {
     const Attempt *attempt = exchange->attempt;
-    gsize estimate = window_estimate(&attempt->facts, exchange->body);
+    gsize estimate = attempt->estimate;
     gsize tokens = (gsize)json_int(usage, "prompt");
     /* Some servers leave out what they had cached. */
     gboolean is_credible = !json_flag(usage, "estimated") && tokens * MOST_OVERESTIMATE >= estimate;

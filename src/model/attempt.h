@@ -19,6 +19,7 @@ typedef struct {
     const json_t *sampling; /* see route_sampling */
     ServerFacts facts;
     gsize prompt_tokens;
+    gsize estimate;  /* of the same, from its text alone */
     gint64 spent_ms; /* with the server, over all tries */
 
     /* After a failure. */

@@ -40,7 +40,8 @@ static gsize picture_tokens(const json_t *body)
     return tokens;
 }
 
-gsize window_estimate(const ServerFacts *facts, const json_t *body)
+/* Errs high, and asks nobody. */
+static gsize estimate(const ServerFacts *facts, const json_t *body)
 {
     gboolean reads_chinese = g_regex_match_simple(READS_CHINESE, facts->model, G_REGEX_CASELESS, 0);
     gsize tokens =
@@ -97,10 +98,11 @@ static gsize count_exactly(const Attempt *attempt, const json_t *body)
     return (gsize)CLAMP(MAX(json_int(answer, "count"), json_int(answer, "input_tokens")), 0, G_MAXINT);
 }
 
-gsize window_count(const Attempt *attempt, const json_t *body)
+gsize window_count(Attempt *attempt, const json_t *body)
 {
     const ServerFacts *facts = &attempt->facts;
-    gsize tokens = window_estimate(facts, body);
+    attempt->estimate = estimate(facts, body);
+    gsize tokens = attempt->estimate;
     Answered last = pool_recall(attempt->server, attempt->chat->messages);
     if (last.tokens && last.estimate <= tokens)
         tokens = tokens - last.estimate + last.tokens;

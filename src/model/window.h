@@ -4,15 +4,12 @@
 
 #include "model/attempt.h"
 
-/* Errs high, and asks nobody. */
-gsize window_estimate(const ServerFacts *facts, const json_t *body);
-
 /* Fewer than any tokenizer makes of a Chat's messages. Reasoning is left out, since templates may drop it. */
 gint64 window_fewest_tokens(const json_t *messages);
 
 /* Exact where the server can count and the size matters. Otherwise it is the server's own figure for the
- * turn's last prompt plus an estimate of what is new, or an estimate alone. */
-gsize window_count(const Attempt *attempt, const json_t *body);
+ * turn's last prompt plus an estimate of what is new, or an estimate alone. Sets attempt->estimate. */
+gsize window_count(Attempt *attempt, const json_t *body);
 
 /* Sets the reply's limit in `body`, shortened to what the window leaves, and returns it; 0 if that is too
  * little. */
