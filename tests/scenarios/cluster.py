@@ -13,8 +13,8 @@ import subprocess
 import time
 from contextlib import nullcontext
 
-from flows import free_port
 from harness import Workspace, write
+from ports import free_port
 from scripted import PATIENCE
 
 KEY, PRIVATE_KEY = "common-" + "k" * 32, "private-" + "p" * 32

@@ -5,7 +5,6 @@ import hmac
 import importlib.util
 import json
 import shutil
-import socket
 import sqlite3
 import threading
 import urllib.error
@@ -16,6 +15,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from harness import DONE, WAITING, Task, read_lines, until, write
+from ports import free_port
 from scripted import PATIENCE
 
 ROOT = Path(__file__).parents[2]
@@ -180,11 +180,6 @@ def install_examples(workspace, company="Company A"):
 
 def example(name, **changes):
     return {**json.loads((EXAMPLES / f"{name}.json").read_text()), **changes}
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def serve(workspace, port=None):

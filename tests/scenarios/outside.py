@@ -27,11 +27,6 @@ def stub_server(*arguments):
     return {"command": sys.executable, "args": ["-S", str(HERE / "mcp_stub.py"), *map(str, arguments)]}
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 def start_listener(stack, command, port, **options):
     """Starts a server that `stack` will stop, and waits until it listens."""
     server = stack.enter_context(subprocess.Popen(command, **options))

@@ -11,9 +11,10 @@ from contextlib import ExitStack, closing, suppress
 
 import pytest
 from api import ANY, serve, stop
-from flows import free_port, hook, run, template
+from flows import hook, run, template
 from harness import BAD_INPUT, FAILED, WAITING, Task, until, write
 from office import Office, delegate
+from ports import free_port
 from projects import Project, finish, play, put, send, team_text
 from scripted import Hold, call, say
 

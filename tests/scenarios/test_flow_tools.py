@@ -13,8 +13,9 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from flows import ANYTHING, System, fields, free_port, holding, run, signature, start, template, waiting
+from flows import ANYTHING, System, fields, holding, run, signature, start, template, waiting
 from harness import BAD_INPUT, FAILED, WAITING, write
+from ports import free_port
 from scripted import Hold
 
 TEXT, WHOLE = {"type": "string"}, {"type": "integer"}

@@ -18,7 +18,8 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from harness import FAILED, WAITING, write
-from outside import Site, asked, free_port, offered, start_listener
+from outside import Site, asked, offered, start_listener
+from ports import free_port
 from scripted import SMALL, call, say
 from team import run_plan, step, team, writes
 from team import last_said

@@ -9,10 +9,11 @@ from contextlib import closing
 from urllib.parse import quote, urlencode
 
 from api import serve, stop
-from flows import free_port, run, template
+from flows import run, template
 from harness import until, write
 from office import Office, delegate, said_to, tools_of
 from outside import HERE, SDK_PYTHON, install_reference_servers
+from ports import free_port
 from scripted import PATIENCE, Hold, call, delta, engine_launches, fault, say
 from test_flow_steps import sure
 from test_host import MODEL_FILE

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from flows import free_port
 from harness import BAD_INPUT, FAILED, read_lines, until
 from office import Office, Terminal, delegate, said_to
+from ports import free_port
 from scripted import Hold, fault, say
 
 FRUIT = "apple, pear, fig, plum, kiwi"
