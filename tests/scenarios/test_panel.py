@@ -53,11 +53,14 @@ def test_a_task_goes_from_a_dropped_file_to_a_traced_deliverable(workspace, pane
     panel.expect(status(page)).to_have_text("Done")
     panel.expect(page.get_by_role("article")).not_to_contain_text("Draft")
 
+    # The browser may say late that a dialog has closed, so Escape must not wait for that.
+    page.evaluate("addEventListener('close', (event) => event.stopPropagation(), true)")
     for claim, line in [("4,210", "We had 4210"), ("closes far", "The reading room"),
                         ("line 3", "The reading")]:
         page.get_by_role("button", name=claim).press("Enter")
         panel.expect(page.get_by_role("dialog").locator("[data-marked=true]")).to_contain_text(line)
         page.keyboard.press("Escape")
+        panel.expect(page.locator("dialog")).to_have_count(0)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     assert download.value.path().read_text() == (workspace.path / "tasks/task-001/outbox/memo.md").read_text()

@@ -1,6 +1,14 @@
 // The browser's own modal dialog, which holds the focus, closes on Escape and gives the focus back.
 import { X } from "lucide-react";
-import { useId, useLayoutEffect, useRef, useState, type ComponentProps, type ReactNode } from "react";
+import {
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type ComponentProps,
+  type ReactNode,
+  type SyntheticEvent,
+} from "react";
 import { useWords } from "../core";
 import { Button, IconButton } from "./Button";
 import { Form } from "./Field";
@@ -20,9 +28,9 @@ export function Modal({
     dialog?.querySelector<HTMLElement>("textarea, input:not([hidden]), select")?.focus();
     return () => dialog?.close();
   }, []);
-  return (
-    <dialog ref={element} onClose={(event) => event.target === event.currentTarget && onClose()} {...rest} />
-  );
+  // `close` comes a moment after Escape, and would shut whatever was opened meanwhile. `cancel` comes at once.
+  const end = (event: SyntheticEvent) => event.target === event.currentTarget && onClose();
+  return <dialog ref={element} onCancel={end} onClose={end} {...rest} />;
 }
 
 interface DialogProps {
