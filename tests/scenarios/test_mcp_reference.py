@@ -6,8 +6,7 @@ import subprocess
 
 import pytest
 from harness import CADRE, FAILED, WAITING, write
-from outside import (HERE, SDK_PYTHON, install_reference_servers, node_server, offered,
-                     start_listener)
+from outside import HERE, SDK_PYTHON, install_reference_servers, node_server, offered, start_listener
 from ports import free_port
 from scripted import PATIENCE, call, say
 from team import last_said
