@@ -18,7 +18,7 @@ endforeach
 
 includes = include_directories('src')
 core = declare_dependency(
-  link_whole: static_library('cadre', sources, include_directories: includes, dependencies: libraries),
+  link_whole: static_library('cadre-core', sources, include_directories: includes, dependencies: libraries),
   include_directories: includes,
   dependencies: libraries)
 
