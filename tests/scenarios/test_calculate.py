@@ -90,6 +90,35 @@ def test_code_that_computes_nothing_fails(workspace, code, cause):
     assert cause in answer(workspace, HARD, [code] * 3, expect=FAILED)
 
 
+def test_a_table_is_no_answer_where_numbers_are_wanted(workspace):
+    request = HARD + ' @mean_rooms[other], where "value" and "other" are numbers.'
+    table, number = (f"mean_rent = mean_rooms = df{part}" for part in (".describe()", ".Rooms.min()"))
+    assert answer(workspace, request, [table, table, number, number]) == "@mean_rent[1]\n@mean_rooms[1]\n"
+
+
+def test_attempts_that_ignore_the_column_in_question_do_not_count(workspace):
+    request = "Which flat has the most Rooms after removing the cheapest?\n\n@flat[name]"
+    blind, right = "flat = df.Flat.mode()[0]", "flat = df.Flat[df['rooms'].idxmax()]"
+    assert answer(workspace, request, [blind, blind, right, right]) == "@flat[F8]\n"
+
+
+NOTED = {"flats.csv": "Flat,Monthly Rent,Note\nA,100,lift\nB,200,\nC,600,\nD,,yard\nE,900,\n"}
+CHEAPER = "df[(df['Monthly Rent'] < 900)]"
+
+
+@pytest.mark.parametrize("rows", ["df.dropna()", CHEAPER + ".dropna()"])
+def test_a_blank_in_another_column_drops_no_row(workspace, rows):
+    careless = f"mean_rent = {rows}['Monthly Rent'].mean()"
+    right = f"mean_rent = {CHEAPER}['Monthly Rent'].dropna().mean()"
+    assert answer(workspace, HARD, [careless, careless, right, right], NOTED) == "@mean_rent[300]\n"
+
+
+@pytest.mark.parametrize("order", ["Use only rows with no missing value.", "先删除有空值的行。"])
+def test_whole_rows_are_dropped_on_request(workspace, order):
+    code = "mean_rent = df.dropna()['Monthly Rent'].mean()"
+    assert answer(workspace, f"{HARD}\n\n{order}", [code] * 2, NOTED) == "@mean_rent[100]\n"
+
+
 def test_a_question_beyond_the_totals_form_is_calculated(workspace):
     code = "answer = df[df.Rooms % 2 == 0].groupby('City')['Monthly Rent'].sum()"
     model = workspace.model([say(code)] * 2, llama=True, n_params=SMALL)

@@ -89,6 +89,8 @@ static void explain(json_t *blank, const json_t *blanks, const char *text)
     g_autofree char *described = g_strjoin(" ", json_text(blank, "hint"), explanation, NULL);
     if (phrase_matches("calculate.single", described))
         json_object_set_new(blank, "single", json_true());
+    if (phrase_matches("calculate.numbers", described))
+        json_object_set_new(blank, "numbers", json_true());
     g_auto(GStrv) kind = phrase_search("calculate.kind", explanation);
     gboolean is_boolean = kind && g_ascii_strncasecmp(kind[1], "bool", strlen("bool")) == 0;
     if (kind && !is_boolean && !phrase_matches("calculate.worded", kind[1]))

@@ -1,7 +1,8 @@
 /* The blanks of a request that lays out its own answer, as in "Mean age: ___", "total: <a number>" or
  * "@total[value]". A blank is
  *   {"name": a variable's, "label", "hint", "before", "after": the text around its value, "decimals"?,
- *    "options": [the only values that it may take], "single"?: it is one number}
+ *    "options": [the only values that it may take], "single"?: it is one number,
+ *    "numbers"?: it is one or several, as in "a and b are numbers"}
  * The caller owns each result. */
 #pragma once
 

@@ -8,6 +8,7 @@
 #include "tools/forms/filling.h"
 #include "tools/questions/blanks.h"
 #include "tools/questions/notebook.h"
+#include "tools/questions/slips.h"
 #include "tools/questions/statistics.h"
 #include "tools/report.h"
 
@@ -81,6 +82,8 @@ static gboolean check_fits(const json_t *blank, const json_t *value, GError **er
         return fail(error, CADRE_ERROR_FAILED, "%s must be one of: %s.", json_text(blank, "name"), options);
     if (json_flag(blank, "single") && !json_is_string(value) && json_array_size(value) != 1)
         return fail(error, CADRE_ERROR_FAILED, "%s must be one number.", json_text(blank, "name"));
+    if (json_flag(blank, "numbers") && json_is_object(value))
+        return fail(error, CADRE_ERROR_FAILED, "%s must not be a table.", json_text(blank, "name"));
     return TRUE;
 }
 
@@ -99,14 +102,6 @@ static gboolean has_empty_list(const json_t *values)
         if (json_is_array(value) && !json_array_size(value))
             return TRUE;
     return FALSE;
-}
-
-/* Code that reads no cell has made its answer up, and would agree with itself. */
-static gboolean check_reads_table(const char *code, GError **error)
-{
-    return g_regex_match_simple("\\bdf\\s*[.\\[,)]", code, 0, 0) && !strstr(code, "DataFrame(")
-               ? TRUE
-               : fail(error, CADRE_ERROR_FAILED, "Work the answer out from df, which is already loaded.");
 }
 
 static ToolStatus deliver(ToolCall *call, const Question *question, const json_t *values, GError **error)
@@ -141,8 +136,8 @@ static ToolStatus run(ToolCall *call, GError **error)
         return TOOL_FAILED;
     const char *code = json_text(call->arguments, "code");
     g_autoptr(GError) fault = NULL;
-    g_autoptr(json_t) values =
-        check_reads_table(code, &fault) ? values_by(&question, code, call->deadline, &fault) : NULL;
+    gboolean is_sound = question.is_sure || slips_check(question.dataset, code, &fault);
+    g_autoptr(json_t) values = is_sound ? values_by(&question, code, call->deadline, &fault) : NULL;
     if (values)
         return deliver(call, &question, values, error);
     /* A small model that is shown its mistake makes it again, so it starts afresh. */

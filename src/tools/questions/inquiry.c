@@ -101,7 +101,7 @@ static gboolean spells_out(const char *text, const char *name)
     return g_regex_match_simple(pattern, text, 0, 0);
 }
 
-static json_t *numeric_names(const Dataset *dataset, const char *text, gboolean are_exact)
+json_t *inquiry_numeric_names(const Dataset *dataset, const char *text, gboolean are_exact)
 {
     g_autoptr(GString) words = words_of(text);
     g_autoptr(GPtrArray) fields = take_fields(dataset, words);
@@ -127,7 +127,8 @@ GStrv inquiry_columns(Inquiry *inquiry, const char *label, guint count)
                   {inquiry->request, TRUE},
                   {inquiry->question, FALSE}};
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autoptr(json_t) names = numeric_names(inquiry->dataset, places[i].text, places[i].are_exact);
+        g_autoptr(json_t) names =
+            inquiry_numeric_names(inquiry->dataset, places[i].text, places[i].are_exact);
         for (gsize at = json_array_size(names); at > 0; at--) {
             g_autofree char *picker =
                 g_strconcat("=", json_string_value(json_array_get(names, at - 1)), NULL);

@@ -21,6 +21,9 @@ char *inquiry_words(const char *text);
 
 gboolean inquiry_names_a_column(const Inquiry *inquiry);
 
+/* The numeric columns that `text` names, loosely or letter for letter. The caller owns the array. */
+json_t *inquiry_numeric_names(const Dataset *dataset, const char *text, gboolean are_exact);
+
 /* The `count` numeric columns that a blank is about, as Python literals owned by the caller; else NULL. */
 GStrv inquiry_columns(Inquiry *inquiry, const char *label, guint count);
 

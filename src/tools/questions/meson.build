@@ -4,6 +4,7 @@ sources += files(
   'calculate.c',
   'inquiry.c',
   'notebook.c',
+  'slips.c',
   'statistics.c',
   'verdicts.c',
 )
