@@ -102,6 +102,17 @@ def test_attempts_that_ignore_the_column_in_question_do_not_count(workspace):
     assert answer(workspace, request, [blind, blind, right, right]) == "@flat[F8]\n"
 
 
+def test_of_two_columns_in_question_the_longer_name_must_be_read(workspace):
+    request = "How many Rooms go with the top Monthly Rent after removing the cheapest?\n\n@size[n]"
+    blind, right = "size = df.Rooms.mode()[0]", "size = df.Rooms[df['Monthly Rent'].idxmax()]"
+    assert answer(workspace, request, [blind, blind, right, right]) == "@size[8]\n"
+
+
+def test_code_on_the_whole_table_reads_every_column(workspace):
+    request = "How many cells, Rooms too, are filled after removing nothing?\n\n@cells[n]"
+    assert answer(workspace, request, ["cells = df.count().sum()"] * 2) == "@cells[40]\n"
+
+
 NOTED = {"flats.csv": "Flat,Monthly Rent,Note\nA,100,lift\nB,200,\nC,600,\nD,,yard\nE,900,\n"}
 CHEAPER = "df[(df['Monthly Rent'] < 900)]"
 

@@ -63,8 +63,8 @@ gboolean calculate_is_about(const Dataset *dataset)
 {
     if (!dataset || !dataset->table)
         return FALSE;
-    g_auto(Inquiry) inquiry = inquiry_new(dataset);
-    return calculate_is_asked(inquiry.request) || inquiry_names_a_column(&inquiry);
+    const char *request = dataset->job->instruction;
+    return calculate_is_asked(request) || inquiry_names_a_column(dataset, request);
 }
 
 gboolean calculate_can_write(const json_t *outputs)

@@ -87,10 +87,10 @@ static GString *words_of(const char *text)
     return g_string_new(words);
 }
 
-gboolean inquiry_names_a_column(const Inquiry *inquiry)
+gboolean inquiry_names_a_column(const Dataset *dataset, const char *text)
 {
-    g_autoptr(GString) words = words_of(inquiry->request);
-    g_autoptr(GPtrArray) fields = take_fields(inquiry->dataset, words);
+    g_autoptr(GString) words = words_of(text);
+    g_autoptr(GPtrArray) fields = take_fields(dataset, words);
     return fields->len > 0;
 }
 

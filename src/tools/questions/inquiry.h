@@ -19,9 +19,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inquiry, inquiry_clear)
 /* Lower-case words in the singular, with a space before and after each. The caller owns it. */
 char *inquiry_words(const char *text);
 
-gboolean inquiry_names_a_column(const Inquiry *inquiry);
+gboolean inquiry_names_a_column(const Dataset *dataset, const char *text);
 
-/* The numeric columns that `text` names, loosely or letter for letter. The caller owns the array. */
+/* The numeric columns that `text` names, loosely or letter for letter, longest first. The caller owns them.
+ */
 json_t *inquiry_numeric_names(const Dataset *dataset, const char *text, gboolean are_exact);
 
 /* The `count` numeric columns that a blank is about, as Python literals owned by the caller; else NULL. */

@@ -16,20 +16,27 @@ static gboolean check_reads_table(const char *code, GError **error)
                : fail(error, CADRE_ERROR_FAILED, "Work the answer out from df, which is already loaded.");
 }
 
-/* A column such as "count" may be an everyday word in the question. */
+/* The longest name is the least likely to be an everyday word, or to come up in passing. Borrowed, or NULL.
+ */
+static const char *subject_among(const json_t *names)
+{
+    json_each (column, names) {
+        const char *name = json_string_value(column);
+        if (!phrase_matches("calculate.plain", name) && !phrase_matches("calculate.jargon", name))
+            return name;
+    }
+    return NULL;
+}
+
+/* Code that names no column works on them all. */
 static gboolean check_reads_subject(const Inquiry *inquiry, const char *code, GError **error)
 {
     g_autoptr(json_t) asked = inquiry_numeric_names(inquiry->dataset, inquiry->question, TRUE);
     g_autoptr(json_t) read = inquiry_numeric_names(inquiry->dataset, code, FALSE);
-    const char *unread = NULL;
-    json_each (column, asked) {
-        const char *name = json_string_value(column);
-        if (json_has_text(read, name))
-            return TRUE;
-        if (!phrase_matches("calculate.plain", name) && !phrase_matches("calculate.jargon", name))
-            unread = name;
-    }
-    return unread ? fail(error, CADRE_ERROR_FAILED, "The code never reads %s.", unread) : TRUE;
+    const char *subject = subject_among(asked);
+    if (subject && !json_has_text(read, subject) && inquiry_names_a_column(inquiry->dataset, code))
+        return fail(error, CADRE_ERROR_FAILED, "The code never reads %s.", subject);
+    return TRUE;
 }
 
 static gboolean check_keeps_rows(const Inquiry *inquiry, const char *code, GError **error)
