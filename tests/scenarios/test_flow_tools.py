@@ -49,7 +49,8 @@ def test_values_stay_text_in_an_address_and_keys_stay_out_of_the_journal(workspa
 
 def test_a_safe_call_is_retried_once_and_then_goes_to_a_person(workspace):
     system = System(workspace, {"/book": [(503, {}), None, {"ok": True}]})
-    one_step(workspace, system.tool("/book", idempotent=True), args={"at": "${random()}"})
+    # Too few digits to be masked as a phone or card number.
+    one_step(workspace, system.tool("/book", idempotent=True), args={"at": "${random() % 100000000}"})
     stuck = waiting(workspace)
     assert len(system.requests) == 2 and "may or may not" in stuck.question["text"]
     stuck.approve()
