@@ -32,9 +32,11 @@ static const char *subject_among(const json_t *names)
 static gboolean check_reads_subject(const Inquiry *inquiry, const char *code, GError **error)
 {
     g_autoptr(json_t) asked = inquiry_numeric_names(inquiry->dataset, inquiry->question, TRUE);
-    g_autoptr(json_t) read = inquiry_numeric_names(inquiry->dataset, code, FALSE);
     const char *subject = subject_among(asked);
-    if (subject && !json_has_text(read, subject) && inquiry_names_a_column(inquiry->dataset, code))
+    if (!subject)
+        return TRUE;
+    g_autoptr(json_t) read = inquiry_numeric_names(inquiry->dataset, code, FALSE);
+    if (!json_has_text(read, subject) && inquiry_names_a_column(inquiry->dataset, code))
         return fail(error, CADRE_ERROR_FAILED, "The code never reads %s.", subject);
     return TRUE;
 }
